@@ -1,0 +1,68 @@
+bin_PROGRAMS = cureduce
+pkglibexec_PROGRAMS = cureduce-clang cureduce-preload.so
+noinst_LIBRARIES = libcureduce.a
+
+# The program finds its companions by this path, so an installed tree can be moved.
+companions_from_bindir = $$(realpath -m --relative-to='$(bindir)' '$(pkglibexecdir)')
+
+BASE_CFLAGS = -std=c11 -Wall -Wextra $(WERROR)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) -DCOMPANIONS_FROM_BINDIR="\"$(companions_from_bindir)\""
+AM_CFLAGS = $(BASE_CFLAGS) $(SANITIZERS) -pthread \
+	$(GLIB_CFLAGS) $(JANSSON_CFLAGS) $(PCRE2_CFLAGS) $(SQLITE_CFLAGS) $(XXHASH_CFLAGS)
+LDADD = libcureduce.a $(GLIB_LIBS) $(JANSSON_LIBS) $(PCRE2_LIBS) $(SQLITE_LIBS) $(XXHASH_LIBS) -lm
+ARFLAGS = cr
+
+libcureduce_a_SOURCES = \
+	src/base/edit.c src/base/edit.h src/base/files.c src/base/files.h src/base/json.c src/base/json.h \
+	src/base/lifeline.h src/base/machine.c src/base/machine.h src/base/message.c src/base/message.h \
+	src/base/process.c src/base/process.h src/base/stop.c src/base/stop.h src/base/text.c src/base/text.h \
+	src/syntax/brackets.c src/syntax/clang.c src/syntax/clang.h src/syntax/facts.c src/syntax/facts.h \
+	src/syntax/layout.c src/syntax/layout.h src/syntax/lexer.c src/syntax/lexer.h src/syntax/parse.c \
+	src/syntax/reading.h src/syntax/sections.c src/syntax/sections.h src/syntax/shapes.c src/syntax/shapes.h \
+	src/syntax/syntax.c src/syntax/syntax.h src/syntax/word.c src/syntax/word.h \
+	src/nvcc/bundle.c src/nvcc/bundle.h src/nvcc/command.c src/nvcc/command.h src/nvcc/flags.c src/nvcc/flags.h \
+	src/nvcc/origins.c src/nvcc/origins.h src/nvcc/pipeline.c src/nvcc/pipeline.h src/nvcc/sources.c \
+	src/nvcc/sources.h src/nvcc/unit.c src/nvcc/unit.h \
+	src/oracle/attempt.c src/oracle/cold.c src/oracle/cold.h src/oracle/diagnosis.c src/oracle/failure.c \
+	src/oracle/failure.h src/oracle/oracle.h src/oracle/recipe.c src/oracle/recipe.h src/oracle/replay.c \
+	src/oracle/replay.h src/oracle/signature.c src/oracle/signature.h src/oracle/snapshots.c \
+	src/oracle/snapshots.h src/oracle/toolchain.c src/oracle/toolchain.h \
+	src/store/listings.c src/store/sql.c src/store/sql.h src/store/store.c src/store/store.h \
+	src/engine/engine.c src/engine/engine.h src/engine/overlay.c src/engine/overlay.h src/engine/pass.c \
+	src/engine/pass.h src/engine/pool.h src/engine/prune.c src/engine/prune.h src/engine/schedule.c \
+	src/engine/trial.c src/engine/trial.h \
+	src/report/folder.c src/report/markdown.c src/report/report.h src/report/script.c \
+	src/job/advise.c src/job/deliver.c src/job/flags.c src/job/identify.c src/job/job.c src/job/job.h \
+	src/job/origins.c src/job/route.c src/job/shrink.c src/job/subject.c src/job/survey.c src/job/toolkits.c \
+	src/job/work.c src/job/work.h \
+	reducers/blank_text.c reducers/call_to_value.c reducers/device_to_kernel.c reducers/drafts.c \
+	reducers/drop_and_repair.c reducers/drop_argument.c reducers/drop_base.c reducers/drop_body.c \
+	reducers/drop_constraint.c reducers/drop_cuda_keyword.c reducers/drop_declaration.c \
+	reducers/drop_initializer.c reducers/drop_list_item.c reducers/drop_operand.c reducers/drop_parameter.c \
+	reducers/drop_parameter_name.c reducers/drop_pragma.c reducers/drop_qualifier.c reducers/drop_specifier.c \
+	reducers/drop_statement.c reducers/drop_template_parameter.c reducers/drop_tokens.c reducers/drop_unused.c \
+	reducers/drop_with_users.c reducers/expression_to_literal.c reducers/fold_specialization.c \
+	reducers/hide_name.c reducers/hoist_expression.c reducers/hoist_the_expression_into_a_variable.c \
+	reducers/inline_alias.c reducers/inline_call.c reducers/inline_variable.c reducers/launch_to_instantiation.c \
+	reducers/lift_member.c reducers/local_to_parameter.c reducers/merge_base.c reducers/merge_declaration.c \
+	reducers/merge_names.c reducers/name_the_parameter.c reducers/name_the_struct.c reducers/neutral_name.c \
+	reducers/proposals.c reducers/reducer.h reducers/references.c reducers/resolve_type.c \
+	reducers/resolve_value.c reducers/return_void.c reducers/rewrite.h reducers/shorten_pack.c \
+	reducers/shorten_syntax.c reducers/shrink_asm.c reducers/shrink_string.c \
+	reducers/spell_out_the_auto_parameters.c reducers/statement_to_part.c reducers/substitution.c \
+	reducers/table.c reducers/type_to_argument.c reducers/type_to_int.c reducers/type_to_struct.c \
+	reducers/unwrap_class.c reducers/unwrap_namespace.c reducers/unwrap_statement.c reducers/use_directly.c
+
+CLI_SOURCES = \
+	src/cli/arguments.c src/cli/cli.h src/cli/history.c src/cli/main.c src/cli/output.c src/cli/reduce.c
+
+cureduce_SOURCES = $(CLI_SOURCES) src/engine/pool.c
+
+cureduce_clang_SOURCES = src/syntax/clang_helper.c
+cureduce_clang_CFLAGS = $(BASE_CFLAGS) $(CLANG_CFLAGS)
+cureduce_clang_LDADD = $(CLANG_LIBS)
+
+cureduce_preload_so_SOURCES = src/preload/preload.h src/preload/protocol.h src/preload/snapshot.c src/preload/stacks.c
+cureduce_preload_so_CFLAGS = $(BASE_CFLAGS) -fPIC -fvisibility=hidden
+cureduce_preload_so_LDFLAGS = -shared
+cureduce_preload_so_LDADD = -ldl

@@ -1,0 +1,55 @@
+AC_INIT([cureduce], [0.1.0])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing. Install pkg-config (Debian) or pkgconf (Fedora).])])
+PKG_PROG_PKG_CONFIG
+
+dnl NEED(PREFIX, MODULE, DEBIAN PACKAGE, FEDORA PACKAGE)
+AC_DEFUN([NEED], [PKG_CHECK_MODULES([$1], [$2], [],
+    [AC_MSG_ERROR([$2 is missing. Install $3 (Debian, Ubuntu) or $4 (Fedora).])])])
+NEED([GLIB], [glib-2.0 >= 2.68], [libglib2.0-dev], [glib2-devel])
+NEED([JANSSON], [jansson >= 2.13], [libjansson-dev], [jansson-devel])
+NEED([PCRE2], [libpcre2-8], [libpcre2-dev], [pcre2-devel])
+NEED([SQLITE], [sqlite3 >= 3.24], [libsqlite3-dev], [sqlite-devel])
+NEED([XXHASH], [libxxhash >= 0.8], [libxxhash-dev], [xxhash-devel])
+
+AC_ARG_WITH([libclang], [AS_HELP_STRING([--with-libclang=PREFIX], [the libclang to use (default: the newest)])],
+    [clang_prefixes=$withval],
+    [clang_prefixes="$(ls -d /usr/lib/llvm-* /usr/lib64/llvm* 2>/dev/null | sort -rV) $CONDA_PREFIX /usr/local /usr"])
+AC_MSG_CHECKING([for libclang 14 or newer])
+clang_found=no
+for clang_prefix in $clang_prefixes; do
+    for clang_libdir in "$clang_prefix/lib" "$clang_prefix/lib64"; do
+        test $clang_found = no && test -e "$clang_libdir/libclang.so" || continue
+        CLANG_CFLAGS="-idirafter $clang_prefix/include"
+        CLANG_LIBS="-L$clang_libdir -Wl,-rpath,$clang_libdir -lclang"
+        saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+        CPPFLAGS="$CPPFLAGS $CLANG_CFLAGS" LIBS="$LIBS $CLANG_LIBS"
+        dnl The type kind is new in 14.
+        AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <clang-c/Index.h>]], [[return !clang_createIndex(CXType_Ibm128, 0);]])],
+            [clang_found=$clang_libdir])
+        CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
+    done
+done
+AC_MSG_RESULT([$clang_found])
+AS_IF([test $clang_found = no],
+    [AC_MSG_ERROR([libclang 14 or newer is missing. Install libclang-dev (Debian, Ubuntu) or clang-devel (Fedora).])])
+AC_SUBST([CLANG_CFLAGS])
+AC_SUBST([CLANG_LIBS])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
+dnl Not in CFLAGS: a sanitizer must stay out of the library that is loaded into nvcc's tools.
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes], [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all"])
+AC_SUBST([SANITIZERS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

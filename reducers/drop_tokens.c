@@ -1,0 +1,20 @@
+/* Delete a short run of tokens and bracket groups, or a pair of brackets. The rest stays balanced. */
+#include "reducers/reducer.h"
+
+enum { LONGEST_RUN = 3, MOST_TOKENS = 600 };
+
+static void propose(const struct syntax *s, struct proposals *p)
+{
+    for (int i = 0; s->count <= MOST_TOKENS && i < s->count; i++) {
+        for (int end = i, length = 0; length < LONGEST_RUN && end < s->count && !closes(s, end); length++) {
+            end = skip(s, end);
+            offer_cut(p, i, end);
+        }
+        if (opens(s, i)) {
+            cut(p, i, i + 1);
+            offer_cut(p, mate(s, i), mate(s, i) + 1);
+        }
+    }
+}
+
+const struct reducer drop_tokens = { "drop-tokens", STAGE_POLISH, ANY_LANGUAGE, propose };

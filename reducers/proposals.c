@@ -1,0 +1,294 @@
+/* Turns what reducers draft in tokens into candidates in bytes. */
+#include "reducers/reducer.h"
+
+#include "base/files.h"
+#include "syntax/sections.h"
+
+#include <xxhash.h>
+
+enum { CONTEXT_TOKENS = 3, MOST_GROWTH = 150 * TOKEN_COST, HASHED_BYTES = 4096 };
+
+struct change {
+    struct range range;
+    const char *source;
+};
+
+struct proposals {
+    const struct syntax *s;
+    struct brief brief;
+    const struct reducer *reducer;
+    GPtrArray *list;
+    GHashTable *seen;
+    GStringChunk *strings;
+    int64_t *cost_before;
+    GArray *boundaries; /* their tokens */
+    bool has_cxx;
+    /* The candidate being drafted. */
+    GArray *changes;
+    struct candidate draft;
+};
+
+static void free_candidate(void *data)
+{
+    struct candidate *candidate = data;
+    g_array_unref(candidate->edits);
+    g_free(candidate->gains);
+    g_free(candidate);
+}
+
+static enum dialect dialect_of_token(const struct proposals *p, int token)
+{
+    enum dialect dialect = DIALECT_CXX;
+    for (guint i = 0; i < p->boundaries->len && g_array_index(p->boundaries, int, i) < token; i++)
+        dialect = dialect_of(word_at(p->s, g_array_index(p->boundaries, int, i))->text + strlen(BOUNDARY_MARK));
+    return dialect;
+}
+
+struct proposals *proposals_new(const struct syntax *s, const struct brief *brief)
+{
+    struct proposals *p = g_new(struct proposals, 1);
+    *p = (struct proposals){ .s = s,
+                             .brief = *brief,
+                             .list = g_ptr_array_new_with_free_func(free_candidate),
+                             .seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+                             .strings = g_string_chunk_new(4096),
+                             .cost_before = g_new0(int64_t, s->count + 1),
+                             .boundaries = g_array_new(FALSE, FALSE, sizeof(int)),
+                             .changes = g_array_new(FALSE, FALSE, sizeof(struct change)) };
+    for (int i = 0; i < s->count; i++) {
+        p->cost_before[i + 1] = p->cost_before[i] + word_at(s, i)->cost;
+        if (is_kind(s, i, WORD_BOUNDARY))
+            g_array_append_val(p->boundaries, i);
+    }
+    p->has_cxx = !is_kind(s, 0, WORD_BOUNDARY);
+    for (guint i = 0; i < p->boundaries->len; i++)
+        p->has_cxx |= dialect_of_token(p, g_array_index(p->boundaries, int, i) + 1) == DIALECT_CXX;
+    return p;
+}
+
+void proposals_free(struct proposals *p)
+{
+    g_ptr_array_unref(p->list);
+    g_hash_table_unref(p->seen);
+    g_string_chunk_free(p->strings);
+    g_free(p->cost_before);
+    g_array_unref(p->boundaries);
+    g_array_unref(p->changes);
+    g_free(p);
+}
+
+void proposals_ask(struct proposals *p, const struct reducer *reducer)
+{
+    p->reducer = reducer;
+    if (p->has_cxx || (reducer->traits & ANY_LANGUAGE))
+        reducer->propose(p->s, p);
+    g_assert(p->changes->len == 0);
+}
+
+void proposals_gather(struct proposals *p, enum stage first, enum stage last)
+{
+    for (enum stage stage = first; stage <= last; stage++)
+        for (const struct reducer *const *reducer = reducers; *reducer; reducer++)
+            if ((*reducer)->stage == stage)
+                proposals_ask(p, *reducer);
+}
+
+GPtrArray *proposals_list(const struct proposals *p)
+{
+    return p->list;
+}
+
+const struct brief *brief_of(const struct proposals *p)
+{
+    return &p->brief;
+}
+
+bool is_public(const struct proposals *p, int token)
+{
+    return p->brief.public_words && g_hash_table_contains(p->brief.public_words, word_at(p->s, token));
+}
+
+static uint32_t offset_of(const struct proposals *p, int token)
+{
+    return p->s->tokens[CLAMP(token, 0, p->s->count)].offset;
+}
+
+const char *spell(struct proposals *p, int first, int end)
+{
+    uint32_t start = offset_of(p, first);
+    return g_string_chunk_insert_len(p->strings, bytes_text(p->s->text) + start, MAX(offset_of(p, end), start) - start);
+}
+
+const char *spell_range(struct proposals *p, struct range range)
+{
+    return spell(p, range.first, range.end);
+}
+
+const char *format(struct proposals *p, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_string_chunk_insert(p->strings, text);
+}
+
+void put(struct proposals *p, int first, int end, const char *source)
+{
+    if (first < end || (first == end && *source))
+        g_array_append_vals(p->changes, &(struct change){ { first, end }, source }, 1);
+}
+
+void cut(struct proposals *p, int first, int end)
+{
+    struct change *last = p->changes->len ? &g_array_index(p->changes, struct change, p->changes->len - 1) : NULL;
+    if (last && p->reducer->stage == STAGE_PRUNE && !*last->source && last->range.end == first)
+        last->range.end = end;
+    else
+        put(p, first, end, "");
+}
+
+void await_removal(struct proposals *p, int token)
+{
+    /* The first uses are the last to go, since the sweep runs from the back. */
+    if (p->draft.use_count < MOST_AWAITED)
+        p->draft.uses[p->draft.use_count++] = offset_of(p, token);
+}
+
+static void await_name(struct proposals *p, const struct node *node, const struct node *deleted)
+{
+    const struct syntax *s = p->s;
+    const struct node *parent = node_parent(s, node);
+    if (!is_name(s, node->name) || node->arguments != NOWHERE || is_constructor(s, node, parent))
+        return;
+    bool local = node->scope >= IN_BLOCK;
+    if (!local && name_info(s, node->name)->declarations > 1) {
+        p->draft.key += name_info(s, node->name)->uses; /* worth another try once it has fewer uses */
+        return;
+    }
+    int end = local && parent ? parent->end : s->count;
+    for (int use = s->next_use[node->name]; use != NOWHERE && use < end && p->draft.use_count < MOST_AWAITED; use = s->next_use[use])
+        if (use >= deleted->end && (node->scope == IN_CLASS || !is_member_access(s, use)))
+            await_removal(p, use);
+}
+
+void await_unused(struct proposals *p, const struct node *node)
+{
+    if (node->kind != NODE_NAMESPACE) {
+        await_name(p, node, node);
+        return;
+    }
+    for (const struct node *inner = node + 1; inner < p->s->nodes + node->after; inner++)
+        if (inner->scope == IN_NAMESPACE && inner->kind != NODE_NAMESPACE)
+            await_name(p, inner, node);
+}
+
+static int outer_first(const void *left, const void *right)
+{
+    const struct range *a = left, *b = right;
+    if (a->first != b->first)
+        return a->first < b->first ? -1 : 1;
+    if (range_is_empty(*a) != range_is_empty(*b))
+        return range_is_empty(*a) ? -1 : 1;
+    return (a->end < b->end) - (a->end > b->end);
+}
+
+/* Drops the changes that others hold, and joins cuts that overlap. Returns false if the rest conflict. */
+static bool tidy_changes(struct proposals *p)
+{
+    g_array_sort(p->changes, outer_first);
+    struct change *changes = (struct change *)(void *)p->changes->data;
+    guint kept = 0;
+    for (guint i = 0; i < p->changes->len; i++) {
+        struct change *last = kept ? &changes[kept - 1] : NULL, change = changes[i];
+        if (change.range.first < 0 || change.range.end > p->s->count)
+            return false;
+        if (!last || change.range.first >= last->range.end)
+            changes[kept++] = change;
+        else if (change.range.end > last->range.end && (*last->source || *change.source))
+            return false;
+        else
+            last->range.end = MAX(last->range.end, change.range.end);
+    }
+    g_array_set_size(p->changes, kept);
+    return kept > 0;
+}
+
+static bool crosses_boundary(const struct proposals *p, struct range range)
+{
+    for (guint i = 0; i < p->boundaries->len; i++) {
+        int boundary = g_array_index(p->boundaries, int, i);
+        if (boundary >= range.first && boundary < range.end)
+            return true;
+    }
+    return range.end == 0 && is_kind(p->s, 0, WORD_BOUNDARY);
+}
+
+static uint64_t mix(uint64_t hash, const void *data, size_t size)
+{
+    return XXH3_64bits_withSeed(data, MIN(size, HASHED_BYTES), hash + size);
+}
+
+static void add_edit(struct proposals *p, struct candidate *candidate, const struct change *change)
+{
+    struct range range = change->range;
+    enum dialect dialect = *change->source ? dialect_of_token(p, range.first) : DIALECT_CXX;
+    g_autoptr(GString) text = g_string_new(NULL);
+    normal_append_source(text, change->source, dialect);
+    int64_t gain = p->cost_before[range.end] - p->cost_before[range.first] - source_size(text->str, dialect).cost;
+    candidate->gains[candidate->edits->len] = gain;
+    candidate->gain += gain;
+    edits_add(candidate->edits, offset_of(p, range.first), offset_of(p, range.end), g_string_chunk_insert_const(p->strings, text->str));
+    uint32_t from = offset_of(p, range.first - CONTEXT_TOKENS), to = offset_of(p, range.end + 1);
+    candidate->key = mix(mix(candidate->key, bytes_text(p->s->text) + from, to - from), text->str, text->len);
+}
+
+static bool is_wanted(const struct proposals *p, const struct candidate *candidate)
+{
+    if (p->brief.growing)
+        return candidate->gain <= 0 && candidate->gain > -MOST_GROWTH;
+    return candidate->gain > 0 || p->reducer->stage >= STAGE_BLANK;
+}
+
+static bool is_new(struct proposals *p, const struct candidate *candidate)
+{
+    uint64_t hash = 0;
+    for (guint i = 0; i < candidate->edits->len; i++)
+        hash = mix(hash, edits_at(candidate->edits, i), sizeof(struct edit)); /* equal texts are one pointer */
+    return g_hash_table_add(p->seen, g_memdup2(&hash, sizeof hash));
+}
+
+void offer(struct proposals *p)
+{
+    struct candidate *candidate = g_memdup2(&p->draft, sizeof *candidate);
+    bool sound = tidy_changes(p);
+    candidate->reducer = p->reducer;
+    candidate->edits = edits_new();
+    candidate->gains = g_new(int64_t, p->changes->len + 1);
+    for (guint i = 0; sound && i < p->changes->len; i++) {
+        const struct change *change = &g_array_index(p->changes, struct change, i);
+        sound = !crosses_boundary(p, change->range);
+        add_edit(p, candidate, change);
+    }
+    if (sound && is_wanted(p, candidate) && is_new(p, candidate)) {
+        candidate->start = edits_at(candidate->edits, 0)->start;
+        candidate->end = edits_at(candidate->edits, candidate->edits->len - 1)->end;
+        g_ptr_array_add(p->list, candidate);
+    } else {
+        free_candidate(candidate);
+    }
+    g_array_set_size(p->changes, 0);
+    p->draft = (struct candidate){ 0 };
+}
+
+void offer_cut(struct proposals *p, int first, int end)
+{
+    cut(p, first, end);
+    offer(p);
+}
+
+void offer_put(struct proposals *p, int first, int end, const char *source)
+{
+    put(p, first, end, source);
+    offer(p);
+}

@@ -1,0 +1,90 @@
+/* A reducer maps a syntax to candidates: sets of edits that might keep the failure. It runs no process and
+ * need not be right, since every candidate is tested. docs/architecture.md says how to add one.
+ *
+ * A reducer drafts a candidate with cut() and put(), and closes it with offer().
+ */
+#pragma once
+
+#include "base/edit.h"
+#include "syntax/shapes.h"
+
+/* Stages run in this order. Each of DELETE to POLISH runs together with those before it. */
+enum stage {
+    STAGE_PRUNE,    /* whole dead regions; its candidates are alternatives, the boldest first */
+    STAGE_DELETE,   /* cheap enough for a text of any size */
+    STAGE_SIMPLIFY, /* local replacements */
+    STAGE_REWRITE,  /* changes in several places at once */
+    STAGE_POLISH,   /* rarely works; only for the last few lines */
+    STAGE_BLANK,    /* from here on, candidates need not make the text smaller */
+    STAGE_HIDE,
+    STAGE_RENAME,
+    STAGE_WORKAROUND, /* no reduction: edits that keep the meaning, and may get past the bug */
+};
+
+enum reducer_trait {
+    IN_RUNS = 1 << 0,     /* neighbours often succeed together */
+    ALL_AT_ONCE = 1 << 1, /* nearly all do */
+    NEEDS_FACTS = 1 << 2, /* from libclang: see syntax/facts.h */
+    MAY_GROW = 1 << 3,    /* its candidates that add text are worth an excursion */
+    ANY_LANGUAGE = 1 << 4,
+};
+
+struct proposals;
+
+struct reducer {
+    const char *name;
+    enum stage stage;
+    unsigned traits;
+    void (*propose)(const struct syntax *s, struct proposals *p);
+};
+
+/* All of them, then NULL. */
+extern const struct reducer *const reducers[];
+
+/* What the engine asks for. */
+struct brief {
+    int roots;                /* STAGE_PRUNE: the tokens from here on stay */
+    bool growing;             /* only the candidates that do not shrink the text */
+    GHashTable *public_words; /* from STAGE_BLANK on: words that may stay; NULL for none */
+};
+const struct brief *brief_of(const struct proposals *p);
+bool is_public(const struct proposals *p, int token);
+
+/* Of two edits of one candidate, the one that holds the other wins. */
+void cut(struct proposals *p, int first, int end);
+void put(struct proposals *p, int first, int end, const char *source);
+/* The candidate is pointless until this token has been deleted. */
+void await_removal(struct proposals *p, int token);
+/* The same for each use of the names that a declaration alone declares. */
+void await_unused(struct proposals *p, const struct node *node);
+void offer(struct proposals *p);
+void offer_cut(struct proposals *p, int first, int end);
+void offer_put(struct proposals *p, int first, int end, const char *source);
+
+/* These strings last as long as the proposals. */
+const char *spell(struct proposals *p, int first, int end);
+const char *spell_range(struct proposals *p, struct range range);
+const char *format(struct proposals *p, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+enum { MOST_AWAITED = 12 };
+
+struct candidate {
+    const struct reducer *reducer;
+    GArray *edits;
+    int64_t *gains, gain; /* in cost, for each edit and in all */
+    uint32_t start, end;  /* of all its edits */
+    uint32_t uses[MOST_AWAITED];
+    int use_count;
+    uint64_t key; /* equal for the same change in the same surroundings, wherever it has moved to */
+    /* The engine's own: */
+    int status;
+    guint longest_run;
+};
+
+struct proposals *proposals_new(const struct syntax *s, const struct brief *brief);
+void proposals_free(struct proposals *p);
+void proposals_ask(struct proposals *p, const struct reducer *reducer);
+/* Asks the reducers of a range of stages. */
+void proposals_gather(struct proposals *p, enum stage first, enum stage last);
+/* Of struct candidate, in the order offered, without repeats. */
+GPtrArray *proposals_list(const struct proposals *p);

@@ -1,0 +1,161 @@
+/* Replaces parameters by arguments, and uses by what they stand for. */
+#include "reducers/rewrite.h"
+
+enum { MOST_SINGLE_USES = 12 };
+
+GArray *bindings_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(struct binding));
+}
+
+void bind_name(GArray *bindings, int name, const char *value, bool pack)
+{
+    if (name != NOWHERE)
+        g_array_append_vals(bindings, &(struct binding){ name, value, pack }, 1);
+}
+
+static const char *as_operand(const struct syntax *s, struct proposals *p, struct range range, const char *text)
+{
+    return operand_end(s, range.first) >= range.end || range.end - range.first == 1 ? text : format(p, "(%s)", text);
+}
+
+void bind_list(const struct syntax *s, struct proposals *p, GArray *bindings, int parameters, int arguments)
+{
+    if (parameters == NOWHERE)
+        return;
+    g_autoptr(GArray) formal = list_items(s, inside(s, parameters));
+    g_autoptr(GArray) actual = list_items(s, arguments == NOWHERE ? (struct range){ 0 } : inside(s, arguments));
+    for (guint k = 0; k < formal->len; k++) {
+        struct parameter parameter = parameter_of(s, item_at(formal, k));
+        if (k < actual->len) {
+            struct range given = { item_at(actual, k).first, item_at(actual, parameter.pack ? actual->len - 1 : k).end };
+            const char *text = spell_range(p, given);
+            bool bare = parameter.pack || is(s, parameters, "<");
+            bind_name(bindings, parameter.name, bare ? text : as_operand(s, p, given, text), parameter.pack);
+        } else if (parameter.pack || !range_is_empty(parameter.fallback)) {
+            bind_name(bindings, parameter.name, substitute(s, p, parameter.fallback, bindings), parameter.pack);
+        }
+    }
+}
+
+static const struct binding *binding_at(const struct syntax *s, int i, const GArray *bindings)
+{
+    for (guint k = 0; is_name(s, i) && !is_qualified(s, i) && k < bindings->len; k++)
+        if (same_word(s, i, g_array_index(bindings, struct binding, k).name))
+            return &g_array_index(bindings, struct binding, k);
+    return NULL;
+}
+
+/* The ... that expands the pack at `i`, or NOWHERE. */
+static int expansion_of(const struct syntax *s, int i, int limit)
+{
+    while (i < limit && !is(s, i, "...") && !is(s, i, ";"))
+        i = skip(s, i);
+    return i < limit && is(s, i, "...") ? i : NOWHERE;
+}
+
+typedef void replace_function(void *data, int first, int end, const char *text);
+
+/* Calls `replace` in the order of the text. */
+static void find_replacements(const struct syntax *s, struct range range, const GArray *bindings, replace_function *replace, void *data)
+{
+    for (int i = range.first, dots = NOWHERE; i < range.end; i++) {
+        const struct binding *binding = binding_at(s, i, bindings);
+        if (i == dots) {
+            replace(data, i, i + 1, "");
+        } else if (is(s, i, "sizeof") && is(s, i + 1, "...") && binding_at(s, i + 3, bindings)) {
+            replace(data, i, i + 5, "1");
+            i += 4;
+        } else if (binding && binding->pack && !*binding->value && is(s, i + 1, "...")) {
+            replace(data, i - (i > range.first && is(s, i - 1, ",")), i + 2, "");
+        } else if (binding) {
+            bool qualifies = is(s, i + 1, "::") && g_str_has_prefix(binding->value, "typename ");
+            replace(data, i, i + 1, binding->value + (qualifies ? strlen("typename ") : 0));
+            dots = binding->pack ? expansion_of(s, i, range.end) : dots;
+        }
+    }
+}
+
+struct copy {
+    struct proposals *p;
+    GString *text;
+    int reached;
+};
+
+static void copy_replacing(void *data, int first, int end, const char *text)
+{
+    struct copy *copy = data;
+    g_string_append_printf(copy->text, "%s %s ", spell(copy->p, copy->reached, first), text);
+    copy->reached = end;
+}
+
+const char *substitute(const struct syntax *s, struct proposals *p, struct range range, const GArray *bindings)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    struct copy copy = { p, text, range.first };
+    find_replacements(s, range, bindings, copy_replacing, &copy);
+    const char *whole = format(p, "%s%s", text->str, spell(p, copy.reached, range.end));
+    return whole + strspn(whole, " ");
+}
+
+static void put_replacing(void *p, int first, int end, const char *text)
+{
+    put(p, first, end, text);
+}
+
+void put_bindings(const struct syntax *s, struct proposals *p, struct range range, const GArray *bindings)
+{
+    find_replacements(s, range, bindings, put_replacing, p);
+}
+
+static void put_expansion(const struct syntax *s, struct proposals *p, const struct node *node, struct range value,
+                          enum expansion as, int use)
+{
+    g_autoptr(GArray) bindings = bindings_new();
+    struct range range = use_range(s, use);
+    const struct node *parent = node_parent(s, node);
+    int colons = use - 1 - is(s, use - 1, "template");
+    if (parent && parent->kind == NODE_CLASS && parent->arguments == NOWHERE && is(s, colons, "::") && is(s, colons - 1, ">"))
+        bind_list(s, p, bindings, parent->header, mate(s, colons - 1));
+    bind_list(s, p, bindings, node->header, arguments_after(s, use));
+    if (as == AS_CALL && call_after(s, use) != NOWHERE) {
+        bind_list(s, p, bindings, node->parameters, call_after(s, use));
+        range.end = skip(s, call_after(s, use));
+    }
+    const char *text = substitute(s, p, value, bindings);
+    if (as == AS_TYPE) {
+        const struct node *around = node_around(s, use);
+        bool is_base = around && around->kind == NODE_CLASS && around->colon != NOWHERE && use > around->colon &&
+                       (is_one_of(s, range.first - 1, ":,") || has_trait(s, range.first - 1, IS_ACCESS)) && !is(s, range.end, ">");
+        bool qualifies = is(s, range.end, "::");
+        if ((qualifies || is_base) && g_str_has_prefix(text, "typename "))
+            text += strlen("typename ");
+        range.first += qualifies && is(s, range.first, "typename");
+    } else if (opens_with(s, value.first, "{") || opens_with(s, node->value, "(")) {
+        text = format(p, "%s %s", substitute(s, p, declared_type(s, node), bindings), text);
+    } else if (!(is_one_of(s, range.first - 1, "(=,") && is_one_of(s, range.end, "),;"))) {
+        text = as_operand(s, p, value, text);
+    }
+    put(p, range.first, range.end, text);
+}
+
+void offer_expansion(const struct syntax *s, struct proposals *p, const struct node *node, struct range value, enum expansion as)
+{
+    if (!is_name(s, node->name) || range_is_empty(value) || node->arguments != NOWHERE)
+        return;
+    int count = 0;
+    each_use(use, s, node->name)
+        if (refers_to(s, use, node)) {
+            put_expansion(s, p, node, value, as, use);
+            count++;
+        }
+    if (count == 0)
+        return;
+    cut_node(p, node);
+    offer(p);
+    each_use(use, s, node->name)
+        if (count <= MOST_SINGLE_USES && refers_to(s, use, node)) {
+            put_expansion(s, p, node, value, as, use);
+            offer(p);
+        }
+}

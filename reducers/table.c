@@ -1,0 +1,69 @@
+/* Every reducer, by stage. */
+#include "reducers/reducer.h"
+
+/* clang-format off */
+#define REDUCERS(X) \
+    X(drop_unused) \
+    X(drop_base) \
+    X(drop_body) \
+    X(drop_declaration) \
+    X(drop_pragma) \
+    X(drop_statement) \
+    X(unwrap_statement) \
+    X(drop_constraint) \
+    X(drop_cuda_keyword) \
+    X(drop_initializer) \
+    X(drop_list_item) \
+    X(drop_operand) \
+    X(drop_parameter) \
+    X(drop_parameter_name) \
+    X(drop_qualifier) \
+    X(drop_specifier) \
+    X(expression_to_literal) \
+    X(hoist_expression) \
+    X(launch_to_instantiation) \
+    X(return_void) \
+    X(shrink_asm) \
+    X(shrink_string) \
+    X(statement_to_part) \
+    X(type_to_argument) \
+    X(type_to_int) \
+    X(unwrap_namespace) \
+    X(call_to_value) \
+    X(device_to_kernel) \
+    X(drop_and_repair) \
+    X(drop_template_parameter) \
+    X(drop_with_users) \
+    X(fold_specialization) \
+    X(inline_alias) \
+    X(inline_call) \
+    X(inline_variable) \
+    X(lift_member) \
+    X(merge_base) \
+    X(merge_declaration) \
+    X(resolve_type) \
+    X(resolve_value) \
+    X(shorten_pack) \
+    X(type_to_struct) \
+    X(unwrap_class) \
+    X(use_directly) \
+    X(drop_argument) \
+    X(drop_tokens) \
+    X(local_to_parameter) \
+    X(merge_names) \
+    X(shorten_syntax) \
+    X(blank_text) \
+    X(hide_name) \
+    X(neutral_name) \
+    X(hoist_the_expression_into_a_variable) \
+    X(name_the_parameter) \
+    X(name_the_struct) \
+    X(spell_out_the_auto_parameters)
+/* clang-format on */
+
+#define DECLARE(name) extern const struct reducer name;
+#define ADDRESS(name) &(name),
+
+REDUCERS(DECLARE)
+
+const struct reducer *const reducers[] = { REDUCERS(ADDRESS) NULL };

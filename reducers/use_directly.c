@@ -1,0 +1,78 @@
+/* Replace a function that only leads to the failure by one use at namespace scope, or by an explicit instantiation:
+ *     void g() { A<int> a; a.f(); }  ->  template struct A<int>; */
+#include "reducers/rewrite.h"
+
+#include "syntax/facts.h"
+
+static void propose_instantiations(const struct syntax *s, struct proposals *p, const struct node *caller)
+{
+    for (int i = caller->start; i < caller->end; i++) {
+        if (!is_name(s, i) || arguments_after(s, i) == NOWHERE || is_member_access(s, i) || i == caller->name)
+            continue;
+        const char *instance = spell_range(p, use_range(s, i));
+        if (has_role(s, i, ROLE_CLASS))
+            offer_put(p, caller->first, caller->end, format(p, "template struct %s;", instance));
+        else if (has_role(s, i, ROLE_FUNCTION))
+            offer_put(p, caller->first, caller->end, format(p, "auto %s = %s;", fresh_name(s, p, "use"), instance));
+    }
+}
+
+static void propose_statements(const struct syntax *s, struct proposals *p, const struct node *caller)
+{
+    offer_put(p, caller->first, caller->end, spell_range(p, inside(s, caller->body)));
+    each_child(child, s, caller) {
+        if (child->kind != NODE_STATEMENT || child->body != NOWHERE || child->parameters != NOWHERE || child->first < caller->body)
+            continue;
+        const char *before = spell(p, caller->body + 1, child->first), *name = fresh_name(s, p, "use");
+        const char *value = spell(p, child->first + is(s, child->first, "return"), child->end - 1);
+        offer_put(p, caller->first, caller->end, format(p, "%s auto %s = %s;", before, name, value));
+        offer_put(p, caller->first, caller->end, format(p, "%s decltype(%s) *%s;", before, value, name));
+        /* The callee may have to return something for that. */
+        const struct node *callee = NULL;
+        each_node(node, s)
+            if (node->kind == NODE_FUNCTION && node < caller && is(s, declared_type(s, node).first, "void") &&
+                range_mentions(s, (struct range){ child->first, child->end }, node->name)) {
+                callee = node;
+                put(p, declared_type(s, node).first, declared_type(s, node).first + 1, "int");
+            }
+        if (callee)
+            offer_put(p, caller->first, caller->end, format(p, "%s int %s = %s;", before, name, value));
+    }
+}
+
+/* Instantiates a template with the arguments that it gets, and deletes all that follows it. */
+static void propose_shortcut(const struct syntax *s, struct proposals *p, const struct node *node)
+{
+    g_autoptr(GArray) items = list_items(s, inside(s, node->header));
+    const char *arguments = "";
+    for (guint k = 0; k < items->len; k++) {
+        const char *value = parameter_of(s, item_at(items, k)).is_type ? "int" : "1";
+        each_fact(fact, s)
+            if (fact->kind == FACT_ARGUMENT && fact->range.first == item_at(items, k).first)
+                value = fact->text;
+        arguments = format(p, "%s%s%s", arguments, k && *value ? "," : "", value);
+    }
+    const char *instance = format(p, "%s<%s>", word_at(s, node->name)->text, arguments);
+    for (const struct node *later = s->nodes + node->after; later < s->nodes + s->node_count; later = s->nodes + later->after)
+        cut(p, later->first, later->end);
+    put(p, node->end, node->end, node->kind == NODE_CLASS ? format(p, "template struct %s;", instance) : format(p, "auto %s = %s;", fresh_name(s, p, "use"), instance));
+    offer(p);
+}
+
+static void propose(const struct syntax *s, struct proposals *p)
+{
+    each_node(node, s) {
+        if (node->scope != IN_NAMESPACE || !is_name(s, node->name))
+            continue;
+        if (node->header != NOWHERE && node->body != NOWHERE && node->arguments == NOWHERE)
+            propose_shortcut(s, p, node);
+        if (node->header != NOWHERE || name_info(s, node->name)->uses > 1)
+            continue;
+        if (node->kind == NODE_FUNCTION || node->kind == NODE_VARIABLE)
+            propose_instantiations(s, p, node);
+        if (node->kind == NODE_FUNCTION && node->body != NOWHERE)
+            propose_statements(s, p, node);
+    }
+}
+
+const struct reducer use_directly = { "use-directly", STAGE_REWRITE, NEEDS_FACTS, propose };

@@ -1,0 +1,23 @@
+/* Small conveniences over Jansson. A missing or mistyped member reads as empty. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* A string in which bytes that are not UTF-8 are replaced; JSON's null for NULL. */
+json_t *json_text(const char *text);
+/* The same, and frees `text`. */
+json_t *json_take_text(char *text);
+json_t *json_from_strings(const GPtrArray *list);
+void json_set_text(json_t *object, const char *key, const char *text);
+
+const char *json_get_text(const json_t *object, const char *key);
+double json_get_number(const json_t *object, const char *key);
+bool json_get_flag(const json_t *object, const char *key);
+GPtrArray *json_get_strings(const json_t *object, const char *key);
+
+/* Ends with a newline. Free it with g_free(). */
+char *json_format(const json_t *json, bool indented);

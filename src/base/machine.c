@@ -1,0 +1,80 @@
+#include "base/machine.h"
+
+#include "base/text.h"
+
+#include <sched.h>
+#include <string.h>
+#include <sys/resource.h>
+
+/* The number that `pattern` captures in a file, or -1. */
+static double read_number(const char *folder, const char *name, const char *pattern)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *text = NULL;
+    g_autofree char *number = g_file_get_contents(path, &text, NULL, NULL) ? text_capture(text, pattern) : NULL;
+    return number ? g_ascii_strtod(number, NULL) : -1;
+}
+
+/* The least of `least` and what `limit` finds in our control group and those above it. */
+static double tightest(const char *mount, const char *membership, double (*limit)(const char *), double least)
+{
+    g_autofree char *groups = NULL;
+    g_autofree char *group =
+        g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL) ? text_capture(groups, membership) : NULL;
+    for (char *slash = group ? strchr(group, '\0') : NULL; slash; slash = strrchr(group, '/')) {
+        *slash = '\0';
+        g_autofree char *folder = g_build_filename(mount, group, NULL);
+        double here = limit(folder);
+        if (here >= 0)
+            least = MIN(least, here);
+    }
+    return least;
+}
+
+static double cores_of_group(const char *folder)
+{
+    double quota = read_number(folder, "cpu.max", "^(\\d+) ");
+    return quota < 0 ? -1 : quota / read_number(folder, "cpu.max", " (\\d+)");
+}
+
+static double memory_of_group(const char *folder)
+{
+    double limit = read_number(folder, "memory.max", "^(\\d+)");
+    return limit < 0 ? -1 : MAX(0, limit - read_number(folder, "memory.stat", "^anon (\\d+)"));
+}
+
+static double memory_of_v1_group(const char *folder)
+{
+    double limit = read_number(folder, "memory.limit_in_bytes", "^(\\d+)");
+    return limit < 0 ? -1 : MAX(0, limit - read_number(folder, "memory.stat", "^total_rss (\\d+)"));
+}
+
+int machine_cores(void)
+{
+    cpu_set_t allowed;
+    double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : (int)g_get_num_processors();
+    cores = tightest("/sys/fs/cgroup", "^0::(.*)", cores_of_group, cores);
+    return MAX(1, (int)cores);
+}
+
+size_t machine_free_memory(void)
+{
+    double bytes = read_number("/proc", "meminfo", "^MemAvailable: *(\\d+)") * 1024;
+    bytes = tightest("/sys/fs/cgroup", "^0::(.*)", memory_of_group, bytes);
+    bytes = tightest("/sys/fs/cgroup/memory", "^\\d+:memory:(.*)", memory_of_v1_group, bytes);
+    return (size_t)MAX(bytes, 0);
+}
+
+double machine_own_cpu(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+size_t machine_own_peak(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (size_t)usage.ru_maxrss * 1024;
+}

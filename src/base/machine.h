@@ -1,0 +1,14 @@
+/* What this process may use, with its affinity mask and control groups taken into account. */
+#pragma once
+
+#include <stddef.h>
+
+#define MEGABYTE ((size_t)1 << 20)
+
+int machine_cores(void);
+/* Bytes that could be allocated now. */
+size_t machine_free_memory(void);
+/* CPU seconds that this process has used itself, without its children. */
+double machine_own_cpu(void);
+/* The most memory that this process has held, in bytes. */
+size_t machine_own_peak(void);

@@ -1,0 +1,72 @@
+#include "base/message.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { QUOTED_HEAD = 25, QUOTED_TAIL = 15 };
+
+static bool status_shown;
+static void (*death_hook)(const char *message);
+
+static void erase_status(void)
+{
+    if (status_shown)
+        fputs("\r\033[K", stderr);
+    status_shown = false;
+}
+
+void say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    erase_status();
+    fprintf(stderr, "cureduce: %s\n", line);
+}
+
+void say_quoted(const char *output)
+{
+    g_autofree char *trimmed = g_strchomp(g_strdup(output));
+    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
+    int count = (int)g_strv_length(lines);
+    erase_status();
+    for (int i = 0; i < count; i++) {
+        if (i < QUOTED_HEAD || i >= count - QUOTED_TAIL)
+            fprintf(stderr, "  %.1000s\n", lines[i]);
+        else if (i == QUOTED_HEAD)
+            fprintf(stderr, "  [%d more lines]\n", count - QUOTED_HEAD - QUOTED_TAIL);
+    }
+}
+
+void say_plainly(const char *lines)
+{
+    erase_status();
+    fputs(lines, stderr);
+}
+
+void say_status(const char *line)
+{
+    fprintf(stderr, "\r%s\033[K", line);
+    status_shown = true;
+}
+
+void die(const char *format, ...)
+{
+    static GMutex first_only;
+    g_mutex_lock(&first_only);
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    say("%s", message);
+    if (death_hook)
+        death_hook(message);
+    exit(EXIT_TROUBLE);
+}
+
+void on_death(void (*hook)(const char *message))
+{
+    death_hook = hook;
+}

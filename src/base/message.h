@@ -1,0 +1,23 @@
+/* Messages for the user. All go to standard error. */
+#pragma once
+
+#include <glib.h>
+
+enum { EXIT_NOT_AS_ASKED = 1, EXIT_TROUBLE = 2 };
+
+/* Prints "cureduce: " and one line. */
+void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Prints another program's output, indented, with the middle left out if it is long. */
+void say_quoted(const char *output);
+
+/* Prints whole lines as they are. */
+void say_plainly(const char *lines);
+
+/* Replaces the terminal's status line. The next message erases it. */
+void say_status(const char *line);
+
+/* Bad usage or a broken environment: says why and exits with EXIT_TROUBLE. */
+_Noreturn void die(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Has die() pass its message to `hook` too. */
+void on_death(void (*hook)(const char *message));

@@ -1,0 +1,195 @@
+#include "base/process.h"
+
+#include "base/lifeline.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CHILD_STACK = 64 * 1024, LIFELINE_DESCRIPTOR = 100, POLL_MS = 20, ASK_SECONDS = 120 };
+
+#define FILE_SIZE_LIMIT ((rlim_t)8 << 30)
+
+struct child {
+    const struct launch *launch;
+    const char *program;
+    char **argv;
+    int output, lifeline;
+    int error; /* set by the child, which shares our memory until it execs */
+};
+
+static void lower_limit(int resource, rlim_t value)
+{
+    struct rlimit limit;
+    getrlimit(resource, &limit);
+    limit.rlim_cur = limit.rlim_max = MIN(limit.rlim_max, value);
+    setrlimit(resource, &limit);
+}
+
+static int become_child(void *argument)
+{
+    struct child *child = argument;
+    const struct launch *launch = child->launch;
+    setpgid(0, 0);
+    lifeline_arm(fcntl(child->lifeline, F_DUPFD, LIFELINE_DESCRIPTOR), -getpid());
+    dup2(launch->channel ? launch->channel : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(child->output, STDOUT_FILENO);
+    dup2(child->output, STDERR_FILENO);
+    signal(SIGPIPE, SIG_DFL);
+    lower_limit(RLIMIT_CORE, 0);
+    lower_limit(RLIMIT_FSIZE, FILE_SIZE_LIMIT);
+    if (launch->memory)
+        lower_limit(RLIMIT_AS, launch->memory);
+    if (!launch->directory || chdir(launch->directory) == 0)
+        execve(child->program, child->argv, launch->environment ? launch->environment : environ);
+    child->error = errno;
+    return 127;
+}
+
+char *process_find(const char *program, char **environment, const char *directory)
+{
+    const char *path = g_environ_getenv(environment ? environment : environ, "PATH");
+    g_auto(GStrv) folders = g_strsplit(strchr(program, '/') || !path ? "." : path, ":", -1);
+    for (char **folder = folders; *folder; folder++) {
+        g_autofree char *base = g_canonicalize_filename(*folder, directory);
+        g_autofree char *found = g_canonicalize_filename(program, base);
+        if (access(found, X_OK) == 0 && g_file_test(found, G_FILE_TEST_IS_REGULAR))
+            return g_steal_pointer(&found);
+    }
+    return NULL;
+}
+
+/* posix_spawn can set no limits, and fork would copy the page tables of a large process. */
+struct process process_start(const struct launch *launch)
+{
+    const GPtrArray *arguments = launch->arguments;
+    g_autofree char **argv = g_new0(char *, arguments->len + 1);
+    memcpy(argv, arguments->pdata, arguments->len * sizeof *argv);
+    g_autofree char *program = process_find(argv[0], launch->environment, launch->directory);
+    g_autofree char *stack = g_malloc(CHILD_STACK);
+    int output[2], lifeline[2];
+    pipe_open(output);
+    pipe_open(lifeline);
+    struct child child = { launch, program ? program : "", argv, output[1], lifeline[0], 0 };
+    pid_t id = clone(become_child, stack + CHILD_STACK, CLONE_VM | CLONE_VFORK | SIGCHLD, &child);
+    if (id < 0)
+        die("cannot start %s: %s", argv[0], strerror(errno));
+    if (child.error) {
+        g_autofree char *why = g_strdup_printf("cannot run %.1000s: %s\n", argv[0], strerror(child.error));
+        descriptor_write(output[1], why, strlen(why));
+    }
+    close(output[1]);
+    close(lifeline[0]);
+    return (struct process){ id, output[0], lifeline[1] };
+}
+
+int process_end(struct process *process)
+{
+    int status = 0;
+    kill(-process->id, SIGKILL);
+    while (waitpid(process->id, &status, 0) < 0 && errno == EINTR)
+        continue;
+    close(process->output);
+    close(process->lifeline);
+    process->id = 0;
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+static enum ending lost_patience(const struct patience *patience, double start)
+{
+    if (stop_requested() || (patience->cancel && *patience->cancel))
+        return CANCELLED;
+    return clock_now() - start > patience->seconds ? TIMED_OUT : ENDED;
+}
+
+enum ending process_read(int descriptor, GString *output, const struct patience *patience)
+{
+    double start = clock_now();
+    enum ending ending;
+    while ((ending = lost_patience(patience, start)) == ENDED) {
+        char block[65536];
+        if (poll(&(struct pollfd){ .fd = descriptor, .events = POLLIN }, 1, POLL_MS) <= 0)
+            continue;
+        ssize_t size = read(descriptor, block, sizeof block);
+        if (size <= 0)
+            return ENDED;
+        g_string_append_len(output, block, size);
+        if (output->len > PROCESS_OUTPUT_LIMIT)
+            return FLOODED;
+        if (patience->seen_enough && patience->seen_enough(output->str, patience->data))
+            return SEEN_ENOUGH;
+    }
+    return ending;
+}
+
+/* A program may close its output before it exits. */
+static enum ending await_exit(pid_t id, const struct patience *patience, double start)
+{
+    enum ending ending = ENDED;
+    for (gulong pause = 50; ending == ENDED; pause = MIN(2 * pause, 1000UL * POLL_MS)) {
+        siginfo_t info = { 0 };
+        if (waitid(P_PID, (id_t)id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid)
+            break;
+        g_usleep(pause);
+        ending = lost_patience(patience, start);
+    }
+    return ending;
+}
+
+struct run process_run(const struct launch *launch, const struct patience *patience)
+{
+    double start = clock_now();
+    struct process process = process_start(launch);
+    struct run run = { .output = g_string_new(NULL) };
+    run.ending = process_read(process.output, run.output, patience);
+    if (run.ending == ENDED)
+        run.ending = await_exit(process.id, patience, start);
+    run.status = process_end(&process);
+    run.seconds = clock_now() - start;
+    return run;
+}
+
+void run_release(struct run *run)
+{
+    if (run->output)
+        g_string_free(g_steal_pointer(&run->output), TRUE);
+}
+
+char *process_ask(const GPtrArray *arguments, char **environment, const char *directory)
+{
+    struct launch launch = { .arguments = arguments, .environment = environment, .directory = directory };
+    struct run run = process_run(&launch, &(struct patience){ .seconds = ASK_SECONDS });
+    return g_string_free(run.output, run.ending != ENDED || run.status != 0);
+}
+
+void pipe_open(int ends[2])
+{
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        die("cannot open a pipe: %s", strerror(errno));
+}
+
+void socket_open(int type, int ends[2])
+{
+    if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends) != 0)
+        die("cannot open a socket pair: %s", strerror(errno));
+}
+
+bool descriptor_write(int descriptor, const char *data, size_t size)
+{
+    while (size > 0) {
+        ssize_t written = write(descriptor, data, size);
+        if (written < 0)
+            return false;
+        data += written;
+        size -= (size_t)written;
+    }
+    return true;
+}

@@ -1,0 +1,66 @@
+/* Child processes, under limits and without a shell. All of it is thread-safe.
+ *
+ * Each child leads a process group, which the kernel kills when the `lifeline` descriptor closes. So no
+ * descendant outlives process_end(), or this process however it ends. None writes a core file.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* Output beyond this ends the run. */
+#define PROCESS_OUTPUT_LIMIT ((size_t)16 << 20)
+
+/* When to stop waiting for a child. A stop request (base/stop.h) always ends the wait. */
+struct patience {
+    double seconds;
+    const atomic_bool *cancel;                            /* optional */
+    bool (*seen_enough)(const char *output, void *data); /* optional; asked as output arrives */
+    void *data;
+};
+
+struct launch {
+    const GPtrArray *arguments; /* the first is looked up in the environment's PATH */
+    char **environment;
+    const char *directory;
+    size_t memory; /* address space, in bytes; 0: no limit */
+    int channel;   /* a socket that becomes the child's standard input; 0: /dev/null */
+};
+
+struct process {
+    pid_t id;
+    int output; /* its standard output and error */
+    int lifeline;
+};
+
+enum ending { ENDED, TIMED_OUT, CANCELLED, SEEN_ENOUGH, FLOODED };
+
+struct run {
+    enum ending ending;
+    int status; /* if it ENDED: the exit status, or 128 + the signal */
+    GString *output;
+    double seconds;
+};
+
+/* A program that cannot be started says why on its output and exits with 127. */
+struct process process_start(const struct launch *launch);
+/* Kills what is left of the group, and returns the child's status. */
+int process_end(struct process *process);
+/* Appends what `descriptor` gives to `output`, until its end or the end of patience. */
+enum ending process_read(int descriptor, GString *output, const struct patience *patience);
+
+struct run process_run(const struct launch *launch, const struct patience *patience);
+void run_release(struct run *run);
+
+/* The output of a quick command that succeeds, or NULL. */
+char *process_ask(const GPtrArray *arguments, char **environment, const char *directory);
+/* The path of a program, by the environment's PATH or relative to `directory`, or NULL. */
+char *process_find(const char *program, char **environment, const char *directory);
+
+/* A close-on-exec pipe or socket pair. Failure is fatal. */
+void pipe_open(int ends[2]);
+void socket_open(int type, int ends[2]);
+/* Writes it all, or returns false. */
+bool descriptor_write(int descriptor, const char *data, size_t size);

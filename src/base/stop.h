@@ -1,0 +1,15 @@
+/* Requests to stop: a signal or the time limit. Long loops poll stop_requested(). */
+#pragma once
+
+#include <stdbool.h>
+
+/* Seconds on a monotonic clock. */
+double clock_now(void);
+
+/* From now on SIGINT, SIGTERM and SIGHUP request a stop, as does the passing of `seconds` (0: never). */
+void stop_watch(double seconds);
+bool stop_requested(void);
+/* The latest signal, or 0. */
+int stop_signal(void);
+/* Takes the request as heard, so that the work of finishing can run. A new signal requests a stop again. */
+void stop_acknowledge(void);

@@ -1,0 +1,133 @@
+#include "base/text.h"
+
+#include <string.h>
+
+GPtrArray *strings_new(void)
+{
+    return g_ptr_array_new_with_free_func(g_free);
+}
+
+GPtrArray *strings_copy(const GPtrArray *list)
+{
+    GPtrArray *copy = strings_new();
+    strings_extend(copy, list);
+    return copy;
+}
+
+void strings_add(GPtrArray *list, const char *text)
+{
+    g_ptr_array_add(list, g_strdup(text));
+}
+
+void strings_addf(GPtrArray *list, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(list, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void strings_extend(GPtrArray *list, const GPtrArray *more)
+{
+    for (guint i = 0; i < more->len; i++)
+        strings_add(list, strings_at(more, i));
+}
+
+int strings_find(const GPtrArray *list, const char *text)
+{
+    guint index;
+    return g_ptr_array_find_with_equal_func((GPtrArray *)list, text, g_str_equal, &index) ? (int)index : -1;
+}
+
+GPtrArray *strings_without(const GPtrArray *list, const GPtrArray *unwanted)
+{
+    GPtrArray *kept = strings_new();
+    for (guint i = 0; i < list->len; i++)
+        if (strings_find(unwanted, strings_at(list, i)) < 0)
+            strings_add(kept, strings_at(list, i));
+    return kept;
+}
+
+static int in_version_order(const void *a, const void *b)
+{
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void strings_sort(GPtrArray *list)
+{
+    g_ptr_array_sort(list, in_version_order);
+}
+
+char *strings_join(const GPtrArray *list, const char *separator)
+{
+    GString *joined = g_string_new(NULL);
+    for (guint i = 0; i < list->len; i++)
+        g_string_append_printf(joined, "%s%s", i ? separator : "", strings_at(list, i));
+    return g_string_free(joined, FALSE);
+}
+
+char *strings_to_shell(const GPtrArray *list)
+{
+    g_autoptr(GPtrArray) quoted = strings_new();
+    for (guint i = 0; i < list->len; i++) {
+        const char *word = strings_at(list, i);
+        g_ptr_array_add(quoted, text_matches(word, "\\A[-A-Za-z0-9_+=,./:@%]+\\z") ? g_strdup(word) : g_shell_quote(word));
+    }
+    return strings_join(quoted, " ");
+}
+
+GPtrArray *strings_from_shell(const char *line)
+{
+    g_auto(GStrv) words = NULL;
+    if (text_matches(line, "\\S") && !g_shell_parse_argv(line, NULL, &words, NULL))
+        return NULL;
+    GPtrArray *list = strings_new();
+    for (char **word = words; word && *word; word++)
+        strings_add(list, *word);
+    return list;
+}
+
+GHashTable *string_set_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+const GRegex *text_pattern(const char *pattern)
+{
+    static GMutex lock;
+    static GHashTable *compiled;
+    g_mutex_lock(&lock);
+    if (!compiled)
+        compiled = g_hash_table_new(NULL, NULL);
+    GRegex *regex = g_hash_table_lookup(compiled, pattern);
+    if (!regex) {
+        regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF, 0, NULL);
+        g_assert(regex);
+        g_hash_table_insert(compiled, (char *)pattern, regex);
+    }
+    g_mutex_unlock(&lock);
+    return regex;
+}
+
+bool text_matches(const char *text, const char *pattern)
+{
+    return g_regex_match(text_pattern(pattern), text, 0, NULL);
+}
+
+char *text_capture(const char *text, const char *pattern)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(text_pattern(pattern), text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+char *text_replace(const char *text, const char *pattern, const char *replacement)
+{
+    char *replaced = g_regex_replace(text_pattern(pattern), text, -1, 0, replacement, 0, NULL);
+    return replaced ? replaced : g_strdup(text);
+}
+
+char *text_replace_plain(const char *text, const char *old, const char *replacement)
+{
+    g_auto(GStrv) parts = g_strsplit(text, old, -1);
+    return g_strjoinv(replacement, parts);
+}

@@ -1,0 +1,37 @@
+/* Lists of strings, and the patterns that the program itself matches. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* An empty list that owns its strings. */
+GPtrArray *strings_new(void);
+GPtrArray *strings_copy(const GPtrArray *list);
+void strings_add(GPtrArray *list, const char *text);
+void strings_addf(GPtrArray *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void strings_extend(GPtrArray *list, const GPtrArray *more);
+/* The index of `text`, or -1. */
+int strings_find(const GPtrArray *list, const char *text);
+GPtrArray *strings_without(const GPtrArray *list, const GPtrArray *unwanted);
+void strings_sort(GPtrArray *list);
+char *strings_join(const GPtrArray *list, const char *separator);
+/* The words as a shell would need them typed, and back. Parsing returns NULL for an open quote. */
+char *strings_to_shell(const GPtrArray *list);
+GPtrArray *strings_from_shell(const char *line);
+
+static inline const char *strings_at(const GPtrArray *list, guint index)
+{
+    return list->pdata[index];
+}
+
+/* A set that owns its strings. */
+GHashTable *string_set_new(void);
+
+/* `pattern` is a string literal, compiled once; ^ and $ match at each line. All are thread-safe. */
+const GRegex *text_pattern(const char *pattern);
+bool text_matches(const char *text, const char *pattern);
+/* The first group of the first match, or NULL. */
+char *text_capture(const char *text, const char *pattern);
+char *text_replace(const char *text, const char *pattern, const char *replacement);
+/* Replaces each occurrence of a plain string. */
+char *text_replace_plain(const char *text, const char *old, const char *replacement);

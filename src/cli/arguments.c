@@ -1,0 +1,70 @@
+#include "cli/cli.h"
+
+#include "base/message.h"
+#include "base/text.h"
+
+#include <math.h>
+
+struct arguments parse_arguments(int argc, char **argv, const char *usage, const char *summary, const GOptionEntry *entries)
+{
+    struct arguments arguments = { strings_new(), strings_new() };
+    int own = 1;
+    while (own < argc && strcmp(argv[own], "--") != 0)
+        own++;
+    for (int i = own + 1; i < argc; i++)
+        strings_add(arguments.after, argv[i]);
+    g_auto(GStrv) words = g_new0(char *, 2 * own + 1);
+    for (int i = 0, count = 0; i < own; i++) {
+        bool attached = text_matches(argv[i], "\\A-j\\d+\\z"); /* as make takes it */
+        words[count++] = g_strdup(attached ? "-j" : argv[i]);
+        if (attached)
+            words[count++] = g_strdup(argv[i] + 2);
+    }
+    g_autoptr(GOptionContext) context = g_option_context_new(usage);
+    g_autoptr(GError) error = NULL;
+    g_option_context_set_summary(context, summary);
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (!g_option_context_parse_strv(context, &words, &error))
+        die("%s. Flags for nvcc go after --; see --help.", error->message);
+    for (char **word = words + 1; *word; word++)
+        strings_add(arguments.before, *word);
+    return arguments;
+}
+
+void arguments_release(struct arguments *arguments)
+{
+    g_ptr_array_unref(arguments->before);
+    g_ptr_array_unref(arguments->after);
+}
+
+double positive_number(const char *option, const char *text)
+{
+    char *end = NULL;
+    double number = text ? g_ascii_strtod(text, &end) : 0;
+    if (text && (*end || !isfinite(number) || number <= 0))
+        die("%s takes a number above zero, not \"%s\".", option, text);
+    return number;
+}
+
+int64_t positive_integer(const char *option, const char *text)
+{
+    gint64 number = 0;
+    if (text && !g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &number, NULL))
+        die("%s takes a whole number above zero, not \"%s\".", option, text);
+    return number;
+}
+
+size_t memory_size(const char *option, const char *text)
+{
+    static const char units[] = "KMGT";
+    if (!text)
+        return 0;
+    if (!text_matches(text, "(?i)\\A\\d{1,9}(\\.\\d+)?[KMGT](i?B)?\\z"))
+        die("%s takes a size such as 512M or 4G, not \"%s\".", option, text);
+    char *unit;
+    double number = g_ascii_strtod(text, &unit);
+    double bytes = number * pow(1024, (double)(strchr(units, g_ascii_toupper(*unit)) - units + 1));
+    if (bytes < 256e6 || bytes > 1e15)
+        die("%s %s is out of range: nvcc needs at least 256M to start.", option, text);
+    return (size_t)bytes;
+}

@@ -1,0 +1,33 @@
+/* The subcommands. Each takes its own arguments, its name first, and returns the exit status. */
+#pragma once
+
+#include "job/job.h"
+
+int run_reduce(int argc, char **argv);
+int run_log(int argc, char **argv);
+int run_show(int argc, char **argv);
+int run_export(int argc, char **argv);
+
+/* What a subcommand was given. */
+struct arguments {
+    GPtrArray *before, *after; /* what is not an option, before and after -- */
+};
+
+/* Prints the help and exits if that is asked for. A mistake is fatal. */
+struct arguments parse_arguments(int argc, char **argv, const char *usage, const char *summary, const GOptionEntry *entries);
+void arguments_release(struct arguments *arguments);
+/* Fatal unless `text` is a number above zero. NULL gives 0. */
+double positive_number(const char *option, const char *text);
+int64_t positive_integer(const char *option, const char *text);
+/* Such as 512M or 4G. NULL gives 0. */
+size_t memory_size(const char *option, const char *text);
+
+/* Writes to standard output. A closed pipe is no error; any other failure is fatal. */
+void print_text(const char *text);
+void print_json(const json_t *json);
+/* The summary of a run that dies. */
+void print_failure_summary(const char *message);
+/* An array of objects with the same keys. */
+void print_table(const json_t *rows);
+
+void show_progress(const struct progress *progress);

@@ -1,0 +1,153 @@
+/* cureduce log, show and export */
+#include "cli/cli.h"
+
+#include "base/files.h"
+#include "base/json.h"
+#include "base/message.h"
+#include "base/process.h"
+#include "base/stop.h"
+#include "base/text.h"
+
+#include <glob.h>
+
+#define DATABASE_OPTION(variable)                                                                                  \
+    {                                                                                                              \
+        "db", 0, 0, G_OPTION_ARG_FILENAME, &(variable), "The history (the one *.cureduce.db in this folder)", "FILE" \
+    }
+
+static void find_database(char **path)
+{
+    if (*path)
+        return;
+    glob_t found;
+    if (glob("*.cureduce.db", 0, NULL, &found) != 0 || found.gl_pathc != 1)
+        die("this folder has %s *.cureduce.db. Name one with --db.", found.gl_pathc ? "more than one" : "no");
+    *path = g_strdup(found.gl_pathv[0]);
+    globfree(&found);
+}
+
+/* The one optional argument, a number. */
+static int64_t take_number(struct arguments *arguments, const char *what)
+{
+    if (arguments->before->len > 1 || arguments->after->len > 0)
+        die("too many arguments. See --help.");
+    int64_t number = positive_integer(what, arguments->before->len ? strings_at(arguments->before, 0) : NULL);
+    arguments_release(arguments);
+    return number;
+}
+
+static void select_reduction(struct store *store, int64_t reduction)
+{
+    struct reduction_record record = store_load(store, reduction);
+    reduction_record_release(&record);
+}
+
+int run_log(int argc, char **argv)
+{
+    static const char *const keys[] = { "reductions", "steps", "reducers", "other_crashes" };
+    g_autofree char *database = NULL;
+    gboolean statistics = FALSE, json = FALSE;
+    const GOptionEntry entries[] = {
+        DATABASE_OPTION(database),
+        { "stats", 0, 0, G_OPTION_ARG_NONE, &statistics, "Each reducer's probes, yield and time, in place of the steps", NULL },
+        { "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one object", NULL },
+        { 0 },
+    };
+    struct arguments arguments = parse_arguments(argc, argv, "log [REDUCTION]", "Lists the reductions, and the steps of one (the latest).", entries);
+    int64_t reduction = take_number(&arguments, "REDUCTION");
+    find_database(&database);
+    struct store *store = store_open(database, false);
+    select_reduction(store, reduction);
+    g_autoptr(json_t) tables = json_object();
+    for (enum listing listing = LIST_REDUCTIONS; listing <= LIST_SIGHTINGS; listing++) {
+        if (listing == (statistics ? LIST_STEPS : LIST_STATISTICS))
+            continue;
+        json_t *table = store_list(store, listing);
+        json_object_set_new(tables, keys[listing], table);
+        if (!json && json_array_size(table) > 0) {
+            print_text(listing == LIST_REDUCTIONS ? "" : "\n");
+            print_table(table);
+        }
+    }
+    if (json)
+        print_json(tables);
+    store_close(store);
+    return 0;
+}
+
+static void print_difference(struct store *store, const struct step_record *step)
+{
+    g_autofree char *folder = scratch_folder();
+    g_autofree char *before = step->parent ? job_show(store, step->parent, false) : g_strdup("");
+    g_autofree char *after = job_show(store, step->id, false);
+    file_write(folder, "before", before, strlen(before));
+    file_write(folder, "after", after, strlen(after));
+    g_autofree char *path = g_build_filename(folder, "difference", NULL);
+    g_autoptr(GPtrArray) command = strings_from_shell("sh -c 'diff -au --label before --label after before after >difference; [ $? -le 1 ]'");
+    g_autofree char *said = process_ask(command, NULL, folder);
+    if (!said)
+        die("diff failed.");
+    g_autoptr(GBytes) difference = file_read(path);
+    print_text(bytes_text(difference));
+}
+
+int run_show(int argc, char **argv)
+{
+    g_autofree char *database = NULL;
+    gboolean difference = FALSE, origins = FALSE;
+    const GOptionEntry entries[] = {
+        DATABASE_OPTION(database),
+        { "diff", 0, 0, G_OPTION_ARG_NONE, &difference, "What the step changed", NULL },
+        { "origins", 0, 0, G_OPTION_ARG_NONE, &origins, "With the original of each line and name", NULL },
+        { 0 },
+    };
+    struct arguments arguments = parse_arguments(
+        argc, argv, "show [STEP]", "Prints a step's source. Without STEP: the result, where it comes from, and the workarounds.", entries);
+    int64_t asked = take_number(&arguments, "STEP");
+    find_database(&database);
+    struct store *store = store_open(database, false);
+    select_reduction(store, 0);
+    struct step_record step = store_step(store, asked ? asked : store_final_step(store));
+    if (!step.id)
+        die("%s holds no step %" G_GINT64_FORMAT ".", database, asked);
+    if (difference) {
+        print_difference(store, &step);
+    } else {
+        g_autofree char *text = job_show(store, step.id, origins || !asked);
+        g_autofree char *advice = asked ? NULL : store_advice(store);
+        print_text(text);
+        print_text(advice ? advice : "");
+    }
+    store_close(store);
+    return 0;
+}
+
+int run_export(int argc, char **argv)
+{
+    struct options o = { .report = show_progress };
+    g_autofree char *crash = NULL;
+    gboolean json = FALSE;
+    const GOptionEntry entries[] = {
+        DATABASE_OPTION(o.database),
+        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &o.folder, "The result folder (NAME.repro)", "DIR" },
+        { "crash", 0, 0, G_OPTION_ARG_FILENAME, &crash, "Reduce and export another crash that `log` lists", "N" },
+        { "nvcc", 0, 0, G_OPTION_ARG_FILENAME, &o.nvcc, "The compiler, if it has moved", "PATH" },
+        { "toolkit", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.toolkits, "Try the result on this release too (repeatable)", "PATH" },
+        { "archive", 0, 0, G_OPTION_ARG_NONE, &o.archive, "Also pack the result as DIR.tar.gz", NULL },
+        { "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one summary object", NULL },
+        { 0 },
+    };
+    struct arguments arguments =
+        parse_arguments(argc, argv, "export [STEP]", "Writes a verified result folder from a step (the latest), without the original tree.", entries);
+    int64_t step = take_number(&arguments, "STEP");
+    find_database(&o.database);
+    stop_watch(0);
+    g_autoptr(json_t) summary = json_object();
+    if (json)
+        on_death(print_failure_summary);
+    int status = job_export(&o, step, positive_integer("--crash", crash), summary);
+    if (json)
+        print_json(summary);
+    options_release(&o);
+    return status;
+}

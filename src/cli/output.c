@@ -1,0 +1,88 @@
+/* Standard output, and progress. */
+#include "cli/cli.h"
+
+#include "base/json.h"
+#include "base/message.h"
+#include "base/process.h"
+#include "base/stop.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#define TERMINAL_INTERVAL 0.1
+#define LOG_INTERVAL 2.0
+
+void print_text(const char *text)
+{
+    if (descriptor_write(STDOUT_FILENO, text, strlen(text)) || errno == EPIPE)
+        return;
+    die("cannot write to standard output: %s", strerror(errno));
+}
+
+void print_json(const json_t *json)
+{
+    g_autofree char *text = json_format(json, false);
+    print_text(text);
+}
+
+void print_failure_summary(const char *message)
+{
+    g_autoptr(json_t) summary = json_pack("{ss so}", "status", "trouble", "message", json_text(message));
+    g_autofree char *text = json_format(summary, false);
+    descriptor_write(STDOUT_FILENO, text, strlen(text));
+}
+
+static char *cell_text(const json_t *value)
+{
+    return json_is_string(value) ? g_strdup(json_string_value(value)) : g_strchomp(json_format(value, false));
+}
+
+static int column_width(const json_t *rows, const char *key)
+{
+    size_t width = strlen(key);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        g_autofree char *text = cell_text(json_object_get(json_array_get(rows, i), key));
+        width = MAX(width, strlen(text));
+    }
+    return (int)width;
+}
+
+void print_table(const json_t *rows)
+{
+    json_t *first = json_array_get(rows, 0), *sample;
+    g_autoptr(GArray) widths = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GString) out = g_string_new(NULL);
+    const char *key;
+    json_object_foreach(first, key, sample)
+        g_array_append_vals(widths, &(int){ column_width(rows, key) * (json_is_number(sample) ? 1 : -1) }, 1);
+    for (size_t i = 0; first && i <= json_array_size(rows); i++) {
+        guint column = 0;
+        json_object_foreach(first, key, sample) {
+            g_autofree char *text = i ? cell_text(json_object_get(json_array_get(rows, i - 1), key)) : g_strdup(key);
+            g_string_append_printf(out, "%*s  ", g_array_index(widths, int, column++), text);
+        }
+        g_string_truncate(out, strlen(g_strchomp(out->str)));
+        g_string_append_c(out, '\n');
+    }
+    print_text(out->str);
+}
+
+void show_progress(const struct progress *progress)
+{
+    static double started, shown;
+    static int on_terminal = -1;
+    double now = clock_now();
+    if (on_terminal < 0) {
+        on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+        started = now;
+    }
+    if (now - shown < (on_terminal ? TERMINAL_INTERVAL : LOG_INTERVAL))
+        return;
+    shown = now;
+    g_autofree char *line = g_strdup_printf("%" G_GINT64_FORMAT " tokens, %.0f s, %.0f probes/s, %s", progress->tokens, progress->seconds,
+                                            (double)progress->probes / MAX(now - started, 1), progress->reducer);
+    if (on_terminal)
+        say_status(line);
+    else
+        say("%s", line);
+}

@@ -1,0 +1,108 @@
+/* The engine's life and its state. schedule.c has the long calls. */
+#include "engine/trial.h"
+
+#include "base/files.h"
+#include "base/stop.h"
+
+static struct size size_of(GBytes *text)
+{
+    return normal_size(bytes_text(text), 0, g_bytes_get_size(text));
+}
+
+struct engine *engine_new(const struct engine_setup *setup)
+{
+    struct engine *engine = g_new0(struct engine, 1);
+    struct step_record step = store_step(setup->store, 0);
+    GBytes *text = store_text(setup->store, step.id);
+    engine->setup = *setup;
+    engine->state = (struct state){ text, step.id, size_of(text), g_strdup(step.flags) };
+    engine->epoch = clock_now() - step.seconds;
+    engine->clang_errors = UNKNOWN_ERRORS;
+    engine->failed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    trials_open(engine);
+    return engine;
+}
+
+void engine_free(struct engine *engine)
+{
+    if (!engine)
+        return;
+    trials_close(engine);
+    oracle_free(engine->oracle);
+    clang_free(engine->clang);
+    g_hash_table_unref(engine->failed);
+    g_bytes_unref(engine->state.text);
+    g_free(engine->state.flags);
+    g_free(engine);
+}
+
+const struct state *engine_state(const struct engine *engine)
+{
+    return &engine->state;
+}
+
+int64_t engine_probes(const struct engine *engine)
+{
+    return engine->progress.probes;
+}
+
+void engine_use_oracle(struct engine *engine, struct oracle *oracle, double seconds)
+{
+    oracle_free(engine->oracle);
+    engine->oracle = oracle;
+    engine->slowest_success = seconds;
+    engine->seconds_per_byte = MIN(seconds / (double)(g_bytes_get_size(engine->state.text) + 1), 2e-6);
+    if (oracle->rebase)
+        oracle->rebase(oracle, engine->state.text);
+}
+
+void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor)
+{
+    clang_free(engine->clang);
+    engine->clang = clang;
+    engine->floor = floor;
+    engine->clang_errors = UNKNOWN_ERRORS;
+}
+
+void engine_guard_always(struct engine *engine)
+{
+    engine->guard_always = true;
+}
+
+struct clang *engine_clang(const struct engine *engine)
+{
+    return engine->clang;
+}
+
+bool engine_try(struct engine *engine, const char *reducer, const GArray *edits)
+{
+    int clang_errors = engine->clang_errors;
+    engine->clang_errors = UNKNOWN_ERRORS;
+    trial_start(engine, reducer, edits ? g_array_copy((GArray *)edits) : edits_new(), NULL);
+    struct trial *trial = trial_wait(engine);
+    bool same = trial->verdict == VERDICT_SAME;
+    engine->clang_errors = clang_errors;
+    if (same && edits)
+        trial_accept(engine, trial);
+    trial_free(trial);
+    return same;
+}
+
+void engine_return_to(struct engine *engine, int64_t step)
+{
+    GBytes *text = store_text(engine->setup.store, step);
+    g_free(engine->state.flags);
+    engine->state.flags = g_strdup(store_step(engine->setup.store, step).flags);
+    engine->clang_errors = UNKNOWN_ERRORS;
+    state_advance(engine, text, size_of(text), step, "go-back", NULL);
+}
+
+void engine_set_flags(struct engine *engine, const char *flags)
+{
+    struct state *state = &engine->state;
+    if (strcmp(flags, state->flags) == 0)
+        return;
+    g_free(state->flags);
+    state->flags = g_strdup(flags);
+    state_advance(engine, g_bytes_ref(state->text), state->size, state->step, "flags", NULL);
+}

@@ -1,0 +1,176 @@
+/* Which reducers run when, and on what part of the text. */
+#include "engine/pass.h"
+#include "engine/prune.h"
+
+#include "base/files.h"
+#include "base/stop.h"
+#include "syntax/facts.h"
+
+enum {
+    WINDOW = 1500,      /* tokens that the sweep takes in at a time */
+    SMALL = 2500,       /* tokens at which every reducer runs on everything */
+    EXCURSION = 1000,   /* and at which the text may grow for a while */
+};
+
+static int64_t open_tokens(const struct engine *engine)
+{
+    GBytes *text = engine->state.text;
+    return engine->floor ? normal_size(bytes_text(text), engine->floor, g_bytes_get_size(text)).tokens : engine->state.size.tokens;
+}
+
+static void consult_clang(struct engine *engine)
+{
+    GBytes *text = engine->state.text;
+    if (!engine->setup.guard || engine->clang_errors != UNKNOWN_ERRORS || !clang_affordable(engine, g_bytes_get_size(text)))
+        return;
+    struct opinion opinion = clang_opinion(engine->clang, bytes_text(text) + engine->floor, 0);
+    engine->clang_errors = opinion.known ? opinion.errors : UNKNOWN_ERRORS;
+}
+
+/* The part of the text that reducers see. */
+struct view {
+    size_t from;
+    const struct syntax *earlier;
+};
+
+static struct syntax *read_view(struct engine *engine, struct view view, bool with_facts)
+{
+    consult_clang(engine);
+    struct syntax *s = syntax_parse(engine->state.text, view.from, view.earlier);
+    if (with_facts && view.from == engine->floor && clang_affordable(engine, g_bytes_get_size(s->text)))
+        facts_learn(s, engine->clang);
+    return s;
+}
+
+/* One pass with the reducers of all stages up to `last`. The earlier ones clear away what the later ones free. */
+static bool run_stages(struct engine *engine, struct view view, enum stage last, unsigned options)
+{
+    g_autoptr(Syntax) s = read_view(engine, view, last >= STAGE_REWRITE);
+    struct proposals *proposals = proposals_new(s, &(struct brief){ 0 });
+    proposals_gather(proposals, STAGE_DELETE, last);
+    bool progress = pass_run(engine, proposals_list(proposals), options);
+    proposals_free(proposals);
+    return progress;
+}
+
+static bool exhaust(struct engine *engine, struct view view, enum stage last)
+{
+    bool progress = false;
+    for (enum stage stage = STAGE_DELETE; stage <= last; stage++)
+        while (!stop_requested() && run_stages(engine, view, stage, 0))
+            progress = true;
+    return progress;
+}
+
+/* The start of the declaration that lies about `tokens` before the offset `end`. */
+static size_t window_start(const struct syntax *whole, size_t end, int tokens)
+{
+    const struct node *found = NULL;
+    int target = token_at_offset(whole, end) - tokens;
+    each_node(node, whole) {
+        if (node->first > target)
+            break;
+        found = node->scope == IN_NAMESPACE ? node : found;
+    }
+    return whole->tokens[found ? found->first : 0].offset;
+}
+
+static struct syntax *read_all(const struct engine *engine)
+{
+    return syntax_parse(engine->state.text, engine->floor, NULL);
+}
+
+/* Prunes before `*from`, moves that along with the text, and keeps `*whole` up to date. Returns the offset from
+ * which the text is pruned. */
+static size_t prune_before(struct engine *engine, struct syntax **whole, size_t *from, bool search)
+{
+    size_t tail = g_bytes_get_size(engine->state.text) - *from;
+    if ((*whole)->text != engine->state.text) {
+        syntax_free(*whole);
+        *whole = read_all(engine);
+    }
+    consult_clang(engine);
+    size_t clean_from = prune(engine, *whole, *from, search);
+    *from = g_bytes_get_size(engine->state.text) - tail;
+    if (clean_from == engine->floor && (*whole)->text != engine->state.text) {
+        syntax_free(*whole);
+        *whole = read_all(engine);
+    }
+    return clean_from;
+}
+
+/* C++ declares before it uses. So the back is reduced first, while the front is still in snapshots, and what the
+ * back no longer names is then deleted in bulk. */
+static void sweep_once(struct engine *engine, size_t own_code, enum stage last)
+{
+    struct syntax *whole = read_all(engine);
+    size_t from = window_start(whole, g_bytes_get_size(whole->text), 2 * WINDOW);
+    if (own_code > from && own_code < g_bytes_get_size(whole->text))
+        from = window_start(whole, own_code, 0);
+    if (own_code)
+        prune_before(engine, &whole, &from, false);
+    while (!stop_requested()) {
+        exhaust(engine, (struct view){ from, whole }, last);
+        if (from <= engine->floor)
+            break;
+        size_t clean_from = prune_before(engine, &whole, &from, true);
+        if (open_tokens(engine) <= SMALL)
+            break;
+        from = window_start(whole, clean_from > engine->floor ? clean_from : from, clean_from > engine->floor ? 1 : WINDOW);
+    }
+    syntax_free(whole);
+}
+
+void engine_sweep(struct engine *engine, size_t own_code)
+{
+    for (enum stage last = STAGE_DELETE; last <= STAGE_SIMPLIFY && open_tokens(engine) > SMALL && !stop_requested(); last++)
+        sweep_once(engine, last == STAGE_DELETE ? own_code : 0, last);
+}
+
+/* Lets one reducer make the text larger, and goes back unless the others then more than make up for it. */
+static bool make_excursion(struct engine *engine, const struct reducer *reducer, struct view view)
+{
+    int64_t step = engine->state.step, cost = engine->state.size.cost;
+    g_autoptr(Syntax) s = read_view(engine, view, reducer->traits & NEEDS_FACTS);
+    struct proposals *proposals = proposals_new(s, &(struct brief){ .growing = true });
+    proposals_ask(proposals, reducer);
+    bool moved = pass_run(engine, proposals_list(proposals), PASS_ANY_COST);
+    proposals_free(proposals);
+    if (!moved)
+        return false;
+    exhaust(engine, view, STAGE_REWRITE);
+    if (engine->state.size.cost >= cost)
+        engine_return_to(engine, step);
+    return engine->state.size.cost < cost;
+}
+
+static bool make_excursions(struct engine *engine, struct view view)
+{
+    bool progress = false;
+    for (const struct reducer *const *reducer = reducers; *reducer && !stop_requested(); reducer++)
+        if (((*reducer)->traits & MAY_GROW) && open_tokens(engine) <= EXCURSION)
+            progress |= make_excursion(engine, *reducer, view);
+    return progress;
+}
+
+void engine_settle(struct engine *engine)
+{
+    struct view view = { engine->floor, NULL };
+    do {
+        exhaust(engine, view, STAGE_REWRITE);
+        /* What failed on an older state may work now. */
+        g_hash_table_remove_all(engine->failed);
+    } while (!stop_requested() && (run_stages(engine, view, STAGE_POLISH, PASS_THOROUGH) || make_excursions(engine, view)));
+}
+
+void engine_scrub(struct engine *engine, GHashTable *public_words, bool keep_names)
+{
+    g_hash_table_remove_all(engine->failed);
+    for (enum stage stage = STAGE_BLANK; stage <= (keep_names ? STAGE_BLANK : STAGE_RENAME); stage++) {
+        g_autoptr(Syntax) s = read_view(engine, (struct view){ engine->floor, NULL }, false);
+        struct proposals *proposals = proposals_new(s, &(struct brief){ .public_words = public_words });
+        proposals_gather(proposals, stage, stage);
+        pass_run(engine, proposals_list(proposals), PASS_ANY_COST);
+        proposals_free(proposals);
+    }
+}

@@ -1,0 +1,253 @@
+#include "engine/trial.h"
+
+#include "base/files.h"
+#include "base/json.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "base/text.h"
+#include "engine/pool.h"
+
+#include <xxhash.h>
+
+enum { HASH_BLOCK = 65536, CLANG_BYTES = 60000, ENVIRONMENT_TRIES = 3 };
+
+static const char *const verdict_names[] = { "same", "passes", "errors", "other", "invalid", "timeout", "cancelled" };
+
+struct cached {
+    enum verdict verdict;
+    int clang_errors;
+};
+
+bool clang_affordable(const struct engine *engine, size_t size)
+{
+    return engine->clang && (engine->guard_always || size - engine->floor <= CLANG_BYTES);
+}
+
+static enum verdict judge(const struct failure *wanted, const struct failure *found)
+{
+    if (failure_same(wanted, found))
+        return VERDICT_SAME;
+    switch (found->kind) {
+    case FAILURE_NONE:
+        return VERDICT_PASSES;
+    case FAILURE_CANCELLED:
+    case FAILURE_ENVIRONMENT:
+        return VERDICT_CANCELLED;
+    case FAILURE_HANG:
+        return VERDICT_TIMEOUT;
+    default:
+        return failure_is_crash(found) ? VERDICT_OTHER : VERDICT_ERRORS;
+    }
+}
+
+static void ask_oracle(struct trial *trial)
+{
+    const struct engine *engine = trial->engine;
+    for (int runs = 0, mishaps = 0; runs < engine->setup.repeats && mishaps < ENVIRONMENT_TRIES;) {
+        failure_free(trial->failure);
+        trial->failure = engine->oracle->probe(engine->oracle, &trial->draft, trial->limit, &trial->cancel);
+        trial->verdict = judge(engine->setup.wanted, trial->failure);
+        if (trial->failure->kind == FAILURE_ENVIRONMENT)
+            mishaps++;
+        else if (trial->verdict == VERDICT_PASSES || trial->verdict == VERDICT_OTHER)
+            runs++;
+        else
+            return;
+    }
+}
+
+static void ask_clang(struct trial *trial)
+{
+    g_autoptr(GBytes) text = draft_text(&trial->draft);
+    struct opinion opinion = clang_opinion(trial->engine->clang, bytes_text(text) + trial->engine->floor, 0);
+    trial->clang_errors = opinion.known ? opinion.errors : UNKNOWN_ERRORS;
+    if (stop_requested())
+        trial->verdict = VERDICT_CANCELLED;
+    else if (!opinion.known || opinion.errors > trial->allowed_errors)
+        trial->verdict = VERDICT_INVALID;
+}
+
+static void work(void *task)
+{
+    struct trial *trial = task;
+    trial->started = clock_now();
+    bool guarded = trial->allowed_errors != UNKNOWN_ERRORS, clang_first = guarded && trial->engine->oracle->slow;
+    if (clang_first)
+        ask_clang(trial);
+    if (trial->verdict == VERDICT_SAME)
+        ask_oracle(trial);
+    if (trial->verdict == VERDICT_SAME && guarded && !clang_first)
+        ask_clang(trial);
+    trial->seconds = clock_now() - trial->started;
+}
+
+static void remember(const struct probe_record *probe, void *verdicts)
+{
+    struct cached cached = { VERDICT_SAME, probe->clang_errors };
+    while (cached.verdict < VERDICT_TIMEOUT && strcmp(verdict_names[cached.verdict], probe->verdict) != 0)
+        cached.verdict++;
+    if (cached.verdict < VERDICT_TIMEOUT)
+        g_hash_table_insert(verdicts, g_strdup(probe->key), g_memdup2(&cached, sizeof cached));
+}
+
+void trials_open(struct engine *engine)
+{
+    engine->pool = pool_new(engine->setup.workers, work);
+    engine->verdicts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    engine->prefix_hashes = g_array_new(FALSE, FALSE, sizeof(XXH64_hash_t));
+    store_each_probe(engine->setup.store, remember, engine->verdicts);
+}
+
+void trials_close(struct engine *engine)
+{
+    pool_free(engine->pool);
+    g_hash_table_unref(engine->verdicts);
+    g_array_unref(engine->prefix_hashes);
+}
+
+/* The hashes of whole blocks are chained and kept, so that a key costs only the draft's tail. */
+static void make_key(struct engine *engine, struct trial *trial)
+{
+    const struct draft *draft = &trial->draft;
+    const char *text = bytes_text(draft->base), *name = engine->oracle->name;
+    GArray *hashes = engine->prefix_hashes;
+    size_t blocks = draft->shared / HASH_BLOCK;
+    while (hashes->len <= blocks) {
+        size_t done = hashes->len;
+        XXH64_hash_t hash = done == 0 ? 0
+                                      : XXH3_64bits_withSeed(text + (done - 1) * HASH_BLOCK, HASH_BLOCK,
+                                                             g_array_index(hashes, XXH64_hash_t, done - 1));
+        g_array_append_val(hashes, hash);
+    }
+    XXH3_state_t *state = XXH3_createState();
+    XXH3_128bits_reset_withSeed(state, g_array_index(hashes, XXH64_hash_t, blocks));
+    XXH3_128bits_update(state, name, strlen(name) + 1);
+    XXH3_128bits_update(state, text + blocks * HASH_BLOCK, draft->shared % HASH_BLOCK);
+    XXH3_128bits_update(state, draft->tail->str, draft->tail->len);
+    XXH128_hash_t key = XXH3_128bits_digest(state);
+    XXH3_freeState(state);
+    g_snprintf(trial->key, sizeof trial->key, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", key.high64, key.low64);
+}
+
+static bool answer_from_cache(const struct engine *engine, struct trial *trial)
+{
+    const struct cached *cached = g_hash_table_lookup(engine->verdicts, trial->key);
+    if (!cached || trial->edits->len == 0)
+        return false;
+    /* What Clang allows depends on the state, so its verdicts hold only while they come out the same. */
+    bool guarded = trial->allowed_errors != UNKNOWN_ERRORS;
+    bool refused = guarded && (cached->clang_errors == UNKNOWN_ERRORS || cached->clang_errors > trial->allowed_errors);
+    if (cached->verdict == (refused ? VERDICT_SAME : VERDICT_INVALID))
+        return false;
+    trial->clang_errors = cached->clang_errors;
+    trial->verdict = cached->verdict;
+    return true;
+}
+
+struct trial *trial_start(struct engine *engine, const char *reducer, GArray *edits, void *data)
+{
+    struct trial *trial = g_new(struct trial, 1);
+    *trial = (struct trial){ .reducer = reducer, .edits = edits, .step = engine->state.step, .data = data, .engine = engine };
+    trial->draft = draft_make(engine->state.text, edits);
+    trial->allowed_errors = clang_affordable(engine, draft_size(&trial->draft)) ? engine->clang_errors : UNKNOWN_ERRORS;
+    trial->clang_errors = UNKNOWN_ERRORS;
+    trial->limit = 1.5 + 5 * MAX(engine->seconds_per_byte * (double)draft_size(&trial->draft), engine->slowest_success);
+    make_key(engine, trial);
+    engine->progress.reducer = reducer;
+    if (answer_from_cache(engine, trial)) {
+        g_queue_push_tail(&engine->answered, trial);
+    } else {
+        engine->running++;
+        pool_submit(engine->pool, trial);
+    }
+    return trial;
+}
+
+static void record(struct engine *engine, const struct trial *trial)
+{
+    struct store *store = engine->setup.store;
+    struct probe_record probe = { trial->step,         trial->reducer,
+                                  trial->edits,        trial->key,
+                                  verdict_names[trial->verdict], trial->clang_errors,
+                                  trial->started - engine->epoch, trial->seconds };
+    int64_t id = store_add_probe(store, &probe);
+    remember(&probe, engine->verdicts);
+    engine->progress.probes++;
+    if (trial->verdict == VERDICT_SAME)
+        engine->slowest_success = MAX(trial->seconds, engine->slowest_success * 0.8);
+    if (trial->verdict == VERDICT_OTHER && trial->failure->error_count <= engine->setup.wanted->error_count) {
+        g_autofree char *key = failure_key(trial->failure);
+        g_autofree char *own_key = failure_key(engine->setup.wanted);
+        g_autoptr(json_t) identity = failure_to_json(trial->failure);
+        if (strcmp(key, own_key) != 0)
+            store_add_sighting(store, key, identity, id);
+    }
+    if (trial->failure && trial->failure->kind == FAILURE_ENVIRONMENT)
+        die("%s keeps failing for a reason that is not in the code: %s\nThe same command goes on from here once that is mended.",
+            trial->failure->tool, trial->failure->message);
+}
+
+struct trial *trial_wait(struct engine *engine)
+{
+    struct trial *trial = g_queue_pop_head(&engine->answered);
+    while (!trial && engine->running > 0) {
+        trial = pool_wait(engine->pool, 0.2);
+        if (trial) {
+            engine->running--;
+            record(engine, trial);
+        }
+        engine->progress.tokens = engine->state.size.tokens;
+        engine->progress.seconds = clock_now() - engine->epoch;
+        if (engine->setup.report)
+            engine->setup.report(&engine->progress);
+    }
+    return trial;
+}
+
+static struct size size_after(const struct state *state, const struct trial *trial, GBytes *text)
+{
+    size_t removed = 0;
+    for (guint i = 0; i < trial->edits->len; i++)
+        removed += edits_at(trial->edits, i)->end - edits_at(trial->edits, i)->start;
+    if (trial->edits->len > 20 || removed > g_bytes_get_size(text) || g_bytes_get_size(text) < HASH_BLOCK)
+        return normal_size(bytes_text(text), 0, g_bytes_get_size(text));
+    struct size before = normal_size(bytes_text(state->text), trial->draft.shared, g_bytes_get_size(state->text));
+    struct size after = normal_size(bytes_text(text), trial->draft.shared, g_bytes_get_size(text));
+    return (struct size){ state->size.tokens - before.tokens + after.tokens, state->size.cost - before.cost + after.cost };
+}
+
+void state_advance(struct engine *engine, GBytes *text, struct size size, int64_t parent, const char *reducer,
+                   const GArray *edits)
+{
+    struct state *state = &engine->state;
+    size_t kept_blocks = common_prefix(state->text, text) / HASH_BLOCK;
+    g_array_set_size(engine->prefix_hashes, (guint)MIN(engine->prefix_hashes->len, kept_blocks + 1));
+    g_bytes_unref(state->text);
+    state->text = text;
+    state->size = size;
+    state->step = store_add_step(engine->setup.store, &(struct step_record){ .parent = parent,
+                                                                             .reducer = reducer,
+                                                                             .edits = edits,
+                                                                             .flags = state->flags,
+                                                                             .tokens = size.tokens,
+                                                                             .bytes = (int64_t)g_bytes_get_size(text),
+                                                                             .seconds = clock_now() - engine->epoch });
+    if (engine->oracle && engine->oracle->rebase)
+        engine->oracle->rebase(engine->oracle, text);
+}
+
+void trial_accept(struct engine *engine, const struct trial *trial)
+{
+    g_assert(trial->verdict == VERDICT_SAME && trial->step == engine->state.step);
+    GBytes *text = draft_text(&trial->draft);
+    engine->clang_errors = engine->setup.guard ? trial->clang_errors : UNKNOWN_ERRORS;
+    state_advance(engine, text, size_after(&engine->state, trial, text), trial->step, trial->reducer, trial->edits);
+}
+
+void trial_free(struct trial *trial)
+{
+    g_array_unref(trial->edits);
+    draft_release(&trial->draft);
+    failure_free(trial->failure);
+    g_free(trial);
+}

@@ -1,0 +1,75 @@
+/* Inside the engine: a trial is one candidate text on its way through the cache, an oracle and Clang. */
+#pragma once
+
+#include "engine/engine.h"
+#include "reducers/reducer.h"
+
+enum verdict {
+    VERDICT_SAME,
+    VERDICT_PASSES,
+    VERDICT_ERRORS,
+    VERDICT_OTHER,   /* another crash */
+    VERDICT_INVALID, /* Clang has more errors than before */
+    VERDICT_TIMEOUT,
+    VERDICT_CANCELLED,
+};
+
+enum { UNKNOWN_ERRORS = -1 };
+
+struct engine {
+    struct engine_setup setup;
+    struct state state;
+    struct oracle *oracle;
+    struct clang *clang;
+    size_t floor;
+    int clang_errors; /* of the state */
+    bool guard_always;
+    struct pool *pool;
+    int running;
+    GQueue answered;          /* trials that the cache settled */
+    GHashTable *verdicts;     /* by key: what nvcc and Clang said */
+    GArray *prefix_hashes;    /* of the state's first blocks */
+    GHashTable *failed;       /* the keys of candidates that failed, perhaps on an older state */
+    double seconds_per_byte;  /* of a cold probe */
+    double slowest_success;   /* lately */
+    double epoch;             /* when the reduction began, by clock_now() */
+    struct progress progress;
+};
+
+struct trial {
+    const char *reducer;
+    GArray *edits;
+    int64_t step; /* that the edits apply to */
+    void *data;   /* the caller's */
+    atomic_bool cancel;
+    enum verdict verdict;
+    /* The rest is trial.c's own. */
+    const struct engine *engine;
+    struct draft draft;
+    char key[33];
+    int allowed_errors, clang_errors;
+    double limit, started, seconds;
+    struct failure *failure;
+};
+
+void trials_open(struct engine *engine);
+void trials_close(struct engine *engine);
+
+static inline bool has_idle_worker(const struct engine *engine)
+{
+    return engine->running + (int)engine->answered.length < engine->setup.workers;
+}
+
+/* Takes over `edits`, whose strings must outlive the trial. */
+struct trial *trial_start(struct engine *engine, const char *reducer, GArray *edits, void *data);
+/* The next trial that has its verdict, or NULL if none is under way. */
+struct trial *trial_wait(struct engine *engine);
+/* Makes a trial's text the state. It must have been made from the present one. */
+void trial_accept(struct engine *engine, const struct trial *trial);
+void trial_free(struct trial *trial);
+
+/* Stores and takes up a new state, `edits` (optional) away from the step `parent`. Takes over `text`. */
+void state_advance(struct engine *engine, GBytes *text, struct size size, int64_t parent, const char *reducer,
+                   const GArray *edits);
+/* Whether Clang is quick enough on a text of this many bytes to be asked all the time. */
+bool clang_affordable(const struct engine *engine, size_t size);

@@ -1,0 +1,160 @@
+/* Finds toolkits and their tools, and tries the result on other releases. */
+#include "job/work.h"
+
+#include "base/files.h"
+#include "base/json.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "base/text.h"
+
+#include <glob.h>
+
+static const char usual_places[] = "{/usr/local/cuda*,/opt/cuda*,/opt/nvidia/hpc_sdk/*/*/cuda/*,/usr/lib/nvidia-cuda-toolkit}/bin/nvcc";
+
+char *toolkit_nvcc(const char *path)
+{
+    g_autofree char *in_root = g_build_filename(path, "bin", "nvcc", NULL);
+    g_autofree char *in_bin = g_build_filename(path, "nvcc", NULL);
+    const char *guesses[] = { path, in_root, in_bin };
+    for (size_t i = 0; i < G_N_ELEMENTS(guesses); i++) {
+        char *found = process_find(guesses[i], NULL, NULL);
+        if (found)
+            return found;
+    }
+    die("there is no nvcc at %s.", path);
+}
+
+static char *beside(const char *program, const char *relative)
+{
+    g_autofree char *real = program ? realpath(program, NULL) : NULL;
+    g_autofree char *folder = real ? g_path_get_dirname(real) : NULL;
+    return folder ? process_find(relative, NULL, folder) : NULL;
+}
+
+char *toolkit_tool(struct job *job, const char *program)
+{
+    char ***environment = &job->toolchain.environment;
+    g_autofree char *nvcc = process_find(job->options.nvcc ? job->options.nvcc : "nvcc", *environment, NULL);
+    char *tool = process_find(program, *environment, job->command->directory);
+    if (!tool && g_str_has_suffix(program, "cicc"))
+        tool = beside(nvcc, "../nvvm/bin/cicc");
+    if (!tool)
+        die("cannot find %s.", program);
+    char *own = beside(tool, g_str_has_suffix(tool, "cicc") ? "../../bin/nvcc" : "./nvcc");
+    job->toolchain.nvcc = own ? own : g_strdup(tool);
+    job->version = toolchain_version(&job->toolchain);
+    g_autofree char *libdevice = g_canonicalize_filename("../../libdevice", tool);
+    if (file_exists(libdevice))
+        *environment = g_environ_setenv(*environment, "NVVMIR_LIBRARY_DIR", libdevice, FALSE);
+    return tool;
+}
+
+char *toolkit_sanitizer(const struct job *job)
+{
+    char *own = beside(job->toolchain.nvcc, "./compute-sanitizer");
+    return own ? own : process_find("compute-sanitizer", job->toolchain.environment, NULL);
+}
+
+/* "VERSION PATH" for each release, oldest first, the job's own among them. */
+static GPtrArray *list_toolkits(const struct job *job)
+{
+    g_autoptr(GPtrArray) paths = strings_new();
+    for (char **given = job->options.toolkits; given && *given; given++)
+        g_ptr_array_add(paths, toolkit_nvcc(*given));
+    glob_t found;
+    if (glob(usual_places, GLOB_BRACE, NULL, &found) == 0)
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            strings_add(paths, found.gl_pathv[i]);
+    globfree(&found);
+    g_autoptr(GHashTable) versions = string_set_new();
+    g_hash_table_add(versions, g_strdup(job->version));
+    GPtrArray *toolkits = strings_new();
+    strings_addf(toolkits, "%s %s", job->version, job->toolchain.nvcc);
+    for (guint i = 0; i < paths->len; i++) {
+        struct toolchain other = job->toolchain;
+        other.nvcc = strings_at(paths, i);
+        g_autofree char *version = toolchain_version(&other);
+        if (version && g_hash_table_add(versions, g_strdup(version)))
+            strings_addf(toolkits, "%s %s", version, other.nvcc);
+    }
+    strings_sort(toolkits);
+    return toolkits;
+}
+
+/* Frames and line numbers change with every release, so only a message can show that it is the same. */
+static const char *compare(const struct failure *wanted, const struct failure *found)
+{
+    if (found->kind == FAILURE_NONE)
+        return "passes";
+    if (found->kind >= FAILURE_ENVIRONMENT)
+        return "could not be run";
+    g_autofree char *mine = text_replace(wanted->message, "line \\d+", "");
+    g_autofree char *theirs = text_replace(found->message, "line \\d+", "");
+    bool same_tool = strcmp(wanted->tool, found->tool) == 0;
+    if (same_tool && wanted->kind == found->kind && wanted->number == found->number && strcmp(mine, theirs) == 0)
+        return "fails in the same way";
+    return same_tool && failure_is_crash(wanted) && failure_is_crash(found) ? "crashes otherwise, possibly the same bug" : "fails otherwise";
+}
+
+static json_t *try_toolkit(struct job *job, const struct result *result, const char *version, char *nvcc)
+{
+    struct invocation build = job->recipe.build;
+    build.program = nvcc;
+    g_autoptr(Failure) failure = strcmp(version, job->version) == 0
+                                     ? NULL
+                                     : recipe_attempt(&(struct attempt){ &job->toolchain, &job->recipe, &build, NULL, NULL }, result->bundle);
+    g_autofree char *title = failure_title(failure ? failure : job->wanted);
+    const char *verdict = compare(job->wanted, failure ? failure : job->wanted);
+    json_t *row = json_pack("{ss ss}", "version", version, "verdict", verdict);
+    if (failure && failure_is_crash(failure))
+        json_set_text(row, "failure", title);
+    return row;
+}
+
+static bool verdict_is(const json_t *rows, size_t index, const char *start)
+{
+    return g_str_has_prefix(json_get_text(json_array_get(rows, index), "verdict"), start);
+}
+
+static char *release_of(const json_t *rows, size_t index)
+{
+    return text_capture(json_get_text(json_array_get(rows, index), "version"), "(\\d+\\.\\d+)");
+}
+
+static void tell_history(json_t *report, const json_t *rows, size_t own)
+{
+    size_t first = own;
+    while (first > 0 && (verdict_is(rows, first - 1, "fails in the same") || verdict_is(rows, first - 1, "crashes")))
+        first--;
+    if (first > 0 && verdict_is(rows, first - 1, "passes"))
+        json_object_set_new(report, "regression_since", json_take_text(release_of(rows, first)));
+    for (size_t i = own + 1; i < json_array_size(rows); i++)
+        if (json_get_flag(json_array_get(rows, i), "original_passes")) {
+            json_object_set_new(report, "fixed_in", json_take_text(release_of(rows, i)));
+            return;
+        }
+}
+
+void compare_toolkits(struct job *job, const struct result *result, json_t *report, GString *advice)
+{
+    if (!job->recipe.build.is_nvcc)
+        return;
+    g_autoptr(GPtrArray) toolkits = list_toolkits(job);
+    json_t *rows = json_array();
+    size_t own = 0;
+    for (guint i = 0; i < toolkits->len && !stop_requested(); i++) {
+        g_auto(GStrv) parts = g_strsplit(strings_at(toolkits, i), " ", 2);
+        own = strcmp(parts[0], job->version) == 0 ? i : own;
+        json_t *row = try_toolkit(job, result, parts[0], parts[1]);
+        json_array_append_new(rows, row);
+        if (!job->command || !verdict_is(rows, i, "passes"))
+            continue;
+        g_autoptr(Failure) original = run_original(job, parts[1], NULL, NULL);
+        json_object_set_new(row, "original_passes", json_boolean(original->kind == FAILURE_NONE));
+        if (original->kind == FAILURE_NONE)
+            g_string_append_printf(advice, "Workaround: your command succeeds with nvcc %s (%s).\n", parts[0], parts[1]);
+    }
+    if (!stop_requested())
+        tell_history(report, rows, own);
+    json_object_set_new(report, "toolkits", rows);
+}

@@ -1,0 +1,134 @@
+/* Inside a job. The phases, each in a file of its own, in order:
+ *
+ *     identify -> subject -> route -> shrink (with flags) -> deliver -> survey -> advise -> publish
+ */
+#pragma once
+
+#include "job/job.h"
+#include "nvcc/command.h"
+#include "nvcc/unit.h"
+#include "oracle/recipe.h"
+
+enum route { ROUTE_SNAPSHOTS, ROUTE_REPLAY, ROUTE_COLD };
+
+struct job {
+    struct options options;
+    double started;
+    char *name;              /* for the default folder and database */
+    struct command *command; /* NULL for a job from the database */
+    struct toolchain toolchain;
+    char *version, *host_version;
+
+    /* What the user's command does. */
+    struct failure *wanted;
+    struct pipeline *pipeline; /* of that run, if it was nvcc's */
+    double seconds;
+    int runs, failures;
+
+    /* What is reduced, and how. */
+    struct unit unit;
+    struct recipe recipe;
+    bool device; /* the text was preprocessed for the device */
+    enum route route;
+    enum form cold_form;
+    bool frozen; /* the prelude section is nvcc's own, and is left alone */
+    struct objects *objects;   /* optional */
+    GHashTable *public_words;  /* see job_public_words() */
+    bool source_judged; /* see opinion_of_source() */
+    struct opinion source_opinion;
+    bool quiet; /* it is a part of another job */
+    struct store *store;
+    struct engine *engine;
+};
+
+/* A bundle that a cold run has seen fail as wanted. */
+struct result {
+    struct bundle *bundle;
+    struct failure *failure;
+    int64_t step;
+    bool finished;
+    int runs, failures; /* cold ones */
+};
+
+/* work.c */
+void job_init(struct job *job, const struct options *options);
+void job_release(struct job *job);
+void job_set_flags(struct job *job, const GPtrArray *flags);
+GHashTable *job_public_words(struct job *job);
+bool job_has_prelude(const struct job *job);
+/* Runs that a candidate gets, so that a failure that does not always happen is seldom missed. */
+int job_repeats(const struct job *job);
+/* Opens or resumes the reduction in job->store, and starts the engine on it. */
+void job_begin(struct job *job);
+void job_load(struct job *job, int64_t reduction);
+void result_release(struct result *result);
+
+/* identify.c: runs the user's command. Unless it fails as asked, says why and returns false. */
+bool identify(struct job *job, json_t *summary);
+/* Runs it some more times. More still if it is `doubted` that it fails every time. */
+void measure_rate(struct job *job, bool doubted);
+/* Whether the host compiler fails on what nvcc wrote, after the front end accepted the code. */
+bool fails_on_generated_code(const struct job *job);
+/* Runs the user's command again, with another nvcc and more flags (both optional). */
+struct failure *run_original(const struct job *job, const char *nvcc, const char *more_flags, struct pipeline **pipeline);
+
+/* subject.c: fills in the unit and the recipe. */
+void take_command(struct job *job);
+void take_script_subject(struct job *job, bool as_lines);
+void take_direct_subject(struct job *job);
+void take_files_subject(struct job *job);
+/* The ways to make one preprocessed unit of it, best first. Returns false past the last. */
+bool take_unit_subject(struct job *job, int way);
+
+/* route.c: finds the fastest oracle that reproduces the failure, and begins the reduction. */
+bool choose_route(struct job *job); /* false if it was stopped */
+/* For a job that has its unit and recipe. Returns false if nothing reproduces the engine's state. */
+bool resume_route(struct job *job);
+/* NULL if the flags do not allow that route. `build` must outlive it. */
+struct oracle *make_oracle(struct job *job, const struct invocation *build, enum route route);
+struct failure *probe_text(const struct job *job, struct oracle *oracle, GBytes *text);
+bool reproduces(const struct job *job, struct oracle *oracle, GBytes *text);
+/* Gives the engine an oracle and a Clang for the job's present flags, route and `frozen`. */
+void equip_engine(struct job *job);
+/* NULL if Clang has no say on this subject. */
+struct clang *make_clang(struct job *job, const GPtrArray *flags, GBytes *text, size_t floor);
+
+/* flags.c: drops the flags that the failure does not need; -std only if `last`. */
+void reduce_flags(struct job *job, bool last);
+void reduce_includes(struct job *job);
+
+/* shrink.c: reduces until nothing more goes or a stop is requested, and verifies the result. */
+struct result shrink(struct job *job);
+/* The same for the state as it is, which stays the latest. */
+struct result deliver_unfinished(struct job *job);
+
+/* deliver.c: scrubs the state and finds a form of it that fails in a cold run. `bundle` is NULL if none does. */
+struct result deliver(struct job *job, bool finished, bool bare_too);
+/* The same for a state that is scrubbed already. */
+struct result verify(struct job *job, bool finished, bool bare_too);
+bool fails_cold(struct job *job, GBytes *text, enum form form);
+
+/* survey.c: the facts of the report. */
+json_t *survey(struct job *job, const struct result *result);
+/* The result's text, if replaying it is quick; else NULL. */
+GBytes *quick_text(struct job *job, const struct result *result);
+/* Clang's opinion of the user's own code in the unit. */
+struct opinion opinion_of_source(struct job *job);
+/* toolkits.c: the nvcc that a path names or holds. Fatal if there is none. */
+char *toolkit_nvcc(const char *path);
+/* The path of a tool that is run without nvcc. Also notes the toolkit that it belongs to. */
+char *toolkit_tool(struct job *job, const char *program);
+char *toolkit_sanitizer(const struct job *job); /* or NULL */
+/* Adds the verdicts of other releases. The original's own go to `advice`. */
+void compare_toolkits(struct job *job, const struct result *result, json_t *report, GString *advice);
+
+/* advise.c: appends what only the user is to see. */
+void advise(struct job *job, const struct result *result, const json_t *report, GString *advice);
+/* Returns whether Clang finds one in the user's own code. */
+bool tell_of_mistake(struct job *job, GString *advice);
+
+/* origins.c */
+void describe_origins(struct store *store, const struct origins *origins, int64_t step,
+                      const struct bundle *bundle, GString *out);
+/* "file:line" for an offset in a step's text (0: the source), or NULL. */
+char *origin_of_offset(struct job *job, int64_t step, size_t offset);

@@ -1,0 +1,169 @@
+/* Carries out a recipe. */
+#include "oracle/recipe.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "nvcc/flags.h"
+#include "oracle/signature.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* A program that is run may map a GPU's address space, so it gets no cap on that; its time is capped. */
+#define NO_MEMORY_CAP 0
+
+struct objects {
+    char *folder;
+};
+
+struct objects *objects_new(void)
+{
+    struct objects *objects = g_new(struct objects, 1);
+    objects->folder = scratch_folder();
+    return objects;
+}
+
+void objects_free(struct objects *objects)
+{
+    if (!objects)
+        return;
+    folder_remove(objects->folder);
+    g_free(objects->folder);
+    g_free(objects);
+}
+
+static struct run run_in(const struct attempt *attempt, const GPtrArray *command, char **environment, const char *folder, size_t memory)
+{
+    struct patience whole = { .seconds = attempt->toolchain->timeout };
+    return process_run(&(struct launch){ command, environment, folder, memory, 0 }, attempt->patience ? attempt->patience : &whole);
+}
+
+static char **private_environment(const struct attempt *attempt, const char *folder)
+{
+    g_autofree char *temporary = g_build_filename(folder, ".tmp", NULL);
+    folder_make(temporary, 0700);
+    return g_environ_setenv(g_strdupv(attempt->toolchain->environment), "TMPDIR", temporary, TRUE);
+}
+
+static struct failure *with_output(struct failure *failure, struct run *run)
+{
+    g_free(failure->output);
+    failure->output = g_utf8_make_valid(run->output->str, -1);
+    if (run->ending != ENDED)
+        failure->kind = run->ending == CANCELLED ? FAILURE_CANCELLED : FAILURE_HANG;
+    else if (run->status == 128 + SIGKILL)
+        failure->kind = FAILURE_ENVIRONMENT;
+    run_release(run);
+    return failure;
+}
+
+static struct failure *run_script(const struct attempt *attempt, const char *folder)
+{
+    g_autoptr(GPtrArray) command = strings_new();
+    strings_add(command, attempt->recipe->script);
+    g_auto(GStrv) environment = private_environment(attempt, folder);
+    struct run run = run_in(attempt, command, environment, folder, attempt->toolchain->memory);
+    return with_output(failure_new(run.status == 0 ? FAILURE_SCRIPT : FAILURE_NONE, "script", ""), &run);
+}
+
+/* A program is known by its status, and by the signature or else its last line of output. */
+struct failure *recipe_run_program(const struct attempt *attempt, const char *folder)
+{
+    const struct recipe *recipe = attempt->recipe;
+    g_autoptr(GPtrArray) command = strings_new();
+    if (recipe->sanitizer && attempt->invocation == &recipe->control) {
+        g_autoptr(GPtrArray) options = strings_from_shell("--error-exitcode 99 --target-processes all --require-cuda-init no");
+        strings_add(command, recipe->sanitizer);
+        strings_extend(command, options);
+    }
+    strings_add(command, "/bin/sh");
+    strings_add(command, "-c");
+    strings_add(command, recipe->run);
+    g_auto(GStrv) environment = private_environment(attempt, folder);
+    struct run run = run_in(attempt, command, environment, folder, NO_MEMORY_CAP);
+    bool signed_off = recipe->signature && signature_matches_text(recipe->signature, run.output->str);
+    g_autofree char *last = recipe->signature ? NULL : text_capture(run.output->str, "^(.*\\S)\\s*\\z");
+    g_autofree char *message = text_replace(last ? last : signed_off ? "the output matches the signature" : "", "0x[0-9a-f]+|\\d+", "N");
+    struct failure *failure = failure_new(run.status || signed_off ? FAILURE_RUN : FAILURE_NONE, "program", message);
+    failure->number = run.status;
+    return with_output(failure, &run);
+}
+
+static struct failure *compile(const struct attempt *attempt, const GPtrArray *arguments, const char *folder)
+{
+    const struct invocation *invocation = attempt->invocation;
+    struct toolchain toolchain = *attempt->toolchain;
+    toolchain.nvcc = invocation->program;
+    if (invocation->is_nvcc)
+        return toolchain_run(&toolchain, arguments, folder, attempt->patience, NULL);
+    g_autoptr(GPtrArray) command = strings_copy(arguments);
+    g_ptr_array_insert(command, 0, g_strdup(invocation->program));
+    g_auto(GStrv) environment = watched_environment(toolchain.environment, folder, WHOLE_RUN_SPIN_MS);
+    g_autofree char *tool = g_path_get_basename(invocation->program);
+    struct run run = run_in(attempt, command, environment, folder, toolchain.memory);
+    struct failure *failure = failure_read(&run, tool);
+    run_release(&run);
+    return failure;
+}
+
+static void hash_with_includes(GChecksum *hash, const struct bundle *bundle, int index, bool *seen)
+{
+    const char *text = strings_at(bundle->texts, (guint)index);
+    seen[index] = true;
+    g_checksum_update(hash, (const guchar *)text, (gssize)strlen(text) + 1);
+    for (guint i = 0; i < bundle->names->len; i++)
+        if (!seen[i] && strstr(text, strings_at(bundle->names, i)))
+            hash_with_includes(hash, bundle, (int)i, seen);
+}
+
+/* Returns the object's path, and sets `*failure` if it had to be compiled and could not be. */
+static char *object_for(const struct attempt *attempt, const struct bundle *bundle, int index, const char *folder, struct failure **failure)
+{
+    const char *mode = flags_last(attempt->invocation->flags, FLAG_MODE);
+    g_autoptr(GPtrArray) arguments = flags_without(attempt->invocation->flags, FLAG_MODE | FLAG_OUTPUT);
+    strings_add(arguments, mode && text_matches(mode, "dlink|device-link|-dc|device-c") ? "-dc" : "-c");
+    strings_add(arguments, strings_at(bundle->names, (guint)index));
+    g_autofree char *line = strings_to_shell(arguments);
+    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree bool *seen = g_new0(bool, bundle->names->len);
+    g_checksum_update(hash, (const guchar *)attempt->invocation->program, -1);
+    g_checksum_update(hash, (const guchar *)line, -1);
+    hash_with_includes(hash, bundle, index, seen);
+    char *object = g_strdup_printf("%s/%s.o", attempt->objects->folder, g_checksum_get_string(hash));
+    if (file_exists(object))
+        return object;
+    g_autofree char *fresh = g_build_filename(folder, "fresh.o", NULL);
+    strings_addf(arguments, "-o=%s", fresh);
+    *failure = compile(attempt, arguments, folder);
+    if ((*failure)->kind == FAILURE_NONE && rename(fresh, object) == 0)
+        g_clear_pointer(failure, failure_free);
+    return object;
+}
+
+static struct failure *build(const struct attempt *attempt, const struct bundle *bundle, const char *folder)
+{
+    g_autoptr(GPtrArray) given = invocation_arguments(attempt->invocation, bundle);
+    if (!attempt->objects || !attempt->invocation->is_nvcc)
+        return compile(attempt, given, folder);
+    g_autoptr(GPtrArray) arguments = flags_without(given, FLAG_LANGUAGE);
+    struct failure *failure = NULL;
+    for (guint i = 0; i < arguments->len && !failure; i++) {
+        g_autofree char *argument = arguments->pdata[i];
+        int index = strings_find(bundle->names, argument);
+        arguments->pdata[i] = index < 0 ? g_strdup(argument) : object_for(attempt, bundle, index, folder, &failure);
+    }
+    return failure ? failure : compile(attempt, arguments, folder);
+}
+
+struct failure *recipe_attempt(const struct attempt *attempt, const struct bundle *bundle)
+{
+    g_autofree char *folder = scratch_folder();
+    bundle_write(bundle, folder);
+    struct failure *failure = attempt->recipe->script ? run_script(attempt, folder) : build(attempt, bundle, folder);
+    if (failure->kind == FAILURE_NONE && attempt->recipe->run) {
+        failure_free(failure);
+        failure = recipe_run_program(attempt, folder);
+    }
+    folder_remove(folder);
+    return failure;
+}

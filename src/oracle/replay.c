@@ -1,0 +1,188 @@
+#include "oracle/replay.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "nvcc/unit.h"
+#include "oracle/snapshots.h"
+
+#include <string.h>
+
+/* Two such periods in the wanted frames count as the hang. The final check takes the full time. */
+enum { PROBE_SPIN_MS = 40 };
+
+struct replay {
+    struct oracle oracle;
+    const struct toolchain *toolchain;
+    const struct failure *wanted;
+    struct pipeline *pipeline;
+    const struct step *front, *back; /* `back` is ptxas, or NULL */
+    char *folder;
+    char **environment;
+    struct snapshots *snapshots;
+    GAsyncQueue *free_folders;
+    atomic_int folder_count;
+    /* An output that the tool opens only after the point of the failure, once that is known. */
+    _Atomic(const char *) stop_at;
+    atomic_bool stop_known;
+};
+
+bool replay_supports(const char *tool)
+{
+    return !strcmp(tool, "cudafe++") || !strcmp(tool, "cicc") || !strcmp(tool, "ptxas");
+}
+
+static void write_input(const struct replay *replay, const char *folder, const char *text)
+{
+    g_autofree char *input = g_strconcat(keyword_macros, text, NULL);
+    file_write(folder, step_input(replay->front), input, strlen(input));
+}
+
+static char *take_folder(struct replay *replay)
+{
+    char *folder = g_async_queue_try_pop(replay->free_folders);
+    if (!folder) {
+        folder = g_strdup_printf("%s/%d", replay->folder, replay->folder_count++);
+        write_input(replay, folder, "");
+    }
+    return folder;
+}
+
+static struct launch launch_of(const struct replay *replay, const struct step *step, const char *folder)
+{
+    return (struct launch){ step->arguments, replay->environment, folder, replay->toolchain->memory, 0 };
+}
+
+static bool spins_as_wanted(const char *output, void *wanted)
+{
+    return failure_spins_alike(wanted, output);
+}
+
+static struct run run_front(struct replay *replay, const struct draft *draft, const char *folder, const struct patience *patience)
+{
+    struct run run = { 0 };
+    if (replay->snapshots && snapshots_run(replay->snapshots, draft, folder, replay->stop_at, patience, &run))
+        return run;
+    run_release(&run);
+    g_autoptr(GBytes) text = draft_text(draft);
+    write_input(replay, folder, bytes_text(text));
+    struct launch launch = launch_of(replay, replay->front, folder);
+    return process_run(&launch, patience);
+}
+
+static void learn_where_to_stop(struct replay *replay, const char *notes)
+{
+    static const char *const outputs[] = { "--gen_c_file_name", "--stub_file_name" };
+    if (replay->back || !strstr(notes, " fork ") || atomic_exchange(&replay->stop_known, true))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs) && !replay->stop_at; i++) {
+        const char *name = step_value(replay->front, outputs[i]);
+        g_autofree char *note = g_strdup_printf(" open 0 %s\n", name ? name : "");
+        if (!strstr(notes, note))
+            replay->stop_at = name;
+    }
+}
+
+static struct failure *probe(struct oracle *oracle, const struct draft *draft, double seconds, const atomic_bool *cancel)
+{
+    struct replay *replay = (struct replay *)oracle;
+    const struct failure *wanted = replay->wanted;
+    bool spins = wanted->kind == FAILURE_HANG || wanted->kind == FAILURE_MEMORY;
+    struct patience patience = { seconds, cancel, spins ? spins_as_wanted : NULL, (void *)wanted };
+    char *folder = take_folder(replay);
+    const struct step *step = replay->front;
+    struct run run = run_front(replay, draft, folder, &patience);
+    if (replay->back && run.ending == ENDED && run.status == 0) {
+        struct launch launch = launch_of(replay, step = replay->back, folder);
+        run_release(&run);
+        run = process_run(&launch, &patience);
+    }
+    struct failure *failure = failure_read(&run, step->tool);
+    if (failure_same(wanted, failure))
+        learn_where_to_stop(replay, run.output->str);
+    run_release(&run);
+    g_async_queue_push_front(replay->free_folders, folder);
+    return failure;
+}
+
+static void rebase(struct oracle *oracle, GBytes *text)
+{
+    snapshots_rebase(((struct replay *)oracle)->snapshots, text);
+}
+
+static void free_replay(struct oracle *oracle)
+{
+    struct replay *replay = (struct replay *)oracle;
+    snapshots_free(replay->snapshots);
+    folder_remove(replay->folder);
+    pipeline_free(replay->pipeline);
+    g_async_queue_unref(replay->free_folders);
+    g_strfreev(replay->environment);
+    g_free(replay->folder);
+    g_free(replay);
+}
+
+static struct pipeline *plan(const struct replay *replay, const struct invocation *invocation)
+{
+    g_autoptr(GPtrArray) arguments = strings_new();
+    strings_add(arguments, invocation->is_nvcc ? "-keep" : invocation->program);
+    strings_extend(arguments, invocation->flags);
+    strings_extend(arguments, invocation->inputs);
+    if (!invocation->is_nvcc) {
+        g_autofree char *line = strings_to_shell(arguments);
+        g_autofree char *listing = g_strconcat("#$ ", line, NULL);
+        return pipeline_parse(listing);
+    }
+    struct toolchain toolchain = *replay->toolchain;
+    toolchain.nvcc = invocation->program;
+    file_write(replay->folder, MAIN_FILE, "", 0);
+    return toolchain_plan(&toolchain, arguments, replay->folder);
+}
+
+static bool find_steps(struct replay *replay, const struct invocation *invocation)
+{
+    struct pipeline *pipeline = replay->pipeline = plan(replay, invocation);
+    const struct step *failing = pipeline ? pipeline_back_to(pipeline, pipeline_last(pipeline), replay->wanted->tool) : NULL;
+    replay->back = failing && !strcmp(failing->tool, "ptxas") ? failing : NULL;
+    replay->front = replay->back ? pipeline_back_to(pipeline, failing, "cicc") : failing;
+    if (!replay->front || !step_input(replay->front))
+        return false;
+    GPtrArray *front = replay->front->arguments;
+    if (strings_find(front, "--gen_module_id_file") < 0) /* in a whole run, cudafe++ writes it for cicc */
+        g_ptr_array_insert(front, 1, g_strdup("--gen_module_id_file"));
+    g_ptr_array_insert(front, 1, g_strdup("--error_limit"));
+    g_ptr_array_insert(front, 2, g_strdup_printf("%d", replay->wanted->error_count + 1));
+    return true;
+}
+
+static void start_snapshots(struct replay *replay, size_t memory)
+{
+    g_autofree char *folder = take_folder(replay);
+    g_auto(GStrv) environment = g_environ_setenv(g_strdupv(replay->environment), ENV_SNAPSHOT, step_input(replay->front), TRUE);
+    struct launch launch = launch_of(replay, replay->front, folder);
+    launch.environment = environment;
+    replay->snapshots = snapshots_new(&launch, memory);
+    replay->oracle.rebase = rebase;
+}
+
+struct oracle *replay_new(const struct toolchain *toolchain, const struct invocation *invocation, const struct failure *wanted,
+                          size_t snapshot_memory)
+{
+    struct replay *replay = g_new0(struct replay, 1);
+    replay->oracle = (struct oracle){ .probe = probe, .free = free_replay };
+    replay->toolchain = toolchain;
+    replay->wanted = wanted;
+    replay->folder = scratch_folder();
+    replay->free_folders = g_async_queue_new_full(g_free);
+    if (!find_steps(replay, invocation)) {
+        free_replay(&replay->oracle);
+        return NULL;
+    }
+    bool spins = wanted->kind == FAILURE_HANG || wanted->kind == FAILURE_MEMORY;
+    replay->environment = pipeline_environment(
+        replay->pipeline, watched_environment(toolchain->environment, replay->folder, spins ? PROBE_SPIN_MS : 0));
+    g_autofree char *joined = strings_to_shell(invocation->flags);
+    replay->oracle.name = g_strdup_printf("%s %s %s", snapshot_memory ? "snapshots" : "replay", invocation->program, joined);
+    if (snapshot_memory)
+        start_snapshots(replay, snapshot_memory);
+    return &replay->oracle;
+}

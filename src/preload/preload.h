@@ -1,0 +1,14 @@
+/* Shared by the files of the preloaded library. */
+#pragma once
+
+#include "preload/protocol.h"
+
+#include <stddef.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+/* Writes one note. Safe in a signal handler. */
+void note(const char *what, int number, const uintptr_t *frames, int frame_count, const char *name);
+
+/* Starts the timer behind spin notes, if they are asked for. A fork does not inherit it. */
+void spin_start(void);

@@ -1,0 +1,40 @@
+/* What cureduce and the library that it preloads into nvcc's tools say to each other.
+ *
+ * The library reports in lines on the tool's standard error, so that they keep their place in its output:
+ *
+ *     <NOTE_MARK>TOOL WHAT DETAIL...
+ *
+ *     signal N FRAME...     a fatal signal
+ *     overflow N FRAME...   the same from a stack overflow, with the frames that recur
+ *     message 0 FRAME...    where the first internal error was written
+ *     spin 0 FRAME...       the frames common to all stack samples of the last period
+ *     open 0 NAME           a file was opened for writing (in a fork of a snapshot)
+ *     fork 0                a fork of a snapshot has started
+ *     exit N                and has ended
+ *
+ * A frame is a hexadecimal offset in the tool's own executable, innermost first.
+ */
+#pragma once
+
+#include <limits.h>
+#include <stdint.h>
+
+#define NOTE_MARK "\001cureduce "
+
+/* Names the input file. At its end the tool becomes a snapshot, and serves requests on standard input. */
+#define ENV_SNAPSHOT "CUREDUCE_SNAPSHOT"
+/* The period of spin notes, in milliseconds of CPU time. */
+#define ENV_SPIN "CUREDUCE_SPIN_MS"
+
+enum { NOTE_FRAMES = 24, REQUEST_RUNGS = 16 };
+
+/* The descriptors that come with a request. One socket for each rung follows. */
+enum { REQUEST_INPUT, REQUEST_OUTPUT, REQUEST_LIFELINE, REQUEST_DESCRIPTORS };
+
+/* Asks a snapshot to fork, and to read the rest of its input from REQUEST_INPUT. */
+struct request {
+    uint32_t rung_count;
+    uint32_t rungs[REQUEST_RUNGS]; /* rising offsets in that input at which to leave new snapshots */
+    char stop_at[64];              /* exit instead of opening this file */
+    char directory[PATH_MAX];
+};

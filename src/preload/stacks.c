@@ -1,0 +1,223 @@
+/* Tells where a tool was when it died, wrote an internal error, or kept spinning. */
+#include "preload/preload.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <execinfo.h>
+#include <link.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+enum { DEPTH = 96, SAMPLES = 8, HANDLER_STACK = 256 * 1024, OVERFLOW_REACH = 256 * 1024 };
+
+typedef int sigaction_function(int, const struct sigaction *, struct sigaction *);
+
+static const char *const tools[] = { "cudafe++", "cicc", "ptxas", "nvlink" };
+static const int fatal_signals[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT };
+
+static bool watching;
+static uintptr_t image_base, image_start, image_end;
+static struct sigaction tool_handlers[NSIG];
+
+static char *put_text(char *out, const char *text)
+{
+    size_t length = strnlen(text, 128);
+    return (char *)memcpy(out, text, length) + length;
+}
+
+static char *put_number(char *out, uintptr_t number, unsigned base)
+{
+    char digits[24], *first = digits + sizeof digits;
+    *--first = '\0';
+    do
+        *--first = "0123456789abcdef"[number % base];
+    while (number /= base);
+    *--first = ' ';
+    return put_text(out, first);
+}
+
+void note(const char *what, int number, const uintptr_t *frames, int frame_count, const char *name)
+{
+    char line[1024], *end = put_text(put_text(line, NOTE_MARK), program_invocation_short_name);
+    end = put_number(put_text(put_text(end, " "), what), (uintptr_t)number, 10);
+    for (int i = 0; i < frame_count && i < NOTE_FRAMES; i++)
+        end = put_number(end, frames[i], 16);
+    if (name)
+        end = put_text(put_text(end, " "), name);
+    *end++ = '\n';
+    if (write(STDERR_FILENO, line, (size_t)(end - line)) < 0)
+        return;
+}
+
+/* The frames in the tool's own code. */
+static int take_frames(uintptr_t frames[DEPTH])
+{
+    void *addresses[DEPTH];
+    int depth = backtrace(addresses, DEPTH), count = 0;
+    for (int i = 0; i < depth; i++)
+        if ((uintptr_t)addresses[i] >= image_start && (uintptr_t)addresses[i] < image_end)
+            frames[count++] = (uintptr_t)addresses[i] - image_base;
+    return count;
+}
+
+static int occurrences(const uintptr_t *frames, int count, uintptr_t frame)
+{
+    int found = 0;
+    for (int i = 0; i < count; i++)
+        found += frames[i] == frame;
+    return found;
+}
+
+/* Keeps, once each, the frames that occur at least `times` times among `others`. */
+static int keep_frames(uintptr_t *frames, int count, const uintptr_t *others, int other_count, int times)
+{
+    uintptr_t kept[DEPTH];
+    int kept_count = 0;
+    for (int i = 0; i < count; i++)
+        if (occurrences(others, other_count, frames[i]) >= times && !occurrences(kept, kept_count, frames[i]))
+            kept[kept_count++] = frames[i];
+    memcpy(frames, kept, (size_t)kept_count * sizeof *kept);
+    return kept_count;
+}
+
+static int real_sigaction(int number, const struct sigaction *action, struct sigaction *before)
+{
+    static sigaction_function *real;
+    if (!real)
+        real = (sigaction_function *)dlsym(RTLD_NEXT, "sigaction");
+    return real(number, action, before);
+}
+
+static bool is_overflow(int number, const siginfo_t *info, const ucontext_t *context)
+{
+#ifdef __x86_64__
+    uintptr_t stack = (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+#else
+    uintptr_t stack = context->uc_mcontext.sp;
+#endif
+    return number == SIGSEGV && (uintptr_t)info->si_addr - (stack - OVERFLOW_REACH) < 2 * (uintptr_t)OVERFLOW_REACH;
+}
+
+static void on_fatal_signal(int number, siginfo_t *info, void *context)
+{
+    uintptr_t frames[DEPTH];
+    int count = take_frames(frames);
+    if (is_overflow(number, info, context))
+        note("overflow", number, frames, keep_frames(frames, count, frames, count, 2), NULL);
+    else
+        note("signal", number, frames, count, NULL);
+    /* Hand over to what the tool asked for: a fault happens again on return, a sent signal does not. */
+    real_sigaction(number, &tool_handlers[number], NULL);
+    if (info->si_code <= 0)
+        raise(number);
+}
+
+static bool is_watched(int number)
+{
+    for (size_t i = 0; watching && i < sizeof fatal_signals / sizeof *fatal_signals; i++)
+        if (fatal_signals[i] == number)
+            return true;
+    return false;
+}
+
+/* The tool's own handlers wait behind ours. */
+EXPORT int sigaction(int number, const struct sigaction *action, struct sigaction *before)
+{
+    if (!is_watched(number))
+        return real_sigaction(number, action, before);
+    struct sigaction previous = tool_handlers[number];
+    if (action)
+        tool_handlers[number] = *action;
+    if (before)
+        *before = previous;
+    struct sigaction current;
+    real_sigaction(number, NULL, &current);
+    return current.sa_sigaction == on_fatal_signal ? 0 : real_sigaction(number, action, NULL);
+}
+
+EXPORT sighandler_t signal(int number, sighandler_t handler)
+{
+    struct sigaction action = { .sa_handler = handler, .sa_flags = SA_RESTART }, before;
+    return sigaction(number, &action, &before) == 0 ? before.sa_handler : SIG_ERR;
+}
+
+static uintptr_t common_frames[DEPTH];
+static int common_count, samples_taken;
+
+static void on_sample(int number)
+{
+    (void)number;
+    int saved = errno;
+    uintptr_t frames[DEPTH];
+    int count = take_frames(frames);
+    if (samples_taken++ == 0)
+        memcpy(common_frames, frames, (size_t)(common_count = count) * sizeof *frames);
+    common_count = keep_frames(common_frames, common_count, frames, count, 1);
+    if (samples_taken == SAMPLES) {
+        note("spin", 0, common_frames, common_count, NULL);
+        samples_taken = 0;
+    }
+    errno = saved;
+}
+
+void spin_start(void)
+{
+    const char *period = getenv(ENV_SPIN);
+    if (!period)
+        return;
+    long microseconds = strtol(period, NULL, 10) * 1000 / SAMPLES;
+    struct timeval interval = { microseconds / 1000000, microseconds % 1000000 };
+    samples_taken = 0;
+    real_sigaction(SIGPROF, &(struct sigaction){ .sa_handler = on_sample, .sa_flags = SA_RESTART | SA_ONSTACK }, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){ interval, interval }, NULL);
+}
+
+static ssize_t write_message(void *unused, const char *text, size_t size)
+{
+    (void)unused;
+    static bool noted;
+    if (!noted && (memmem(text, size, "nternal compiler error", 22) || memmem(text, size, "Compilation aborted", 19))) {
+        uintptr_t frames[DEPTH];
+        noted = true;
+        note("message", 0, frames, take_frames(frames), NULL);
+    }
+    return write(STDERR_FILENO, text, size);
+}
+
+static int find_image(struct dl_phdr_info *module, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    image_base = module->dlpi_addr;
+    for (int i = 0; i < module->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
+            continue;
+        image_start = image_start ? image_start : image_base + segment->p_vaddr;
+        image_end = image_base + segment->p_vaddr + segment->p_memsz;
+    }
+    return 1; /* the executable comes first */
+}
+
+__attribute__((constructor)) static void watch(void)
+{
+    static char handler_stack[HANDLER_STACK];
+    for (size_t i = 0; i < sizeof tools / sizeof *tools; i++)
+        watching |= strcmp(program_invocation_short_name, tools[i]) == 0;
+    if (!watching)
+        return;
+    dl_iterate_phdr(find_image, NULL);
+    uintptr_t frames[DEPTH];
+    take_frames(frames); /* loads the unwinder, which a handler could not do safely */
+    sigaltstack(&(stack_t){ .ss_sp = handler_stack, .ss_size = sizeof handler_stack }, NULL);
+    struct sigaction action = { .sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK };
+    for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++)
+        real_sigaction(fatal_signals[i], &action, NULL);
+    stderr = fopencookie(NULL, "w", (cookie_io_functions_t){ .write = write_message });
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    spin_start();
+}

@@ -1,0 +1,78 @@
+/* The history, in SQLite: reductions, their accepted steps as deltas, and every probe. docs/database.md has
+ * the schema. A step is durable against a kill once store_add_step() returns. Errors are fatal. Main thread only. */
+#pragma once
+
+#include "base/edit.h"
+
+#include <jansson.h>
+
+/* Holds the file for this process alone. It is made, readable by its owner only, if `create` is set. */
+struct store *store_open(const char *path, bool create);
+void store_close(struct store *store);
+
+struct reduction_record {
+    int64_t id;
+    char *fingerprint; /* of all that decides verdicts */
+    char *name;
+    json_t *setup;    /* the command, the toolkit and the options */
+    json_t *identity; /* the failure */
+    GBytes *source, *origins;
+};
+
+/* Finds the reduction with this fingerprint, or adds it without steps. Sets `record->id`, and makes it the
+ * current one. Returns whether it is new. */
+bool store_begin(struct store *store, struct reduction_record *record);
+/* Reads a reduction (0: the latest) and makes it the current one. */
+struct reduction_record store_load(struct store *store, int64_t id);
+void reduction_record_release(struct reduction_record *record);
+
+struct step_record {
+    int64_t id, reduction;
+    int64_t parent; /* the step that `edits` apply to; 0 for the source */
+    const char *reducer;
+    const GArray *edits;
+    const char *flags; /* nvcc's, as a shell line */
+    int64_t tokens, bytes;
+    double seconds; /* since the reduction began, over all its runs */
+};
+
+int64_t store_add_step(struct store *store, const struct step_record *step);
+/* A step of any reduction, without its edits; 0 gives the current reduction's latest. `id` is 0 if there is
+ * none. Its strings last until the store closes. */
+struct step_record store_step(struct store *store, int64_t id);
+/* The ids (int64_t) of the steps that lead to one, oldest first, itself included. */
+GArray *store_ancestry(struct store *store, int64_t step);
+GBytes *store_text(struct store *store, int64_t step);
+/* Replaces offsets (size_t) in a step's text by where those bytes were in the source. */
+void store_trace_back(struct store *store, int64_t step, GArray *offsets);
+
+/* The step at which the current reduction came to its end, or 0. */
+int64_t store_final_step(struct store *store);
+void store_finish(struct store *store, int64_t step);
+
+/* What the current reduction's user was told of its origins and workarounds; NULL before that. */
+char *store_advice(struct store *store);
+void store_set_advice(struct store *store, const char *advice);
+
+struct probe_record {
+    int64_t step; /* that it was made from */
+    const char *reducer;
+    const GArray *edits;
+    const char *key; /* a hash of the candidate and the oracle */
+    const char *verdict;
+    int clang_errors; /* -1 if Clang was not asked */
+    double started, seconds;
+};
+
+/* Returns its id. It is committed with the next step, or within a second of other probes. */
+int64_t store_add_probe(struct store *store, const struct probe_record *probe);
+/* Calls `take` for the current reduction's probes, without their edits. */
+void store_each_probe(struct store *store, void (*take)(const struct probe_record *, void *), void *data);
+/* Notes another crash, with the latest (and so about the smallest) probe that showed it. */
+void store_add_sighting(struct store *store, const char *key, const json_t *identity, int64_t probe);
+/* The step and edits of a sighting's probe, applied. NULL if there is no such sighting. */
+GBytes *store_sighting_text(struct store *store, int64_t id, int64_t *step, json_t **identity);
+
+/* Tables for people and programs, as arrays of objects. All but the first are of the current reduction. */
+enum listing { LIST_REDUCTIONS, LIST_STEPS, LIST_STATISTICS, LIST_SIGHTINGS };
+json_t *store_list(struct store *store, enum listing listing);

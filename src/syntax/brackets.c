@@ -1,0 +1,120 @@
+/* Pairs brackets. Whether a < opens a template's list is judged from the names around it. */
+#include "syntax/reading.h"
+
+struct stack {
+    int *items;
+    int depth;
+};
+
+static int top(const struct stack *stack)
+{
+    return stack->depth ? stack->items[stack->depth - 1] : NOWHERE;
+}
+
+static void pair(struct syntax *s, struct stack *stack, int closer)
+{
+    int opener = stack->items[--stack->depth];
+    s->tokens[opener].mate = closer;
+    s->tokens[closer].mate = opener;
+}
+
+static bool fits(const struct syntax *s, int opener, int closer)
+{
+    return (is(s, opener, "(") && is(s, closer, ")")) || (is(s, opener, "[") && is(s, closer, "]")) ||
+           (is(s, opener, "{") && is(s, closer, "}"));
+}
+
+static void match_plain(struct syntax *s, struct stack *stack)
+{
+    for (int i = 0; i < s->count; i++) {
+        if (has_trait(s, i, IS_OPENER))
+            stack->items[stack->depth++] = i;
+        else if (has_trait(s, i, IS_CLOSER) && fits(s, top(stack), i))
+            pair(s, stack, i);
+        else if (is_kind(s, i, WORD_BOUNDARY))
+            stack->depth = 0;
+    }
+}
+
+static void add_role(struct syntax *s, int i, unsigned role)
+{
+    if (is_name(s, i))
+        name_info(s, i)->roles |= role;
+}
+
+/* Marks the name that the declaration after a template header declares. */
+static void note_template(struct syntax *s, int i)
+{
+    enum { REACH = 200 };
+    int angles = 0;
+    bool next_name = false;
+    for (int end = MIN(i + REACH, s->count); i < end && !is(s, i, "operator"); i = skip(s, i)) {
+        angles += is(s, i, "<") - is(s, i, ">");
+        if (angles < 0 || is_one_of(s, i, ";{") || (angles == 0 && is_one_of(s, i, ",=")))
+            return;
+        next_name |= angles == 0 && (has_trait(s, i, IS_CLASS_KEY) || is(s, i, "using") || is(s, i, "concept"));
+        if (angles == 0 && is_name(s, i) && (next_name || is_one_of(s, i + 1, "(=;{"))) {
+            add_role(s, i, ROLE_TEMPLATE);
+            return;
+        }
+    }
+}
+
+static bool opens_template_list(const struct syntax *s, int i)
+{
+    if (is(s, i - 1, "template") || has_trait(s, i - 1, IS_CAST) || has_role(s, i - 1, ROLE_TEMPLATE))
+        return true;
+    bool after_call_operator = is(s, i - 3, "operator") && is(s, i - 1, ")");
+    if (after_call_operator || (is_name(s, i - 1) && is(s, i - 2, "template")))
+        return true;
+    bool type_follows = has_trait(s, i + 1, IS_BUILTIN_TYPE | IS_CLASS_KEY | IS_TYPEOF) || is(s, i + 1, "typename") ||
+                        is(s, i + 1, "const") || is(s, i + 1, ">");
+    if (type_follows && !is(s, i - 1, "operator") && !(has_trait(s, i + 1, IS_BUILTIN_TYPE) && is(s, i + 2, "(")))
+        return true;
+    /* Built-in templates and those of headers that were not read: name < name , or name < name > */
+    return is_name(s, i - 1) && is_name(s, i + 1) && (is(s, i + 2, ">") || has_role(s, i + 1, ROLE_TEMPLATE)) &&
+           (g_str_has_prefix(word_at(s, i - 1)->text, "__make_") || is(s, i + 2, ">"));
+}
+
+static bool is_angle(const struct syntax *s, int i)
+{
+    return *word_at(s, i)->text == '<';
+}
+
+static void close_angle(struct syntax *s, struct stack *stack, int i)
+{
+    int opener = top(stack);
+    if (is(s, opener, "<") && !is(s, i - 1, "operator")) {
+        pair(s, stack, i);
+        if (is(s, opener - 1, "template"))
+            note_template(s, i + 1);
+    } else if (is(s, opener, "<<<") && is(s, i - 1, ">") && is(s, i - 2, ">") && !closes(s, i - 2)) {
+        pair(s, stack, i);
+    }
+}
+
+static void match_angles(struct syntax *s, struct stack *stack)
+{
+    for (int i = 0; i < s->count; i++) {
+        if (!is_kind(s, i, WORD_MARK)) {
+            if (is_kind(s, i, WORD_BOUNDARY))
+                stack->depth = 0;
+        } else if (opens(s, i) || (is(s, i, "<") && opens_template_list(s, i)) ||
+                   (is(s, i, "<<<") && !is(s, i - 1, "operator"))) {
+            stack->items[stack->depth++] = i;
+        } else if (is(s, i, ">")) {
+            close_angle(s, stack, i);
+        } else if (closes(s, i) || is(s, i, ";")) {
+            while (is_angle(s, top(stack)))
+                stack->depth--;
+            stack->depth -= closes(s, i) && stack->depth > 0;
+        }
+    }
+}
+
+void match_brackets(struct syntax *s)
+{
+    g_autofree int *items = g_new(int, s->count + 1);
+    match_plain(s, &(struct stack){ items, 0 });
+    match_angles(s, &(struct stack){ items, 0 });
+}

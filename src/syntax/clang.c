@@ -1,0 +1,199 @@
+#include "syntax/clang.h"
+
+#include "base/files.h"
+#include "base/machine.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "syntax/sections.h"
+
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define CONTEXT_LINE "#include \"../context.h\"\n"
+#define HELPER_MEMORY (16384 * MEGABYTE)
+
+enum { MOST_HELPERS = 16 };
+
+const size_t clang_text_offset = sizeof CONTEXT_LINE - 1;
+
+/* A launch calls one of these, depending on the release of Clang. */
+static const char launch_support[] = "int cudaConfigureCall(...);\nunsigned __cudaPushCallConfiguration(...);\n";
+
+/* Clang allows these by default, and other compilers do not. */
+static const char *const strict_arguments[] = {
+    "-ferror-limit=0",
+    "-fno-spell-checking",
+    "-ftemplate-backtrace-limit=2",
+    "-Wno-everything",
+    "-Wdeprecated-declarations",
+    "-Werror=missing-declarations",
+    "-Werror=c++20-extensions",
+    "-Werror=c++17-extensions",
+    "-Werror=c++2b-extensions",
+    "-Werror=extra-qualification",
+    "-Werror=static-inline-explicit-instantiation",
+};
+
+/* Errors on code that is right for nvcc and its host compiler. */
+static const char limit_pattern[] =
+    "'__(builtin|nv|nvvm|atomic|sync|integer_pack|is|has|reference|malloc)_?\\w*'|_Float\\d|__float128|__bf16|"
+    "not supported on this target|in asm|asm constraint|unknown register name|cannot overload __|builtin function|"
+    "builtin functions|static declaration of '\\w+' follows non-static|exception specification in declaration|"
+    "'(managed|grid_constant)' attribute|requires target feature|invalid suffix '(b?f\\d+x?|[qQ])'";
+
+struct helper {
+    struct process process;
+    int channel;
+    char *folder;
+};
+
+struct clang {
+    GPtrArray *arguments;
+    char *folder;
+    char **environment;
+    double seconds;
+    GAsyncQueue *idle; /* of struct helper, the warmest first */
+};
+
+struct clang *clang_new(const struct clang_setup *setup)
+{
+    struct clang *clang = g_new0(struct clang, 1);
+    clang->folder = scratch_folder();
+    clang->environment = g_environ_setenv(g_get_environ(), "TMPDIR", clang->folder, TRUE);
+    clang->environment = g_environ_setenv(clang->environment, "LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
+    g_autofree char *context = g_strconcat(launch_support, setup->context, NULL);
+    file_write(clang->folder, "context.h", context, strlen(context));
+    clang->seconds = 10 + (double)strlen(context) / 2e5;
+
+    GPtrArray *arguments = clang->arguments = strings_new();
+    g_ptr_array_add(arguments, companion_path("cureduce-clang"));
+    g_autoptr(GPtrArray) fixed = strings_from_shell("unit.cu -x cuda -nocudainc -nocudalib --cuda-path=/nonexistent "
+                                                    "-Xclang -fcuda-allow-variadic-functions --cuda-gpu-arch=sm_80");
+    strings_extend(arguments, fixed);
+    strings_add(arguments, setup->device ? "--cuda-device-only" : "--cuda-host-only");
+    strings_addf(arguments, "-std=%s", setup->standard);
+    for (size_t i = 0; i < G_N_ELEMENTS(strict_arguments); i++)
+        strings_add(arguments, strict_arguments[i]);
+    if (setup->arguments)
+        strings_extend(arguments, setup->arguments);
+
+    clang->idle = g_async_queue_new();
+    for (int i = 0; i < MOST_HELPERS; i++) {
+        struct helper *helper = g_new0(struct helper, 1);
+        helper->folder = g_strdup_printf("%s/%d", clang->folder, i);
+        g_async_queue_push(clang->idle, helper);
+    }
+    return clang;
+}
+
+static void start_helper(const struct clang *clang, struct helper *helper)
+{
+    int ends[2];
+    socket_open(SOCK_STREAM, ends);
+    helper->process =
+        process_start(&(struct launch){ clang->arguments, clang->environment, helper->folder, HELPER_MEMORY, ends[1] });
+    helper->channel = ends[0];
+    close(ends[1]);
+}
+
+static void end_helper(struct helper *helper)
+{
+    if (!helper->process.id)
+        return;
+    process_end(&helper->process);
+    close(helper->channel);
+}
+
+void clang_free(struct clang *clang)
+{
+    if (!clang)
+        return;
+    for (struct helper *helper; (helper = g_async_queue_try_pop(clang->idle)); g_free(helper)) {
+        end_helper(helper);
+        g_free(helper->folder);
+    }
+    folder_remove(clang->folder);
+    g_async_queue_unref(clang->idle);
+    g_ptr_array_unref(clang->arguments);
+    g_strfreev(clang->environment);
+    g_free(clang->folder);
+    g_free(clang);
+}
+
+static bool is_complete(const char *output, void *unused)
+{
+    (void)unused;
+    return g_str_has_suffix(output, "\nend\n");
+}
+
+char **clang_ask(struct clang *clang, const char *text, bool expressions)
+{
+    struct helper *helper = g_async_queue_pop(clang->idle);
+    g_autofree char *unit = g_strconcat(CONTEXT_LINE, text, NULL);
+    for (char *line = unit + clang_text_offset; (line = strstr(line, "\n#include")); line++)
+        line[1] = line[2] = '/'; /* the context has brought in what they name */
+    file_write(helper->folder, "unit.cu", unit, strlen(unit));
+    if (!helper->process.id)
+        start_helper(clang, helper);
+    g_autoptr(GString) answer = g_string_new(NULL);
+    struct patience patience = { .seconds = clang->seconds + (double)strlen(unit) / 2e5, .seen_enough = is_complete };
+    bool answered = descriptor_write(helper->channel, expressions ? "e" : "d", 1) &&
+                    process_read(helper->process.output, answer, &patience) == SEEN_ENOUGH &&
+                    !g_str_has_suffix(answer->str, "\nfailed\nend\n");
+    if (!answered)
+        end_helper(helper);
+    g_async_queue_push_front(clang->idle, helper);
+    return answered ? g_strsplit(answer->str, "\n", -1) : NULL;
+}
+
+static void judge(struct clang *clang, const char *text, size_t own_code, struct opinion *opinion)
+{
+    g_auto(GStrv) lines = clang_ask(clang, text, false);
+    opinion->known &= lines != NULL;
+    for (char **line = lines; line && *line; line++) {
+        if (!g_str_has_prefix(*line, "error "))
+            continue;
+        char *message;
+        size_t offset = g_ascii_strtoull(*line + strlen("error "), &message, 10);
+        offset -= MIN(offset, clang_text_offset);
+        if (offset < own_code || text_matches(message, limit_pattern)) {
+            opinion->limits++;
+        } else if (opinion->errors++ == 0) {
+            opinion->offset = offset;
+            g_strlcpy(opinion->message, g_strchug(message), sizeof opinion->message);
+        }
+    }
+}
+
+/* The text with all blanked but one source and the headers that it includes. Headers come first in a text. */
+static char *one_source(GBytes *text, const GArray *sections, guint index)
+{
+    char *alone = g_strndup(bytes_text(text), sections_at(sections, index)->end);
+    for (guint i = index; i-- > 0;) {
+        const struct section *section = sections_at(sections, i);
+        g_autofree char *quoted = g_strdup_printf("\"%s\"", section->name);
+        if (!strstr(alone + section->end, quoted))
+            memset(alone + section->start, ' ', section->end - section->start);
+    }
+    return alone;
+}
+
+struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_code)
+{
+    struct opinion opinion = { .known = true };
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+    g_autoptr(GArray) sections = sections_of(bytes);
+    if (sections->len <= 1 || prelude_end(bytes) > 0) {
+        judge(clang, text, own_code, &opinion);
+        return opinion;
+    }
+    for (guint i = 0; i < sections->len; i++) {
+        const struct section *section = sections_at(sections, i);
+        if (section->start == section->end || !text_matches(section->name, "\\.(cu|cc|cpp|cxx)\\z"))
+            continue;
+        g_autofree char *alone = one_source(bytes, sections, i);
+        judge(clang, alone, own_code, &opinion);
+    }
+    return opinion;
+}

@@ -1,0 +1,32 @@
+/* libclang, reached through helper processes that start on demand. A helper that crashes or hangs costs
+ * one answer. All but clang_new() and clang_free() is thread-safe. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct clang_setup {
+    const char *standard; /* as in -std= */
+    bool device;          /* the text was preprocessed for the device */
+    const char *context;  /* comes before each text, is parsed once, and is not judged */
+    const GPtrArray *arguments; /* optional: more of them */
+};
+
+struct clang *clang_new(const struct clang_setup *setup);
+void clang_free(struct clang *clang);
+
+struct opinion {
+    bool known;    /* false if libclang crashed or hung */
+    int errors;    /* not counting `limits` */
+    int limits;    /* errors that come from what Clang does not support */
+    size_t offset; /* of the first of `errors` */
+    char message[300];
+};
+
+/* Judges a text in sections, each source on its own. Errors before the offset `own_code` count as limits. */
+struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_code);
+
+/* The helper's answer to a request (see clang_helper.c) in lines, or NULL. Its offsets are in `text` once
+ * clang_text_offset is subtracted. */
+char **clang_ask(struct clang *clang, const char *text, bool expressions);
+extern const size_t clang_text_offset;

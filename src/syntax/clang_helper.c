@@ -1,0 +1,120 @@
+/* cureduce-clang: libclang in a process of its own, since it can crash or hang on these inputs.
+ *
+ *     cureduce-clang FILE CLANG-ARGUMENT...
+ *
+ * For each byte on standard input it parses FILE anew and answers in lines, the last of them "end":
+ *
+ *     error OFFSET MESSAGE           an error in FILE, or brought about by it
+ *     answer MESSAGE                 a deprecation warning: see facts.c
+ *     value START END NUMBER         (after an 'e' only) a constant expression
+ *     expression START END TYPE      (likewise)
+ *     failed                         libclang gave up
+ */
+#include <clang-c/Index.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+static CXFile main_file;
+
+/* The offset in the main file, or -1. */
+static long offset_of(CXSourceLocation location)
+{
+    CXFile file;
+    unsigned offset;
+    clang_getExpansionLocation(location, &file, NULL, NULL, &offset);
+    return file && clang_File_isEqual(file, main_file) ? (long)offset : -1;
+}
+
+static void finish_line(CXString string)
+{
+    const char *text = clang_getCString(string);
+    printf(" %.*s\n", (int)strcspn(text, "\n"), text);
+    clang_disposeString(string);
+}
+
+static long place_of(CXDiagnostic diagnostic)
+{
+    long offset = offset_of(clang_getDiagnosticLocation(diagnostic));
+    CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
+    for (unsigned i = 0; offset < 0 && i < clang_getNumDiagnosticsInSet(notes); i++)
+        offset = offset_of(clang_getDiagnosticLocation(clang_getDiagnosticInSet(notes, i)));
+    return offset;
+}
+
+static void print_diagnostics(CXTranslationUnit unit)
+{
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
+        CXString message = clang_getDiagnosticSpelling(diagnostic);
+        long offset = place_of(diagnostic);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && offset >= 0) {
+            printf("error %ld", offset);
+            finish_line(message);
+        } else if (strstr(clang_getCString(message), "is deprecated")) {
+            printf("answer");
+            finish_line(message);
+        } else {
+            clang_disposeString(message);
+        }
+    }
+}
+
+static bool is_integer(CXType type)
+{
+    return (type.kind >= CXType_Bool && type.kind <= CXType_LongLong) || type.kind == CXType_Enum;
+}
+
+static void print_expression(CXCursor cursor, long start, long end)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    if (type.kind == CXType_Dependent || type.kind == CXType_Invalid || type.kind == CXType_Unexposed)
+        return;
+    printf("expression %ld %ld", start, end);
+    finish_line(clang_getTypeSpelling(type));
+    CXEvalResult value = is_integer(type) ? clang_Cursor_Evaluate(cursor) : NULL;
+    if (value && clang_EvalResult_getKind(value) == CXEval_Int)
+        printf("value %ld %ld %lld\n", start, end, clang_EvalResult_getAsLongLong(value));
+    if (value)
+        clang_EvalResult_dispose(value);
+}
+
+static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientData unused)
+{
+    (void)parent, (void)unused;
+    CXSourceRange extent = clang_getCursorExtent(cursor);
+    long start = offset_of(clang_getRangeStart(extent)), end = offset_of(clang_getRangeEnd(extent));
+    if (start < 0)
+        return CXChildVisit_Continue;
+    enum CXCursorKind kind = clang_getCursorKind(cursor);
+    if (clang_isExpression(kind) && kind != CXCursor_UnexposedExpr && end > start)
+        print_expression(cursor, start, end);
+    return CXChildVisit_Recurse;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2)
+        return 2;
+    unsigned options =
+        CXTranslationUnit_KeepGoing | CXTranslationUnit_PrecompiledPreamble | CXTranslationUnit_CreatePreambleOnFirstParse;
+    CXIndex index = clang_createIndex(1, 0);
+    CXTranslationUnit unit = NULL;
+    for (int request; (request = getchar()) != EOF; fflush(stdout)) {
+        if (unit && clang_reparseTranslationUnit(unit, 0, NULL, clang_defaultReparseOptions(unit)) != 0) {
+            clang_disposeTranslationUnit(unit);
+            unit = NULL;
+        } else if (!unit) {
+            unit = clang_parseTranslationUnit(index, argv[1], (const char *const *)argv + 2, argc - 2, NULL, 0, options);
+        }
+        if (unit) {
+            main_file = clang_getFile(unit, argv[1]);
+            print_diagnostics(unit);
+        }
+        if (unit && request == 'e')
+            clang_visitChildren(clang_getTranslationUnitCursor(unit), visit, NULL);
+        puts(unit ? "\nend" : "\nfailed\nend");
+    }
+    return 0;
+}

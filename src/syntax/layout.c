@@ -1,0 +1,132 @@
+#include "syntax/layout.h"
+
+#include "base/files.h"
+#include "syntax/shapes.h"
+
+enum { INDENT = 2, DEEPEST_INDENT = 40, WIDTH = 100 };
+
+struct page {
+    GString *out;
+    GArray *origins;
+    size_t line_start;
+    int depth;
+};
+
+static bool is_wordlike(const struct syntax *s, int i)
+{
+    return !is_kind(s, i, WORD_MARK) && !is_kind(s, i, WORD_NONE);
+}
+
+/* Whether braces go on lines of their own. */
+static bool is_spread(const struct syntax *s, int brace)
+{
+    if (!opens_with(s, brace, "{") || mate(s, brace) == brace + 1)
+        return false;
+    const struct node *node = node_around(s, brace);
+    return is_block(s, brace) || (node && node->body == brace && node->kind != NODE_ENUM);
+}
+
+static bool ends_operand(const struct syntax *s, int i)
+{
+    if (is_name(s, i))
+        return !has_role(s, i, ROLE_TYPE);
+    return is_kind(s, i, WORD_NUMBER) || is_kind(s, i, WORD_STRING) || has_trait(s, i, IS_VALUE) || is_one_of(s, i, ")]");
+}
+
+/* Whether two marks would read as another if they touched. */
+static bool would_merge(const struct syntax *s, int i)
+{
+    const struct word *left = word_at(s, i - 1), *right = word_at(s, i);
+    if (left->kind == WORD_NUMBER)
+        return *right->text == '.';
+    if (left->kind != WORD_MARK || right->kind != WORD_MARK)
+        return is_wordlike(s, i - 1) && is_wordlike(s, i);
+    char last = left->text[left->length - 1];
+    if (last == '>' && *right->text == '>')
+        return !closes(s, i - 1) && s->tokens[i].offset != s->tokens[i - 1].offset + 1;
+    return (strchr("+-&|<:.", last) && *right->text == last) || (strchr("+-*/%^&|<>=!", last) && *right->text == '=') ||
+           (last == '<' && *right->text == ':') || (strchr("/.", last) && *right->text == '*') ||
+           (last == '-' && *right->text == '>');
+}
+
+static bool wants_space(const struct syntax *s, int i)
+{
+    int before = i - 1;
+    if (would_merge(s, i))
+        return true;
+    if (is(s, before, ">") && is(s, i, ">"))
+        return false;
+    if (is_one_of(s, i, ",;)].") || closes(s, i) || is(s, i, "...") || (is(s, i, "->") && !is(s, before, ")")))
+        return false;
+    if (is(s, i, ">") && is(s, i + 1, ">") && (closes(s, i + 1) || closes(s, i + 2)))
+        return false;
+    if (opens(s, before) || is_one_of(s, before, ".~!") || is(s, before, "::") || is(s, before, "operator") ||
+        (is(s, before, "->") && !is(s, before - 1, ")")))
+        return false;
+    if (is(s, i, "::"))
+        return !is_name(s, before) && !closes(s, before);
+    if (has_trait(s, before, IS_PREFIX) && is_kind(s, before, WORD_MARK) && !ends_operand(s, before - 1))
+        return false;
+    if (is(s, i, ":") && (has_trait(s, before, IS_ACCESS) || is(s, before, "default")))
+        return false;
+    if (is(s, i, "{")) {
+        const struct node *node = node_around(s, i);
+        return is_spread(s, i) || (node && node->body == i) || !(is_name(s, before) || is(s, before, ">"));
+    }
+    if (!opens(s, i))
+        return !((is(s, i, "++") || is(s, i, "--")) && ends_operand(s, before));
+    bool spaced_keyword = is(s, before, "if") || is(s, before, "for") || is(s, before, "while") || is(s, before, "switch") ||
+                          is(s, before, "return") || is(s, before, "template");
+    return spaced_keyword || (is_kind(s, before, WORD_MARK) && !closes(s, before) && !is(s, before - 1, "operator"));
+}
+
+static bool wants_newline(const struct syntax *s, int i, int parentheses)
+{
+    int before = i - 1;
+    if (is_kind(s, i, WORD_DIRECTIVE) || is_kind(s, before, WORD_DIRECTIVE) || is_spread(s, before))
+        return true;
+    if (is(s, i, "}") && is_spread(s, mate(s, i)))
+        return true;
+    const struct node *node = node_around(s, i);
+    return (is(s, before, ";") && parentheses == 0) || (node && node->first == i && node->scope != IN_CONTROL);
+}
+
+static void start_line(struct page *page, const struct syntax *s, int i, int depth)
+{
+    if (page->out->len)
+        g_string_append_c(page->out, '\n');
+    page->line_start = page->out->len;
+    if (!is_kind(s, i, WORD_DIRECTIVE))
+        g_string_append_printf(page->out, "%*s", INDENT * CLAMP(depth, 0, DEEPEST_INDENT), "");
+    size_t offset = s->tokens[i].offset;
+    if (page->origins)
+        g_array_append_val(page->origins, offset);
+}
+
+char *layout(GBytes *text, size_t start, size_t end, GArray *origins)
+{
+    g_autoptr(Syntax) s = syntax_parse(text, start, NULL);
+    struct page page = { g_string_new(NULL), origins, 0, 0 };
+    bool ptx = dialect_at(bytes_text(text), start) == DIALECT_PTX;
+    int parentheses = 0;
+    for (int i = 0; i < s->count && s->tokens[i].offset < end; i++) {
+        if (is_kind(s, i, WORD_BOUNDARY))
+            continue;
+        page.depth -= is(s, i, "}") && is_spread(s, mate(s, i));
+        bool space = ptx ? !is_one_of(s, i, ",;)]<>") && !is_one_of(s, i - 1, "([<@!") : wants_space(s, i);
+        bool ptx_header = ptx && page.depth == 0 && (is(s, i, ".target") || is(s, i, ".address_size") ||
+                                                     is(s, i - 2, ".address_size"));
+        if (page.out->len == 0 || ptx_header || wants_newline(s, i, parentheses))
+            start_line(&page, s, i, page.depth);
+        else if (space && page.out->len - page.line_start + word_at(s, i)->length > WIDTH)
+            start_line(&page, s, i, page.depth + 2);
+        else if (space)
+            g_string_append_c(page.out, ' ');
+        g_string_append(page.out, word_at(s, i)->text);
+        page.depth += is_spread(s, i);
+        parentheses += is(s, i, "(") - is(s, i, ")");
+    }
+    if (page.out->len)
+        g_string_append_c(page.out, '\n');
+    return g_string_free(page.out, FALSE);
+}

@@ -1,0 +1,402 @@
+/* Finds declarations and statements in the bracket tree. */
+#include "syntax/reading.h"
+#include "syntax/shapes.h"
+
+/* What is nested deeper stays one opaque node. */
+enum { DEEPEST = 500 };
+
+struct parser {
+    struct syntax *s;
+    GArray *nodes;
+    int depth;
+};
+
+static void parse_scope(struct parser *p, struct range range, int parent, enum scope scope);
+static int parse_item(struct parser *p, struct range range, int parent, enum scope scope);
+
+static struct node blank_node(enum node_kind kind, int first, int parent, enum scope scope)
+{
+    struct node node = { .kind = kind, .scope = scope, .first = first, .end = first + 1, .parent = parent, .start = first };
+    node.name = node.header = node.arguments = node.parameters = node.colon = node.value = node.body = NOWHERE;
+    return node;
+}
+
+static int open_node(struct parser *p, const struct node *node)
+{
+    g_array_append_vals(p->nodes, node, 1);
+    return (int)p->nodes->len - 1;
+}
+
+static int close_node(struct parser *p, int index, int end)
+{
+    struct node *node = &g_array_index(p->nodes, struct node, index);
+    node->after = (int)p->nodes->len;
+    return node->end = end;
+}
+
+static bool is_barrier(const struct syntax *s, int i)
+{
+    return has_trait(s, i, IS_CLOSER) || is_kind(s, i, WORD_BOUNDARY);
+}
+
+/* Lambda bodies, statement expressions, requirements and unnamed classes inside a node. */
+static void parse_nested(struct parser *p, int first, int end, int parent)
+{
+    const struct syntax *s = p->s;
+    for (int i = first; i < end; i++) {
+        if (!opens_with(s, i, "{") || mate(s, i) >= end)
+            continue;
+        bool is_class = has_trait(s, i - 1, IS_CLASS_KEY) || (has_trait(s, i - 2, IS_CLASS_KEY) && is_name(s, i - 1));
+        if (is_class || is_block(s, i)) {
+            parse_scope(p, inside(s, i), parent, is_class ? IN_CLASS : IN_BLOCK);
+            i = mate(s, i);
+        }
+    }
+}
+
+static int skip_headers(const struct syntax *s, struct node *node)
+{
+    int i = node->first;
+    while (is(s, i, "template") && opens_with(s, i + 1, "<")) {
+        node->header = i + 1;
+        i = skip(s, i + 1);
+        if (is(s, i, "requires"))
+            i = constraint_end(s, i + 1);
+    }
+    return i;
+}
+
+/* The name in  (*name)  or  (Class::*name) , or NOWHERE. */
+static int name_in_parentheses(const struct syntax *s, int opener)
+{
+    int i = opener + 1;
+    while (is_name(s, i) && is(s, i + 1, "::"))
+        i += 2;
+    if (!is_one_of(s, i, "*&"))
+        return NOWHERE;
+    while (is_one_of(s, i, "*&") || has_trait(s, i, IS_SPECIFIER))
+        i++;
+    return is_name(s, i) && is_one_of(s, mate(s, opener) + 1, "([") ? i : NOWHERE;
+}
+
+struct scan {
+    struct node *node;
+    int class_key;
+    bool settled; /* the name is found */
+};
+
+static bool in_head(const struct scan *scan)
+{
+    return scan->node->parameters == NOWHERE && scan->node->value == NOWHERE;
+}
+
+static void scan_parentheses(const struct syntax *s, struct scan *scan, int i)
+{
+    struct node *node = scan->node;
+    if (!in_head(scan) || node->colon != NOWHERE)
+        return;
+    int pointer = name_in_parentheses(s, i);
+    if (pointer != NOWHERE && !scan->settled) {
+        node->name = pointer;
+        scan->settled = true;
+    } else if (node->name != NOWHERE && (is(s, node->name, "operator") || !scan->settled)) {
+        node->parameters = i;
+        scan->settled = true;
+    }
+}
+
+/* Returns whether the brace opens a function's body. */
+static bool scan_brace(const struct syntax *s, struct scan *scan, int i)
+{
+    struct node *node = scan->node;
+    bool member_initializer = node->colon != NOWHERE && (is_name(s, i - 1) || is(s, i - 1, ">"));
+    if (node->value != NOWHERE || node->body != NOWHERE || (node->parameters != NOWHERE && member_initializer))
+        return false;
+    if (node->parameters == NOWHERE && scan->class_key == NOWHERE) {
+        node->value = i;
+        return false;
+    }
+    node->body = i;
+    return node->parameters != NOWHERE;
+}
+
+static void scan_name(const struct syntax *s, struct scan *scan, int i)
+{
+    struct node *node = scan->node;
+    node->several |= node->body != NOWHERE;
+    if (!in_head(scan) || scan->settled || (node->colon != NOWHERE && node->body == NOWHERE))
+        return;
+    if (node->body != NOWHERE && node->name != NOWHERE)
+        return;
+    node->name = i;
+    node->arguments = opens_with(s, i + 1, "<") ? i + 1 : NOWHERE;
+}
+
+static int skip_operator_name(const struct syntax *s, int i, int limit)
+{
+    i = is(s, i + 1, "(") ? skip(s, i + 1) : i + 1;
+    while (i < limit && !is_one_of(s, i, "(;") && !is_barrier(s, i))
+        i = skip(s, i);
+    return i;
+}
+
+static int skip_handlers(const struct syntax *s, int i)
+{
+    while (is(s, i, "catch") && opens(s, i + 1) && opens(s, skip(s, i + 1)))
+        i = skip(s, skip(s, i + 1));
+    return i;
+}
+
+/* Fills in the parts of a declaration, and returns its end. */
+static int scan_declaration(const struct syntax *s, struct scan *scan, int limit)
+{
+    struct node *node = scan->node;
+    int i = node->start;
+    while (i < limit && !is_barrier(s, i)) {
+        int next = skip(s, i);
+        if (is_name(s, i)) {
+            scan_name(s, scan, i);
+        } else if (is(s, i, ";")) {
+            return i + 1;
+        } else if (has_trait(s, i, IS_ATTRIBUTE | IS_TYPEOF | IS_EXCEPTION | IS_ASM) && is(s, i + 1, "(")) {
+            next = skip(s, i + 1);
+        } else if (is(s, i, "operator") && in_head(scan) && !scan->settled) {
+            node->name = i;
+            node->arguments = NOWHERE;
+            scan->settled = true;
+            next = skip_operator_name(s, i, limit);
+        } else if (has_trait(s, i, IS_CLASS_KEY) && in_head(scan) && scan->class_key == NOWHERE) {
+            scan->class_key = i;
+        } else if (is(s, i, "requires")) {
+            next = constraint_end(s, node->value == NOWHERE ? i + 1 : i);
+        } else if (is(s, i, "=") && node->value == NOWHERE) {
+            node->value = i;
+        } else if (is(s, i, ":") && node->value == NOWHERE && node->colon == NOWHERE) {
+            node->colon = i;
+        } else if (is(s, i, ",") && (node->colon == NOWHERE || node->body != NOWHERE)) {
+            node->several = scan->settled = true;
+        } else if (opens_with(s, i, "(")) {
+            scan_parentheses(s, scan, i);
+        } else if (opens_with(s, i, "{") && scan_brace(s, scan, i)) {
+            return skip_handlers(s, next);
+        }
+        i = MAX(next, i + 1);
+    }
+    return MAX(i, node->first + 1);
+}
+
+static enum node_kind classify(const struct syntax *s, const struct scan *scan)
+{
+    const struct node *node = scan->node;
+    int key = scan->class_key, lead = specifiers_end(s, node->start);
+    if (is(s, lead, "using"))
+        return node->value == NOWHERE ? NODE_USING : NODE_ALIAS;
+    if (is(s, lead, "namespace"))
+        return NODE_USING;
+    if (is(s, lead, "concept"))
+        return NODE_CONCEPT;
+    if (key != NOWHERE && node->parameters == NOWHERE) {
+        int name = specifiers_end(s, key + 1 + has_trait(s, key + 1, IS_CLASS_KEY));
+        if (node->body != NOWHERE || is_one_of(s, chain_end(s, name), ";:"))
+            return is(s, key, "enum") ? NODE_ENUM : NODE_CLASS;
+    }
+    if (is(s, lead, "typedef"))
+        return NODE_ALIAS;
+    if (node->name == NOWHERE || is(s, lead, "static_assert"))
+        return NODE_OTHER;
+    bool local_object = node->scope >= IN_BLOCK && node->body == NOWHERE;
+    return node->parameters != NOWHERE && !local_object ? NODE_FUNCTION : NODE_VARIABLE;
+}
+
+static void note_roles(struct syntax *s, const struct node *node)
+{
+    static const uint16_t roles[NODE_OTHER + 1] = {
+        [NODE_NAMESPACE] = ROLE_NAMESPACE, [NODE_CLASS] = ROLE_CLASS,       [NODE_ENUM] = ROLE_CLASS,
+        [NODE_FUNCTION] = ROLE_FUNCTION,   [NODE_VARIABLE] = ROLE_VARIABLE, [NODE_ALIAS] = ROLE_ALIAS,
+        [NODE_CONCEPT] = ROLE_CONCEPT,
+    };
+    if (!is_name(s, node->name) || is_constructor(s, node, NULL))
+        return;
+    struct name_info *name = name_info(s, node->name);
+    name->roles |= roles[node->kind];
+    if (node->kind == NODE_USING && is(s, node->start + 1, "typename"))
+        name->roles |= ROLE_ALIAS;
+    if (is(s, node->start, "namespace"))
+        name->roles |= ROLE_NAMESPACE;
+    if (node->several && is(s, node->start, "typedef") && is_name(s, node->end - 2))
+        name_info(s, node->end - 2)->roles |= ROLE_ALIAS;
+    if (node->arguments == NOWHERE && name->declarations < UINT16_MAX)
+        name->declarations++;
+}
+
+static int parse_declaration(struct parser *p, struct range range, int parent, enum scope scope)
+{
+    struct syntax *s = p->s;
+    struct node node = blank_node(NODE_OTHER, range.first, parent, scope);
+    struct scan scan = { &node, NOWHERE, false };
+    node.start = skip_headers(s, &node);
+    node.end = MIN(scan_declaration(s, &scan, range.end), range.end);
+    node.kind = classify(s, &scan);
+    if (node.kind == NODE_OTHER || (is(s, node.start, "using") && is(s, node.start + 1, "namespace")))
+        node.name = NOWHERE;
+    if (node.kind == NODE_VARIABLE && node.parameters != NOWHERE) {
+        node.value = node.parameters;
+        node.parameters = NOWHERE;
+    }
+    note_roles(s, &node);
+    int index = open_node(p, &node);
+    parse_nested(p, node.first, node.body == NOWHERE ? node.end : node.body, index);
+    if (node.body != NOWHERE && node.kind != NODE_ENUM)
+        parse_scope(p, inside(s, node.body), index, node.kind == NODE_CLASS ? IN_CLASS : IN_BLOCK);
+    return close_node(p, index, node.end);
+}
+
+/* The { of the namespace or linkage block that starts at `i`, or NOWHERE. */
+static int namespace_body(const struct syntax *s, int i, int *name)
+{
+    if (is(s, i, "extern") && is_kind(s, i + 1, WORD_STRING))
+        return opens_with(s, i + 2, "{") ? i + 2 : NOWHERE;
+    i += is(s, i, "inline");
+    if (!is(s, i, "namespace"))
+        return NOWHERE;
+    for (i = specifiers_end(s, i + 1); is_name(s, i) || is(s, i, "::"); i = specifiers_end(s, i + 1))
+        *name = is_name(s, i) ? i : *name;
+    return opens_with(s, i, "{") ? i : NOWHERE;
+}
+
+static int parse_branch(struct parser *p, int first, int limit, int parent)
+{
+    while (first < limit && is_kind(p->s, first, WORD_DIRECTIVE))
+        first = parse_item(p, (struct range){ first, limit }, parent, IN_BLOCK);
+    return first < limit && !is_barrier(p->s, first) ? parse_item(p, (struct range){ first, limit }, parent, IN_CONTROL)
+                                                     : first;
+}
+
+static int statement_end(const struct syntax *s, int i, int limit)
+{
+    while (i < limit && !is(s, i, ";") && !is_barrier(s, i))
+        i = skip(s, i);
+    return MIN(i + is(s, i, ";"), limit);
+}
+
+static bool is_control(const struct syntax *s, int i)
+{
+    return is(s, i, "if") || is(s, i, "for") || is(s, i, "while") || is(s, i, "switch") || is(s, i, "catch");
+}
+
+static int parse_statement(struct parser *p, struct range range, int parent, enum scope scope)
+{
+    const struct syntax *s = p->s;
+    int first = range.first, condition = first + 1 + is(s, first + 1, "constexpr"), end;
+    struct node node = blank_node(NODE_STATEMENT, first, parent, scope);
+    node.body = opens_with(s, first, "{") ? first : NOWHERE;
+    node.parameters = is_control(s, first) && opens_with(s, condition, "(") ? condition : NOWHERE;
+    int index = open_node(p, &node);
+    if (node.body != NOWHERE) {
+        parse_scope(p, inside(s, first), index, IN_BLOCK);
+        end = skip(s, first);
+    } else if (node.parameters != NOWHERE) {
+        parse_nested(p, condition, skip(s, condition), index);
+        end = parse_branch(p, skip(s, condition), range.end, index);
+        if (is(s, first, "if") && is(s, end, "else"))
+            end = parse_branch(p, end + 1, range.end, index);
+    } else if (is(s, first, "do")) {
+        end = statement_end(s, parse_branch(p, first + 1, range.end, index), range.end);
+    } else if (is(s, first, "try")) {
+        end = parse_branch(p, first + 1, range.end, index);
+        while (end < range.end && is(s, end, "catch"))
+            end = parse_branch(p, end, range.end, index);
+    } else {
+        end = MAX(statement_end(s, first, range.end), first + 1);
+        parse_nested(p, first, end, index);
+    }
+    return close_node(p, index, end);
+}
+
+static bool looks_like_declaration(const struct syntax *s, int i)
+{
+    if (is(s, i, "using") || is(s, i, "typedef") || is(s, i, "namespace") || has_trait(s, i, IS_CLASS_KEY))
+        return true;
+    int type = specifiers_end(s, i), name = specifiers_end(s, type_end(s, type));
+    if (has_trait(s, type, IS_CLASS_KEY))
+        return true;
+    while (is_one_of(s, name, "*&") || is(s, name, "&&"))
+        name = specifiers_end(s, name + 1);
+    return name > type && type_end(s, type) > type && is_name(s, name) && is_one_of(s, name + 1, "=;({[,");
+}
+
+static int label_end(const struct syntax *s, struct range range, enum scope scope)
+{
+    int i = range.first;
+    if (is(s, i, "case"))
+        while (i + 1 < range.end && !is_one_of(s, i + 1, ":;"))
+            i++;
+    else if (!has_trait(s, i, IS_ACCESS) && !is(s, i, "default") && !(scope >= IN_BLOCK && is_name(s, i)))
+        return NOWHERE;
+    return is(s, i + 1, ":") ? i + 2 : NOWHERE;
+}
+
+static int parse_any(struct parser *p, struct range range, int parent, enum scope scope)
+{
+    struct syntax *s = p->s;
+    struct node node = blank_node(NODE_DIRECTIVE, range.first, parent, scope);
+    if (is_kind(s, range.first, WORD_DIRECTIVE))
+        return close_node(p, open_node(p, &node), range.first + 1);
+    int label = label_end(s, range, scope);
+    if (label != NOWHERE) {
+        node.kind = NODE_LABEL;
+        return close_node(p, open_node(p, &node), label);
+    }
+    node.body = namespace_body(s, range.first, &node.name);
+    if (node.body != NOWHERE) {
+        node.kind = NODE_NAMESPACE;
+        note_roles(s, &node);
+        int index = open_node(p, &node);
+        parse_scope(p, inside(s, node.body), index, IN_NAMESPACE);
+        return close_node(p, index, skip(s, node.body));
+    }
+    if (scope >= IN_BLOCK && !looks_like_declaration(s, range.first))
+        return parse_statement(p, range, parent, scope);
+    return parse_declaration(p, range, parent, scope);
+}
+
+static int parse_item(struct parser *p, struct range range, int parent, enum scope scope)
+{
+    if (p->depth >= DEEPEST)
+        return range.end;
+    p->depth++;
+    int end = parse_any(p, range, parent, scope);
+    p->depth--;
+    return end;
+}
+
+static void parse_scope(struct parser *p, struct range range, int parent, enum scope scope)
+{
+    while (range.first < range.end)
+        range.first = is_barrier(p->s, range.first) ? range.first + 1 : parse_item(p, range, parent, scope);
+}
+
+static void note_type_parameters(struct syntax *s)
+{
+    for (int i = 0; i < s->count; i++) {
+        if (!is_kind(s, i, WORD_KEYWORD) || (!is(s, i, "class") && !is(s, i, "typename")) || !is_one_of(s, i - 1, "<,>"))
+            continue;
+        int name = i + 1 + is(s, i + 1, "...");
+        if (is_name(s, name) && is_one_of(s, name + 1, ",>="))
+            name_info(s, name)->roles |= ROLE_TYPE_PARAMETER;
+    }
+}
+
+void parse_nodes(struct syntax *s)
+{
+    struct parser parser = { s, g_array_sized_new(FALSE, FALSE, sizeof(struct node), (guint)s->count / 12 + 1), 0 };
+    note_type_parameters(s);
+    parse_scope(&parser, (struct range){ 0, s->count }, NOWHERE, IN_NAMESPACE);
+    s->node_count = (int)parser.nodes->len;
+    s->nodes = (struct node *)(void *)g_array_free(parser.nodes, FALSE);
+    each_node(node, s)
+        if (is_name(s, node->name) && is_constructor(s, node, node_parent(s, node)) && !is_constructor(s, node, NULL)) {
+            name_info(s, node->name)->roles &= (uint16_t)~ROLE_FUNCTION;
+            name_info(s, node->name)->declarations -= name_info(s, node->name)->declarations > 1;
+        }
+}

@@ -1,0 +1,27 @@
+/* The text under reduction is one string of named sections, each opened by a boundary line. A section is a
+ * file of the result, or the prelude: what nvcc puts in front of the file that follows. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define BOUNDARY_MARK "//@"
+#define SECTION_PRELUDE "(prelude)"
+/* At the end of a name: the file is reduced by whole lines, whatever its language. */
+#define SECTION_AS_LINES "\t"
+
+struct section {
+    char *name;
+    size_t boundary, start, end; /* offsets of its boundary line and of its contents */
+};
+
+void section_open(GString *text, const char *name);
+/* A GArray of struct section. Thread-safe. */
+GArray *sections_of(GBytes *text);
+static inline struct section *sections_at(const GArray *sections, guint index)
+{
+    return (struct section *)(void *)sections->data + index;
+}
+char *section_text(GBytes *text, const struct section *section);
+/* The offset of the first boundary after the prelude; 0 without one. */
+size_t prelude_end(GBytes *text);

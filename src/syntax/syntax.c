@@ -1,0 +1,93 @@
+#include "syntax/syntax.h"
+
+#include "base/files.h"
+#include "syntax/reading.h"
+
+static void read_tokens(struct syntax *s, size_t from)
+{
+    const char *text = bytes_text(s->text);
+    size_t size = g_bytes_get_size(s->text), room = (size - from) / 4 + 2;
+    struct lexer lexer = lexer_for_normal(text, from, size);
+    s->tokens = g_new(struct token, room);
+    for (const struct word *word; (word = lexer_next(&lexer));) {
+        if ((size_t)s->count + 2 > room)
+            s->tokens = g_renew(struct token, s->tokens, room *= 2);
+        bool line = word->kind == WORD_DIRECTIVE || word->kind == WORD_BOUNDARY || lexer.dialect == DIALECT_LINES;
+        size_t offset = (size_t)(lexer.token - text) - line; /* a line owns the newline before it */
+        s->tokens[s->count++] = (struct token){ word, (uint32_t)offset, NOWHERE };
+    }
+    s->tokens[s->count] = (struct token){ &no_word, (uint32_t)size, NOWHERE };
+}
+
+static void index_names(struct syntax *s, const struct syntax *earlier)
+{
+    s->name_count = word_count();
+    s->names = g_new(struct name_info, s->name_count);
+    s->next_use = g_new(int, s->count + 1);
+    for (uint32_t id = 0; id < s->name_count; id++) {
+        uint16_t roles = earlier && id < earlier->name_count ? earlier->names[id].roles : 0;
+        s->names[id] = (struct name_info){ .first_use = NOWHERE, .roles = roles };
+    }
+    for (int i = s->count - 1; i >= 0; i--) {
+        if (!is_name(s, i))
+            continue;
+        struct name_info *name = name_info(s, i);
+        s->next_use[i] = name->first_use;
+        name->first_use = i;
+        name->uses++;
+    }
+}
+
+struct syntax *syntax_parse(GBytes *text, size_t from, const struct syntax *earlier)
+{
+    struct syntax *s = g_new0(struct syntax, 1);
+    s->text = g_bytes_ref(text);
+    read_tokens(s, from);
+    index_names(s, earlier);
+    match_brackets(s);
+    parse_nodes(s);
+    return s;
+}
+
+void syntax_free(struct syntax *s)
+{
+    if (!s)
+        return;
+    g_bytes_unref(s->text);
+    g_free(s->tokens);
+    g_free(s->nodes);
+    g_free(s->names);
+    g_free(s->next_use);
+    if (s->facts)
+        g_array_unref(s->facts);
+    g_free(s);
+}
+
+int token_at_offset(const struct syntax *s, size_t offset)
+{
+    int low = 0, high = s->count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (s->tokens[middle].offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const struct node *node_around(const struct syntax *s, int token)
+{
+    int low = 0, high = s->node_count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (s->nodes[middle].first <= token)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const struct node *node = low ? &s->nodes[low - 1] : NULL;
+    while (node && !node_holds(node, token))
+        node = node_parent(s, node);
+    return node;
+}

@@ -1,0 +1,57 @@
+/* Words: the distinct spellings of tokens. They are interned for the life of the process, so equal spellings
+ * are one pointer. Main thread only. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum word_kind {
+    WORD_NONE, /* outside the text */
+    WORD_NAME,
+    WORD_KEYWORD,
+    WORD_NUMBER, /* and character literals */
+    WORD_STRING,
+    WORD_MARK,
+    WORD_DIRECTIVE, /* a whole line */
+    WORD_BOUNDARY,  /* the start of a section: see sections.h */
+};
+
+enum word_trait {
+    IS_BUILTIN_TYPE = 1 << 0,
+    IS_SPECIFIER = 1 << 1,  /* const, static, inline, ... */
+    IS_CUDA = 1 << 2,       /* __device__, __launch_bounds__, ... */
+    IS_ATTRIBUTE = 1 << 3,  /* followed by parentheses that declare nothing */
+    IS_TYPEOF = 1 << 4,     /* decltype and its like */
+    IS_CLASS_KEY = 1 << 5,  /* struct, class, union, enum */
+    IS_CAST = 1 << 6,       /* static_cast, ... */
+    IS_BINARY = 1 << 7,     /* may stand between two operands */
+    IS_PREFIX = 1 << 8,     /* may stand before an operand */
+    IS_OPENER = 1 << 9,     /* ( [ { */
+    IS_CLOSER = 1 << 10,    /* ) ] } */
+    IS_VALUE = 1 << 11,     /* true, nullptr, this */
+    IS_EXCEPTION = 1 << 12, /* noexcept, throw, explicit: parentheses may follow */
+    IS_ASM = 1 << 13,
+    IS_ACCESS = 1 << 14,
+};
+
+struct word {
+    const char *text;
+    uint32_t length;
+    uint32_t id; /* dense, from 0 */
+    /* How many tokens the figures count it as: each word, string and punctuation character is one. */
+    uint32_t tokens;
+    /* What a reduction minimizes: mostly `tokens`, with ties going to `int`, `0`, keywords, short strings. */
+    uint32_t cost;
+    enum word_kind kind;
+    unsigned traits;
+};
+
+/* About the cost of one token. */
+enum { TOKEN_COST = 64 };
+
+/* `kind` counts only when the spelling is new. */
+const struct word *word_intern(const char *text, size_t length, enum word_kind kind);
+uint32_t word_count(void);
+
+extern const struct word no_word;
