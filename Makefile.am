@@ -22,15 +22,15 @@ libcureduce_a_SOURCES = \
 	src/syntax/syntax.c src/syntax/syntax.h src/syntax/word.c src/syntax/word.h \
 	src/nvcc/bundle.c src/nvcc/bundle.h src/nvcc/command.c src/nvcc/command.h src/nvcc/flags.c src/nvcc/flags.h \
 	src/nvcc/origins.c src/nvcc/origins.h src/nvcc/pipeline.c src/nvcc/pipeline.h src/nvcc/sources.c \
-	src/nvcc/sources.h src/nvcc/unit.c src/nvcc/unit.h \
+	src/nvcc/sources.h src/nvcc/unit.c src/nvcc/unit.h src/nvcc/xref.c src/nvcc/xref.h \
 	src/oracle/attempt.c src/oracle/cold.c src/oracle/cold.h src/oracle/diagnosis.c src/oracle/failure.c \
 	src/oracle/failure.h src/oracle/oracle.h src/oracle/recipe.c src/oracle/recipe.h src/oracle/replay.c \
 	src/oracle/replay.h src/oracle/signature.c src/oracle/signature.h src/oracle/snapshots.c \
 	src/oracle/snapshots.h src/oracle/toolchain.c src/oracle/toolchain.h \
 	src/store/listings.c src/store/sql.c src/store/sql.h src/store/store.c src/store/store.h \
 	src/engine/engine.c src/engine/engine.h src/engine/overlay.c src/engine/overlay.h src/engine/pass.c \
-	src/engine/pass.h src/engine/pool.h src/engine/prune.c src/engine/prune.h src/engine/schedule.c \
-	src/engine/trial.c src/engine/trial.h \
+	src/engine/pass.h src/engine/pins.c src/engine/pins.h src/engine/pool.h src/engine/prune.c \
+	src/engine/prune.h src/engine/schedule.c src/engine/trial.c src/engine/trial.h \
 	src/report/folder.c src/report/markdown.c src/report/report.h src/report/script.c \
 	src/job/advise.c src/job/deliver.c src/job/flags.c src/job/identify.c src/job/job.c src/job/job.h \
 	src/job/origins.c src/job/route.c src/job/shrink.c src/job/subject.c src/job/survey.c src/job/toolkits.c \
@@ -44,14 +44,15 @@ libcureduce_a_SOURCES = \
 	reducers/drop_with_users.c reducers/expression_to_literal.c reducers/fold_specialization.c \
 	reducers/hide_name.c reducers/hoist_expression.c reducers/hoist_the_expression_into_a_variable.c \
 	reducers/inline_alias.c reducers/inline_call.c reducers/inline_variable.c reducers/launch_to_instantiation.c \
-	reducers/lift_member.c reducers/local_to_parameter.c reducers/merge_base.c reducers/merge_declaration.c \
-	reducers/merge_names.c reducers/name_the_parameter.c reducers/name_the_struct.c reducers/neutral_name.c \
-	reducers/proposals.c reducers/reducer.h reducers/references.c reducers/resolve_type.c \
-	reducers/resolve_value.c reducers/return_void.c reducers/rewrite.h reducers/shorten_pack.c \
-	reducers/shorten_syntax.c reducers/shrink_asm.c reducers/shrink_string.c \
-	reducers/spell_out_the_auto_parameters.c reducers/statement_to_part.c reducers/substitution.c \
-	reducers/table.c reducers/type_to_argument.c reducers/type_to_int.c reducers/type_to_struct.c \
-	reducers/unwrap_class.c reducers/unwrap_namespace.c reducers/unwrap_statement.c reducers/use_directly.c
+	reducers/lift_member.c reducers/liveness.c reducers/liveness.h reducers/local_to_parameter.c \
+	reducers/merge_base.c reducers/merge_declaration.c reducers/merge_names.c reducers/name_the_parameter.c \
+	reducers/name_the_struct.c reducers/neutral_name.c reducers/proposals.c reducers/reducer.h \
+	reducers/references.c reducers/resolve_type.c reducers/resolve_value.c reducers/return_void.c \
+	reducers/rewrite.h reducers/shorten_pack.c reducers/shorten_syntax.c reducers/shrink_asm.c \
+	reducers/shrink_string.c reducers/spell_out_the_auto_parameters.c reducers/statement_to_part.c \
+	reducers/substitution.c reducers/table.c reducers/type_to_argument.c reducers/type_to_int.c \
+	reducers/type_to_struct.c reducers/unwrap_class.c reducers/unwrap_namespace.c reducers/unwrap_statement.c \
+	reducers/use_directly.c
 
 CLI_SOURCES = \
 	src/cli/arguments.c src/cli/cli.h src/cli/history.c src/cli/main.c src/cli/output.c src/cli/reduce.c

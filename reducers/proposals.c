@@ -141,11 +141,7 @@ void put(struct proposals *p, int first, int end, const char *source)
 
 void cut(struct proposals *p, int first, int end)
 {
-    struct change *last = p->changes->len ? &g_array_index(p->changes, struct change, p->changes->len - 1) : NULL;
-    if (last && p->reducer->stage == STAGE_PRUNE && !*last->source && last->range.end == first)
-        last->range.end = end;
-    else
-        put(p, first, end, "");
+    put(p, first, end, "");
 }
 
 void await_removal(struct proposals *p, int token)
@@ -232,6 +228,12 @@ static uint64_t mix(uint64_t hash, const void *data, size_t size)
 static void add_edit(struct proposals *p, struct candidate *candidate, const struct change *change)
 {
     struct range range = change->range;
+    if (p->reducer->stage == STAGE_PRUNE) { /* there are tens of thousands, and only their places matter */
+        const char *text = *change->source == ';' ? ";\n" : *change->source ? "{\n}\n" : "";
+        edits_add(candidate->edits, offset_of(p, range.first), offset_of(p, range.end), text);
+        candidate->gain++;
+        return;
+    }
     enum dialect dialect = *change->source ? dialect_of_token(p, range.first) : DIALECT_CXX;
     g_autoptr(GString) text = g_string_new(NULL);
     normal_append_source(text, change->source, dialect);
@@ -243,8 +245,22 @@ static void add_edit(struct proposals *p, struct candidate *candidate, const str
     candidate->key = mix(mix(candidate->key, bytes_text(p->s->text) + from, to - from), text->str, text->len);
 }
 
+static bool frees_something(const struct proposals *p)
+{
+    const struct syntax *s = p->s;
+    for (guint k = 0; k < p->changes->len; k++) {
+        struct range range = g_array_index(p->changes, struct change, k).range;
+        for (int i = range.first; i < range.end; i++)
+            if (has_role(s, i, ROLE_CLASS | ROLE_ALIAS | ROLE_FUNCTION | ROLE_TEMPLATE) && name_info(s, i)->declarations == 0)
+                return true;
+    }
+    return false;
+}
+
 static bool is_wanted(const struct proposals *p, const struct candidate *candidate)
 {
+    if (p->brief.freeing && p->reducer->stage > STAGE_DELETE && !frees_something(p))
+        return false;
     if (p->brief.growing)
         return candidate->gain <= 0 && candidate->gain > -MOST_GROWTH;
     return candidate->gain > 0 || p->reducer->stage >= STAGE_BLANK;
@@ -252,6 +268,8 @@ static bool is_wanted(const struct proposals *p, const struct candidate *candida
 
 static bool is_new(struct proposals *p, const struct candidate *candidate)
 {
+    if (p->reducer->stage == STAGE_PRUNE)
+        return true;
     uint64_t hash = 0;
     for (guint i = 0; i < candidate->edits->len; i++)
         hash = mix(hash, edits_at(candidate->edits, i), sizeof(struct edit)); /* equal texts are one pointer */

@@ -10,7 +10,7 @@
 
 /* Stages run in this order. Each of DELETE to POLISH runs together with those before it. */
 enum stage {
-    STAGE_PRUNE,    /* whole dead regions; its candidates are alternatives, the boldest first */
+    STAGE_PRUNE,    /* all that is unused, in one candidate */
     STAGE_DELETE,   /* cheap enough for a text of any size */
     STAGE_SIMPLIFY, /* local replacements */
     STAGE_REWRITE,  /* changes in several places at once */
@@ -41,9 +41,22 @@ struct reducer {
 /* All of them, then NULL. */
 extern const struct reducer *const reducers[];
 
+/* How much STAGE_PRUNE keeps. */
+enum caution {
+    LEAN,             /* only the templates that were instantiated, and the bodies that the front end needs */
+    USED_BODIES,      /* and the other bodies that were used */
+    ALL_DECLARATIONS, /* without evidence; only the bodies that the front end may need */
+    BY_SPELLING, /* whatever is spelled like something that stays */
+};
+
 /* What the engine asks for. */
 struct brief {
-    int roots;                /* STAGE_PRUNE: the tokens from here on stay */
+    int roots; /* STAGE_PRUNE: the tokens from here on stay */
+    enum caution caution;
+    GHashTable *pins;         /* by word: 1 if an error named it, 2 if that did not help or it was missing */
+    GHashTable *evidence;     /* up to USED_BODIES: see nvcc/xref.h */
+    GHashTable *kept;         /* declarations and bodies that turned out to be needed: see liveness.h */
+    bool freeing;             /* only the candidates that remove a name declared before the text read */
     bool growing;             /* only the candidates that do not shrink the text */
     GHashTable *public_words; /* from STAGE_BLANK on: words that may stay; NULL for none */
 };

@@ -54,7 +54,8 @@ const struct node *class_named(const struct syntax *s, int name)
     if (!has_role(s, name, ROLE_CLASS))
         return NULL;
     each_use(use, s, name) {
-        const struct node *node = node_around(s, use);
+        bool may_declare = has_trait(s, use - 1, IS_CLASS_KEY) || is_one_of(s, use - 1, ")]") || is(s, use - 1, "::");
+        const struct node *node = may_declare ? node_around(s, use) : NULL;
         bool primary = node && node->name == use && node->kind == NODE_CLASS && node->arguments == NOWHERE;
         if (primary && (!found || (node->body != NOWHERE && (found->body == NOWHERE || use < name))))
             found = node;

@@ -120,6 +120,17 @@ char *text_capture(const char *text, const char *pattern)
     return g_regex_match(text_pattern(pattern), text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
+char *text_capture_all(const char *text, const char *pattern)
+{
+    GString *all = g_string_new(NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(text_pattern(pattern), text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *found = g_match_info_fetch(match, 1);
+        g_string_append_printf(all, "%s\n", found);
+    }
+    return g_string_free(all, FALSE);
+}
+
 char *text_replace(const char *text, const char *pattern, const char *replacement)
 {
     char *replaced = g_regex_replace(text_pattern(pattern), text, -1, 0, replacement, 0, NULL);

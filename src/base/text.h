@@ -32,6 +32,8 @@ const GRegex *text_pattern(const char *pattern);
 bool text_matches(const char *text, const char *pattern);
 /* The first group of the first match, or NULL. */
 char *text_capture(const char *text, const char *pattern);
+/* That of every match, each on a line. */
+char *text_capture_all(const char *text, const char *pattern);
 char *text_replace(const char *text, const char *pattern, const char *replacement);
 /* Replaces each occurrence of a plain string. */
 char *text_replace_plain(const char *text, const char *old, const char *replacement);

@@ -19,6 +19,8 @@ struct engine *engine_new(const struct engine_setup *setup)
     engine->epoch = clock_now() - step.seconds;
     engine->clang_errors = UNKNOWN_ERRORS;
     engine->failed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    engine->pins = g_hash_table_new(NULL, NULL);
+    engine->kept = g_hash_table_new(NULL, NULL);
     trials_open(engine);
     return engine;
 }
@@ -31,6 +33,8 @@ void engine_free(struct engine *engine)
     oracle_free(engine->oracle);
     clang_free(engine->clang);
     g_hash_table_unref(engine->failed);
+    g_hash_table_unref(engine->pins);
+    g_hash_table_unref(engine->kept);
     g_bytes_unref(engine->state.text);
     g_free(engine->state.flags);
     g_free(engine);
@@ -76,12 +80,9 @@ struct clang *engine_clang(const struct engine *engine)
 
 bool engine_try(struct engine *engine, const char *reducer, const GArray *edits)
 {
-    int clang_errors = engine->clang_errors;
-    engine->clang_errors = UNKNOWN_ERRORS;
-    trial_start(engine, reducer, edits ? g_array_copy((GArray *)edits) : edits_new(), NULL);
+    trial_start(engine, reducer, edits ? g_array_copy((GArray *)edits) : edits_new(), NULL, TRIAL_UNGUARDED);
     struct trial *trial = trial_wait(engine);
     bool same = trial->verdict == VERDICT_SAME;
-    engine->clang_errors = clang_errors;
     if (same && edits)
         trial_accept(engine, trial);
     trial_free(trial);

@@ -52,8 +52,11 @@ bool engine_try(struct engine *engine, const char *reducer, const GArray *edits)
 void engine_return_to(struct engine *engine, int64_t step);
 void engine_set_flags(struct engine *engine, const char *flags);
 
-/* Deletes from back to front until the text is small. The user's own code begins at `own_code`. */
-void engine_sweep(struct engine *engine, size_t own_code);
+/* Deletes most of what the user's own code, which begins at `own_code`, does not name. It runs no probe on the
+ * whole text, so it can come first. */
+void engine_prune(struct engine *engine, size_t own_code);
+/* Deletes from back to front until the text is small. */
+void engine_sweep(struct engine *engine);
 /* Runs every reducer until none makes progress. */
 void engine_settle(struct engine *engine);
 /* Removes or replaces names, strings and directives, but those in the set `public_words` (optional). */

@@ -1,80 +1,150 @@
-/* Deletes whole dead regions in one probe, and searches for the culprit when the guess was wrong. */
 #include "engine/prune.h"
 
 #include "base/stop.h"
+#include "base/text.h"
+#include "engine/pins.h"
+#include "reducers/liveness.h"
 
-/* Tries lists of edits, the boldest first, and accepts the boldest that works. Returns its index, or the count. */
-static guint accept_boldest(struct engine *engine, const char *reducer, const GPtrArray *choices)
+static const char reducer[] = "drop-unused";
+
+/* Rounds of learning from errors, by caution; and searches for a culprit, for each call of prune(). */
+static const int most_repairs[] = { [LEAN] = 4, [USED_BODIES] = 2, [ALL_DECLARATIONS] = 3, [BY_SPELLING] = 2 };
+enum { MOST_SEARCHES = 24 };
+
+/* Neighbouring cuts become one, which keeps the history small. */
+static GArray *joined_from(const GArray *edits, guint first)
 {
-    g_autoptr(GPtrArray) flying = g_ptr_array_new();
-    struct trial *best = NULL;
-    guint next = 0, best_index = choices->len;
-    for (;;) {
-        for (; next < best_index && has_idle_worker(engine) && !stop_requested(); next++)
-            g_ptr_array_add(flying, trial_start(engine, reducer, g_array_ref(choices->pdata[next]), GUINT_TO_POINTER(next)));
-        struct trial *trial = trial_wait(engine);
-        if (!trial)
-            break;
-        g_ptr_array_remove(flying, trial);
-        if (trial->verdict == VERDICT_SAME && GPOINTER_TO_UINT(trial->data) < best_index) {
-            best_index = GPOINTER_TO_UINT(trial->data);
-            struct trial *beaten = best;
-            best = trial;
-            trial = beaten;
-        }
-        if (trial)
-            trial_free(trial);
-        for (guint i = 0; i < flying->len; i++) {
-            struct trial *other = flying->pdata[i];
-            other->cancel = GPOINTER_TO_UINT(other->data) > best_index;
-        }
+    GArray *joined = edits_new();
+    for (guint i = first; i < edits->len; i++) {
+        const struct edit *edit = edits_at(edits, i);
+        struct edit *last = joined->len ? edits_at(joined, joined->len - 1) : NULL;
+        if (last && last->end == edit->start && !*last->text && !*edit->text)
+            last->end = edit->end;
+        else
+            g_array_append_vals(joined, edit, 1);
     }
-    if (best) {
-        trial_accept(engine, best);
-        trial_free(best);
-    }
-    return best_index;
+    return joined;
 }
 
-static GPtrArray *choices_new(void)
+/* The edits before `failing` and all after fail together. Narrows that down to one edit that must not be made. */
+static guint find_culprit(struct engine *engine, const GArray *edits, guint failing, guint passing)
 {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-}
-
-/* All of `edits` together fail. Accepts the longest tail that does not, and returns the index of the edit
- * before it. Edits nearer the front keep their offsets meanwhile. */
-static guint accept_longest_tail(struct engine *engine, const char *reducer, const GArray *edits)
-{
-    guint failing = 0, done = edits->len;
-    while (done - failing > 1 && !stop_requested()) {
-        guint span = done - failing, parts = MIN((guint)engine->setup.workers + 1, span), start = failing;
-        g_autoptr(GPtrArray) choices = choices_new();
+    while (passing - failing > 1 && !stop_requested()) {
+        guint span = passing - failing, parts = MIN((guint)engine->setup.workers + 1, span), base = failing;
         for (guint k = 1; k < parts; k++) {
-            guint first = start + (guint)((guint64)span * k / parts);
-            g_ptr_array_add(choices, g_array_append_vals(edits_new(), edits_at(edits, first), done - first));
+            guint first = base + (guint)((guint64)span * k / parts);
+            trial_start(engine, reducer, joined_from(edits, first), GUINT_TO_POINTER(first), TRIAL_UNGUARDED);
         }
-        guint passed = accept_boldest(engine, reducer, choices) + 1;
-        failing = start + (guint)((guint64)span * (passed - 1) / parts);
-        done = start + (guint)((guint64)span * passed / parts);
+        for (struct trial *trial; (trial = trial_wait(engine)); trial_free(trial)) {
+            guint first = GPOINTER_TO_UINT(trial->data);
+            if (trial->verdict != VERDICT_SAME)
+                failing = MAX(failing, first);
+            else if (first > failing)
+                passing = MIN(passing, first);
+        }
+        passing = MAX(passing, failing + 1);
     }
     return failing;
 }
 
-size_t prune(struct engine *engine, const struct syntax *whole, size_t roots, bool search)
+/* The first edit that starts at or after an offset. */
+static guint first_from(const GArray *edits, size_t offset)
 {
-    struct proposals *proposals = proposals_new(whole, &(struct brief){ .roots = token_at_offset(whole, roots) });
-    proposals_gather(proposals, STAGE_PRUNE, STAGE_PRUNE);
+    guint index = edits->len;
+    while (index > 0 && edits_at(edits, index - 1)->start >= offset)
+        index--;
+    return index;
+}
+
+struct attempt {
+    struct engine *engine;
+    const struct syntax *whole;
+    struct brief brief;
+    int repairs, *searches;
+    size_t last_size;
+    size_t sound_from; /* the edits from this offset on are known to hold */
+};
+
+/* Returns whether the next guess will differ. */
+static bool learn(struct attempt *attempt, const struct trial *trial, const GArray *edits)
+{
+    struct engine *engine = attempt->engine;
+    bool has_errors = trial->failure && trial->failure->error_count > engine->setup.wanted->error_count;
+    /* A lesson that changed nothing is not tried again. */
+    bool changed = draft_size(&trial->draft) != attempt->last_size;
+    attempt->last_size = draft_size(&trial->draft);
+    if (has_errors && changed && attempt->repairs-- > 0 && pins_learn(engine->pins, trial->failure->output))
+        return true;
+    if (!attempt->searches || (*attempt->searches)-- <= 0 || trial->verdict == VERDICT_INVALID)
+        return false;
+    guint passing = first_from(edits, attempt->sound_from);
+    const struct edit *culprit = edits_at(edits, find_culprit(engine, edits, 0, passing ? passing : edits->len));
+if (g_getenv("DBG")) g_printerr("CULPRIT %.200s\n", g_strdelimit(g_strndup((const char*)g_bytes_get_data(attempt->whole->text,0)+culprit->start-0,200),"\n",32));//DBG
+    attempt->sound_from = culprit->end;
+    attempt->repairs = MAX(attempt->repairs, 1);
+    if (keep_culprit(attempt->whole, &attempt->brief, culprit))
+        return true;
+    attempt->sound_from = SIZE_MAX;
+    return passing < edits->len;
+}
+
+/* Returns whether a guess at this caution held, and was accepted. */
+static bool guess(struct engine *engine, const struct syntax *whole, size_t tail, enum caution caution, GHashTable *evidence, int *searches)
+{
+    int roots = token_at_offset(whole, g_bytes_get_size(whole->text) - tail);
+    struct brief brief = { .roots = roots, .caution = caution, .pins = engine->pins, .evidence = evidence, .kept = engine->kept };
+    struct attempt attempt = { engine, whole, brief, most_repairs[caution], searches, 0, SIZE_MAX };
+    struct proposals *proposals = proposals_new(whole, &brief);
     const GPtrArray *candidates = proposals_list(proposals);
-    g_autoptr(GPtrArray) choices = choices_new();
-    for (guint i = 0; i < candidates->len; i++)
-        g_ptr_array_add(choices, g_array_ref(((struct candidate *)candidates->pdata[i])->edits));
-    size_t clean_from = engine->floor;
-    if (choices->len > 0) {
-        const char *reducer = ((struct candidate *)candidates->pdata[0])->reducer->name;
-        const GArray *safest = choices->pdata[choices->len - 1];
-        if (accept_boldest(engine, reducer, choices) == choices->len)
-            clean_from = search ? edits_at(safest, accept_longest_tail(engine, reducer, safest))->end : roots;
+    bool held = false, again = true;
+    while (again && !held && !stop_requested()) {
+        proposals_gather(proposals, STAGE_PRUNE, STAGE_PRUNE);
+        held = candidates->len == 0;
+        if (held)
+            break;
+        const GArray *edits = ((struct candidate *)candidates->pdata[candidates->len - 1])->edits;
+        trial_start(engine, reducer, joined_from(edits, 0), NULL, TRIAL_EXPLAINED | TRIAL_UNGUARDED);
+        struct trial *trial = trial_wait(engine);
+        held = trial->verdict == VERDICT_SAME;
+        if (g_getenv("DBG")) { g_autofree char *f = text_capture_all(trial->failure->output, "(\\): error.*\\n.*)"); g_printerr("guess c%d r%d %zu bytes: verdict %d, %d errors %.3f (%.3f)\n%.*s", caution, attempt.repairs, draft_size(&trial->draft), trial->verdict, trial->failure->error_count, clock_now()-engine->epoch, trial->seconds, atoi(g_getenv("DBG")), f); if(*f)g_printerr("\n"); }
+        if (held)
+            trial_accept(engine, trial);
+        else
+            again = learn(&attempt, trial, edits);
+        trial_free(trial);
     }
     proposals_free(proposals);
-    return clean_from;
+    return held;
+}
+
+static void refresh(const struct engine *engine, struct syntax **whole)
+{
+    if (*whole && (*whole)->text == engine->state.text)
+        return;
+    syntax_free(*whole);
+    *whole = syntax_parse(engine->state.text, engine->floor, NULL);
+}
+
+void prune_safely(struct engine *engine, struct syntax **whole, size_t tail)
+{
+    refresh(engine, whole);
+    if (!guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL))
+        guess(engine, *whole, tail, BY_SPELLING, NULL, NULL);
+    g_hash_table_remove_all(engine->pins); /* most of what needed them is about to go */
+}
+
+void prune(struct engine *engine, struct syntax **whole, size_t tail)
+{
+    refresh(engine, whole);
+    struct oracle *oracle = engine->oracle;
+    g_autoptr(GHashTable) evidence =
+        oracle->trace ? oracle->trace(oracle, (*whole)->text, 2 * probe_limit(engine, g_bytes_get_size((*whole)->text))) : NULL;
+    enum caution first = evidence ? LEAN : ALL_DECLARATIONS;
+    int searches = MOST_SEARCHES;
+    /* Missing bodies would be found one at a time, so the guess that has them all comes before any search. */
+    bool held = guess(engine, *whole, tail, first, evidence, NULL) || guess(engine, *whole, tail, first + 1, evidence, NULL) ||
+                guess(engine, *whole, tail, first + 1, evidence, &searches);
+    if (!held && evidence)
+        guess(engine, *whole, tail, BY_SPELLING, NULL, &(int){ MOST_SEARCHES });
+    refresh(engine, whole);
 }

@@ -1,8 +1,11 @@
+/* Deletes in bulk what the back of the text seems not to need (reducers/liveness.h), and learns from wrong guesses. */
 #pragma once
 
 #include "engine/trial.h"
 
-/* Deletes what the text from the offset `roots` on seems not to need. `whole` is a reading of the present state.
- * If that cannot all go and `search` is set, deletes from the back up to the first part that must stay.
- * Returns the offset from which nothing unneeded is known to be left. */
-size_t prune(struct engine *engine, const struct syntax *whole, size_t roots, bool search);
+/* Both keep the last `tail` bytes, and take a reading of the present state, which they may replace by a newer. */
+
+/* For a program that is still whole: the guesses that nearly always hold, without a search. */
+void prune_safely(struct engine *engine, struct syntax **whole, size_t tail);
+/* The leanest guess that can be made to hold. */
+void prune(struct engine *engine, struct syntax **whole, size_t tail);

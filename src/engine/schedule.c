@@ -31,6 +31,7 @@ static void consult_clang(struct engine *engine)
 struct view {
     size_t from;
     const struct syntax *earlier;
+    bool freeing; /* see struct brief */
 };
 
 static struct syntax *read_view(struct engine *engine, struct view view, bool with_facts)
@@ -46,7 +47,7 @@ static struct syntax *read_view(struct engine *engine, struct view view, bool wi
 static bool run_stages(struct engine *engine, struct view view, enum stage last, unsigned options)
 {
     g_autoptr(Syntax) s = read_view(engine, view, last >= STAGE_REWRITE);
-    struct proposals *proposals = proposals_new(s, &(struct brief){ 0 });
+    struct proposals *proposals = proposals_new(s, &(struct brief){ .freeing = view.freeing });
     proposals_gather(proposals, STAGE_DELETE, last);
     bool progress = pass_run(engine, proposals_list(proposals), options);
     proposals_free(proposals);
@@ -75,56 +76,48 @@ static size_t window_start(const struct syntax *whole, size_t end, int tokens)
     return whole->tokens[found ? found->first : 0].offset;
 }
 
-static struct syntax *read_all(const struct engine *engine)
+static size_t bytes_from(const struct engine *engine, size_t offset)
 {
-    return syntax_parse(engine->state.text, engine->floor, NULL);
+    return g_bytes_get_size(engine->state.text) - offset;
 }
 
-/* Prunes before `*from`, moves that along with the text, and keeps `*whole` up to date. Returns the offset from
- * which the text is pruned. */
-static size_t prune_before(struct engine *engine, struct syntax **whole, size_t *from, bool search)
+void engine_prune(struct engine *engine, size_t own_code)
 {
-    size_t tail = g_bytes_get_size(engine->state.text) - *from;
-    if ((*whole)->text != engine->state.text) {
-        syntax_free(*whole);
-        *whole = read_all(engine);
-    }
-    consult_clang(engine);
-    size_t clean_from = prune(engine, *whole, *from, search);
-    *from = g_bytes_get_size(engine->state.text) - tail;
-    if (clean_from == engine->floor && (*whole)->text != engine->state.text) {
-        syntax_free(*whole);
-        *whole = read_all(engine);
-    }
-    return clean_from;
+    size_t size = g_bytes_get_size(engine->state.text);
+    if (open_tokens(engine) <= SMALL || own_code >= size)
+        return;
+    struct syntax *whole = syntax_parse(engine->state.text, engine->floor, NULL);
+    engine->own_bytes = size - window_start(whole, own_code, 0);
+    prune_safely(engine, &whole, engine->own_bytes);
+    syntax_free(whole);
 }
 
 /* C++ declares before it uses. So the back is reduced first, while the front is still in snapshots, and what the
  * back no longer names is then deleted in bulk. */
-static void sweep_once(struct engine *engine, size_t own_code, enum stage last)
+static void sweep_once(struct engine *engine, bool freeing)
 {
-    struct syntax *whole = read_all(engine);
-    size_t from = window_start(whole, g_bytes_get_size(whole->text), 2 * WINDOW);
-    if (own_code > from && own_code < g_bytes_get_size(whole->text))
-        from = window_start(whole, own_code, 0);
-    if (own_code)
-        prune_before(engine, &whole, &from, false);
+    struct syntax *whole = syntax_parse(engine->state.text, engine->floor, NULL);
+    size_t size = g_bytes_get_size(whole->text), from = window_start(whole, size, WINDOW);
+    if (engine->own_bytes > 0 && engine->own_bytes <= size)
+        from = MAX(window_start(whole, size, 3 * WINDOW), size - engine->own_bytes);
+    engine->own_bytes = 0;
     while (!stop_requested()) {
-        exhaust(engine, (struct view){ from, whole }, last);
+        exhaust(engine, (struct view){ from, whole, freeing }, STAGE_SIMPLIFY);
         if (from <= engine->floor)
             break;
-        size_t clean_from = prune_before(engine, &whole, &from, true);
+        size_t tail = bytes_from(engine, from);
+        prune(engine, &whole, tail);
         if (open_tokens(engine) <= SMALL)
             break;
-        from = window_start(whole, clean_from > engine->floor ? clean_from : from, clean_from > engine->floor ? 1 : WINDOW);
+        from = window_start(whole, bytes_from(engine, tail), MAX(WINDOW, (int)(tail / 16)));
     }
     syntax_free(whole);
 }
 
-void engine_sweep(struct engine *engine, size_t own_code)
+void engine_sweep(struct engine *engine)
 {
-    for (enum stage last = STAGE_DELETE; last <= STAGE_SIMPLIFY && open_tokens(engine) > SMALL && !stop_requested(); last++)
-        sweep_once(engine, last == STAGE_DELETE ? own_code : 0, last);
+    for (int round = 0; round < 2 && open_tokens(engine) > SMALL && !stop_requested(); round++)
+        sweep_once(engine, round == 0);
 }
 
 /* Lets one reducer make the text larger, and goes back unless the others then more than make up for it. */
@@ -155,7 +148,7 @@ static bool make_excursions(struct engine *engine, struct view view)
 
 void engine_settle(struct engine *engine)
 {
-    struct view view = { engine->floor, NULL };
+    struct view view = { .from = engine->floor };
     do {
         exhaust(engine, view, STAGE_REWRITE);
         /* What failed on an older state may work now. */
@@ -167,7 +160,7 @@ void engine_scrub(struct engine *engine, GHashTable *public_words, bool keep_nam
 {
     g_hash_table_remove_all(engine->failed);
     for (enum stage stage = STAGE_BLANK; stage <= (keep_names ? STAGE_BLANK : STAGE_RENAME); stage++) {
-        g_autoptr(Syntax) s = read_view(engine, (struct view){ engine->floor, NULL }, false);
+        g_autoptr(Syntax) s = read_view(engine, (struct view){ .from = engine->floor }, false);
         struct proposals *proposals = proposals_new(s, &(struct brief){ .public_words = public_words });
         proposals_gather(proposals, stage, stage);
         pass_run(engine, proposals_list(proposals), PASS_ANY_COST);

@@ -23,6 +23,11 @@ bool clang_affordable(const struct engine *engine, size_t size)
     return engine->clang && (engine->guard_always || size - engine->floor <= CLANG_BYTES);
 }
 
+double probe_limit(const struct engine *engine, size_t size)
+{
+    return 1.5 + 5 * MAX(engine->seconds_per_byte * (double)size, engine->slowest_success);
+}
+
 static enum verdict judge(const struct failure *wanted, const struct failure *found)
 {
     if (failure_same(wanted, found))
@@ -45,7 +50,7 @@ static void ask_oracle(struct trial *trial)
     const struct engine *engine = trial->engine;
     for (int runs = 0, mishaps = 0; runs < engine->setup.repeats && mishaps < ENVIRONMENT_TRIES;) {
         failure_free(trial->failure);
-        trial->failure = engine->oracle->probe(engine->oracle, &trial->draft, trial->limit, &trial->cancel);
+        trial->failure = trial->options & TRIAL_EXPLAINED ? engine->oracle->explain(engine->oracle, &trial->draft, trial->limit) : engine->oracle->probe(engine->oracle, &trial->draft, trial->limit, &trial->cancel);
         trial->verdict = judge(engine->setup.wanted, trial->failure);
         if (trial->failure->kind == FAILURE_ENVIRONMENT)
             mishaps++;
@@ -132,7 +137,7 @@ static void make_key(struct engine *engine, struct trial *trial)
 static bool answer_from_cache(const struct engine *engine, struct trial *trial)
 {
     const struct cached *cached = g_hash_table_lookup(engine->verdicts, trial->key);
-    if (!cached || trial->edits->len == 0)
+    if (!cached || trial->edits->len == 0 || (trial->options & TRIAL_EXPLAINED))
         return false;
     /* What Clang allows depends on the state, so its verdicts hold only while they come out the same. */
     bool guarded = trial->allowed_errors != UNKNOWN_ERRORS;
@@ -144,14 +149,15 @@ static bool answer_from_cache(const struct engine *engine, struct trial *trial)
     return true;
 }
 
-struct trial *trial_start(struct engine *engine, const char *reducer, GArray *edits, void *data)
+struct trial *trial_start(struct engine *engine, const char *reducer, GArray *edits, void *data, unsigned options)
 {
     struct trial *trial = g_new(struct trial, 1);
-    *trial = (struct trial){ .reducer = reducer, .edits = edits, .step = engine->state.step, .data = data, .engine = engine };
+    *trial = (struct trial){ .reducer = reducer, .edits = edits, .step = engine->state.step, .data = data, .engine = engine, .options = options };
     trial->draft = draft_make(engine->state.text, edits);
-    trial->allowed_errors = clang_affordable(engine, draft_size(&trial->draft)) ? engine->clang_errors : UNKNOWN_ERRORS;
+    bool guarded = !(options & TRIAL_UNGUARDED) && clang_affordable(engine, draft_size(&trial->draft));
+    trial->allowed_errors = guarded ? engine->clang_errors : UNKNOWN_ERRORS;
     trial->clang_errors = UNKNOWN_ERRORS;
-    trial->limit = 1.5 + 5 * MAX(engine->seconds_per_byte * (double)draft_size(&trial->draft), engine->slowest_success);
+    trial->limit = probe_limit(engine, draft_size(&trial->draft));
     make_key(engine, trial);
     engine->progress.reducer = reducer;
     if (answer_from_cache(engine, trial)) {

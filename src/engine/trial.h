@@ -30,6 +30,8 @@ struct engine {
     GHashTable *verdicts;     /* by key: what nvcc and Clang said */
     GArray *prefix_hashes;    /* of the state's first blocks */
     GHashTable *failed;       /* the keys of candidates that failed, perhaps on an older state */
+    GHashTable *pins, *kept;  /* what pruning has learnt: see struct brief */
+    size_t own_bytes;          /* the user's own code at the end, until the sweep has taken it in */
     double seconds_per_byte;  /* of a cold probe */
     double slowest_success;   /* lately */
     double epoch;             /* when the reduction began, by clock_now() */
@@ -43,13 +45,14 @@ struct trial {
     void *data;   /* the caller's */
     atomic_bool cancel;
     enum verdict verdict;
+    struct failure *failure; /* NULL if the oracle was not asked */
     /* The rest is trial.c's own. */
     const struct engine *engine;
     struct draft draft;
     char key[33];
     int allowed_errors, clang_errors;
     double limit, started, seconds;
-    struct failure *failure;
+    unsigned options;
 };
 
 void trials_open(struct engine *engine);
@@ -60,8 +63,13 @@ static inline bool has_idle_worker(const struct engine *engine)
     return engine->running + (int)engine->answered.length < engine->setup.workers;
 }
 
+enum trial_option {
+    TRIAL_UNGUARDED = 1 << 0, /* Clang is not asked */
+    TRIAL_EXPLAINED = 1 << 1, /* `failure` tells of all the errors */
+};
+
 /* Takes over `edits`, whose strings must outlive the trial. */
-struct trial *trial_start(struct engine *engine, const char *reducer, GArray *edits, void *data);
+struct trial *trial_start(struct engine *engine, const char *reducer, GArray *edits, void *data, unsigned options);
 /* The next trial that has its verdict, or NULL if none is under way. */
 struct trial *trial_wait(struct engine *engine);
 /* Makes a trial's text the state. It must have been made from the present one. */
@@ -71,5 +79,7 @@ void trial_free(struct trial *trial);
 /* Stores and takes up a new state, `edits` (optional) away from the step `parent`. Takes over `text`. */
 void state_advance(struct engine *engine, GBytes *text, struct size size, int64_t parent, const char *reducer,
                    const GArray *edits);
+/* The seconds that a probe of a text of this many bytes gets. */
+double probe_limit(const struct engine *engine, size_t size);
 /* Whether Clang is quick enough on a text of this many bytes to be asked all the time. */
 bool clang_affordable(const struct engine *engine, size_t size);

@@ -16,6 +16,9 @@ static const char *const behaviour_warnings = "-Werror=uninitialized -Werror=som
                                               "-Werror=null-dereference -Werror=division-by-zero -Werror=array-bounds "
                                               "-Werror=return-stack-address -Werror=format";
 
+/* How long a compile that is not stuck is taken to last, when only the stuck one has been seen. */
+enum { RUNAWAY_SECONDS = 2 };
+
 static struct oracle *oracle_for(struct job *job, const struct invocation *invocation, enum route route)
 {
     if (route == ROUTE_COLD)
@@ -88,80 +91,101 @@ struct clang *make_clang(struct job *job, const GPtrArray *flags, GBytes *text, 
     return clang_new(&(struct clang_setup){ standard, job->device, context, warnings });
 }
 
-static void equip_with(struct job *job, struct oracle *oracle, double seconds)
+/* Returns false if the flags do not allow the job's route. */
+static bool equip(struct job *job)
 {
+    struct oracle *oracle = make_oracle(job, &job->recipe.build, job->route);
+    if (!oracle)
+        return false;
     GBytes *text = engine_state(job->engine)->text;
     size_t floor = job->frozen ? prelude_end(text) : 0;
-    engine_use_oracle(job->engine, oracle, seconds);
+    bool runaway = failure_is_runaway(job->wanted);
+    double usual = MIN(job->seconds, runaway ? RUNAWAY_SECONDS : job->seconds);
+    double share = (double)g_bytes_get_size(text) / (double)g_bytes_get_size(job->unit.text);
+    engine_use_oracle(job->engine, oracle, job->route == ROUTE_COLD ? usual : usual * MIN(share, 1));
     engine_use_clang(job->engine, make_clang(job, job->recipe.build.flags, text, floor), floor);
+    return true;
 }
 
 void equip_engine(struct job *job)
 {
-    struct oracle *oracle = make_oracle(job, &job->recipe.build, job->route);
-    if (!oracle)
-        job->route = ROUTE_COLD;
-    double start = clock_now();
-    oracle = oracle ? oracle : make_oracle(job, &job->recipe.build, job->route);
-    failure_free(probe_text(job, oracle, engine_state(job->engine)->text));
-    equip_with(job, oracle, clock_now() - start);
+    if (equip(job))
+        return;
+    job->route = ROUTE_COLD;
+    equip(job);
 }
 
-struct finding {
-    struct oracle *oracle;
-    double seconds;
-};
-
-static struct finding try_route(struct job *job, enum route route, GBytes *text)
+static bool try_route(struct job *job, enum route route)
 {
-    double start = clock_now();
-    struct oracle *oracle = stop_requested() ? NULL : make_oracle(job, &job->recipe.build, route);
-    if (!reproduces(job, oracle, text)) {
-        oracle_free(oracle);
-        return (struct finding){ 0 };
-    }
-    if (route == ROUTE_REPLAY && job->route == ROUTE_SNAPSHOTS)
-        say("snapshots do not reproduce the failure, so %s is started anew for each probe", job->wanted->tool);
+    if (stop_requested())
+        return false;
+    enum route before = job->route;
+    if (!job->engine)
+        job_begin(job);
     job->route = route;
     job->frozen = job_has_prelude(job) && (job->options.keep_includes || (route == ROUTE_COLD && job->cold_form == FORM_BODY));
-    return (struct finding){ oracle, clock_now() - start };
+    bool equipped = equip(job), untouched = g_bytes_equal(engine_state(job->engine)->text, job->unit.text);
+    if (equipped && untouched && route != ROUTE_COLD)
+        engine_prune(job->engine, origins_library_end(job->unit.origins));
+    if (!equipped || !(engine_try(job->engine, "check", NULL) || stop_requested())) {
+        job->route = before;
+        return false;
+    }
+    if (route == ROUTE_REPLAY && before == ROUTE_SNAPSHOTS)
+        say("snapshots do not reproduce the failure, so %s is started anew for each probe", job->wanted->tool);
+    return true;
 }
 
-static struct finding try_replay(struct job *job, GBytes *text)
+static bool try_replay(struct job *job)
 {
-    struct finding finding = { 0 };
     bool supported = replay_supports(job->wanted->tool) && job_has_prelude(job);
-    for (enum route route = job->route; supported && !finding.oracle && route < ROUTE_COLD; route++)
-        finding = try_route(job, route, text);
-    return finding;
+    for (enum route route = job->route; supported && route < ROUTE_COLD; route++)
+        if (try_route(job, route))
+            return true;
+    return false;
 }
 
-static struct finding try_cold(struct job *job, GBytes *text)
+static bool try_cold(struct job *job)
 {
     job->cold_form = job->recipe.build.is_nvcc || job->recipe.script ? FORM_BODY : FORM_BARE;
-    struct finding finding = try_route(job, ROUTE_COLD, text);
-    if (finding.oracle || !job_has_prelude(job) || job->cold_form == FORM_BARE || job->options.keep_includes)
-        return finding;
+    if (try_route(job, ROUTE_COLD))
+        return true;
+    if (!job_has_prelude(job) || job->cold_form == FORM_BARE || job->options.keep_includes)
+        return false;
     job->cold_form = FORM_BARE;
-    return try_route(job, ROUTE_COLD, text);
+    return try_route(job, ROUTE_COLD);
 }
 
-static struct finding try_units(struct job *job)
+/* Returns false, so that it can end a chain of tries. */
+static bool abandon(struct job *job)
 {
-    struct finding finding = { 0 };
-    bool replayable = replay_supports(job->wanted->tool);
-    for (int way = 0; replayable && !finding.oracle && !stop_requested() && take_unit_subject(job, way); way++) {
-        finding = try_replay(job, job->unit.text);
-        if (!finding.oracle && way == 0 && job->runs == 1 && !job->recipe.control.program) {
-            measure_rate(job, true);
-            finding = job_repeats(job) > 1 ? try_replay(job, job->unit.text) : finding;
-        }
+    if (job->engine && !stop_requested()) {
+        g_clear_pointer(&job->engine, engine_free);
+        store_abandon(job->store);
     }
-    if (replayable && !finding.oracle && !stop_requested())
+    return false;
+}
+
+static bool turns_out_flaky(struct job *job)
+{
+    if (job->runs > 1 || job->recipe.control.program)
+        return false;
+    measure_rate(job, true);
+    return job_repeats(job) > 1;
+}
+
+static bool try_units(struct job *job)
+{
+    bool replayable = replay_supports(job->wanted->tool);
+    for (int way = 0; replayable && !stop_requested() && take_unit_subject(job, way); way++)
+        if (try_replay(job) || abandon(job) || (turns_out_flaky(job) && (try_replay(job) || abandon(job))))
+            return true;
+    if (replayable && !stop_requested())
         say("%s alone does not reproduce the failure, so each probe is a whole run of nvcc", job->wanted->tool);
-    for (int way = 0; !finding.oracle && !stop_requested() && take_unit_subject(job, way); way++)
-        finding = try_cold(job, job->unit.text);
-    return finding;
+    for (int way = 0; !stop_requested() && take_unit_subject(job, way); way++)
+        if (try_cold(job) || abandon(job))
+            return true;
+    return false;
 }
 
 static void check_control(struct job *job)
@@ -182,18 +206,19 @@ static void check_control(struct job *job)
     }
 }
 
-static struct finding try_files(struct job *job)
+static bool try_files(struct job *job)
 {
     take_files_subject(job);
     const char *mode = flags_last(job->recipe.build.flags, FLAG_MODE);
     job->objects = !mode || text_matches(mode, "link") ? objects_new() : NULL;
     if (job->recipe.control.program)
         check_control(job);
-    struct finding finding = try_cold(job, job->unit.text);
-    if (finding.oracle || !job->objects)
-        return finding;
+    if (try_cold(job) || abandon(job))
+        return true;
+    if (!job->objects)
+        return false;
     g_clear_pointer(&job->objects, objects_free);
-    return try_cold(job, job->unit.text);
+    return try_cold(job) || abandon(job);
 }
 
 static bool fails_in_one_compile(const struct job *job)
@@ -210,35 +235,14 @@ static bool fails_in_one_compile(const struct job *job)
 
 bool choose_route(struct job *job)
 {
-    struct finding finding = { 0 };
-    if (job->unit.text) {
-        finding = try_replay(job, job->unit.text);
-        finding = finding.oracle ? finding : try_cold(job, job->unit.text);
-    } else {
-        finding = fails_in_one_compile(job) ? try_units(job) : finding;
-        finding = finding.oracle || stop_requested() ? finding : try_files(job);
-    }
-    if (!finding.oracle && !stop_requested())
+    bool found = job->unit.text ? resume_route(job) || abandon(job)
+                                : (fails_in_one_compile(job) && try_units(job)) || (!stop_requested() && try_files(job));
+    if (!found && !stop_requested())
         die("the failure does not show outside your tree, so it cannot be reduced this way. A script can: see --test.");
-    if (!finding.oracle)
-        return false;
-    g_autofree char *first_flags = strings_to_shell(job->recipe.build.flags);
-    job_begin(job);
-    if (strcmp(first_flags, engine_state(job->engine)->flags) == 0) {
-        equip_with(job, finding.oracle, finding.seconds);
-    } else {
-        oracle_free(finding.oracle);
-        equip_engine(job);
-    }
-    return true;
+    return found;
 }
 
 bool resume_route(struct job *job)
 {
-    GBytes *text = engine_state(job->engine)->text;
-    struct finding finding = try_replay(job, text);
-    finding = finding.oracle ? finding : try_cold(job, text);
-    if (finding.oracle)
-        equip_with(job, finding.oracle, finding.seconds);
-    return finding.oracle != NULL;
+    return try_replay(job) || try_cold(job);
 }

@@ -22,8 +22,7 @@ static void return_to(struct job *job, int64_t step)
 
 static void reduce(struct job *job)
 {
-    bool untouched = g_bytes_equal(state_of(job)->text, job->unit.text);
-    engine_sweep(job->engine, untouched ? origins_library_end(job->unit.origins) : 0);
+    engine_sweep(job->engine);
     if (job->route != ROUTE_COLD)
         reduce_flags(job, false);
     engine_settle(job->engine);

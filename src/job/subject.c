@@ -182,6 +182,18 @@ static GPtrArray *unit_flags(const struct job *job, const struct step *front, bo
     return flags;
 }
 
+/* Build systems pass a project's own libraries with -isystem too. */
+static GPtrArray *own_system_folders(const struct command *command)
+{
+    GPtrArray *folders = strings_new();
+    for (guint i = 0; i < command->flags->len; i++) {
+        char *folder = text_capture(strings_at(command->flags, i), "(?:-isystem|--system-include|-idirafter)=?(?!/usr/include|.*/cuda[^/]*/)(.+)");
+        if (folder)
+            g_ptr_array_add(folders, folder);
+    }
+    return folders;
+}
+
 bool take_unit_subject(struct job *job, int way)
 {
     enum { MARK_SYSTEM = 1, WIDE_FLAGS = 2, WAYS = 4 };
@@ -191,7 +203,9 @@ bool take_unit_subject(struct job *job, int way)
     job->device = !strcmp(front->tool, "cicc");
     bool keep = job->options.keep_includes;
     g_autoptr(GBytes) text = keep ? read_with_includes(job, step_input(front)) : file_read(step_input(front));
-    set_unit(job, unit_from_preprocessed(text, MAIN_FILE, (keep ? UNIT_KEEP_INCLUDES : 0) | (way & MARK_SYSTEM ? UNIT_MARK_SYSTEM : 0)));
+    g_autoptr(GPtrArray) own_folders = own_system_folders(job->command);
+    unsigned options = (keep ? UNIT_KEEP_INCLUDES : 0) | (way & MARK_SYSTEM ? UNIT_MARK_SYSTEM : 0);
+    set_unit(job, unit_from_preprocessed(text, MAIN_FILE, options, own_folders));
     g_ptr_array_set_size(job->recipe.includes, 0);
     strings_extend(job->recipe.includes, job->unit.includes);
     set_invocation(&job->recipe.build, job->toolchain.nvcc, true, unit_flags(job, front, !(way & WIDE_FLAGS)), strings_from_shell(MAIN_FILE));
@@ -339,7 +353,7 @@ void take_direct_subject(struct job *job)
     g_autoptr(GPtrArray) names = strings_from_shell(is_ptxas ? "repro.ptx" : "repro.ii");
     g_ptr_array_add(paths, g_canonicalize_filename(strings_at(inputs, 0), command->directory));
     g_autoptr(GBytes) text = file_read(strings_at(paths, 0));
-    set_unit(job, is_ptxas ? unit_from_lists(paths, names, false) : unit_from_preprocessed(text, strings_at(names, 0), 0));
+    set_unit(job, is_ptxas ? unit_from_lists(paths, names, false) : unit_from_preprocessed(text, strings_at(names, 0), 0, NULL));
     g_autofree char *program = toolkit_tool(job, command->compiler);
     GPtrArray *flags = foreign_flags(command, inputs);
     if (!is_ptxas && strings_find(flags, "--gen_module_id_file") < 0)

@@ -15,7 +15,7 @@ enum { REPLAYS = 10, QUICK_BYTES = 60000 };
 
 GBytes *quick_text(struct job *job, const struct result *result)
 {
-    if (!result->finished || job->route == ROUTE_COLD || job->wanted->kind == FAILURE_HANG || job->wanted->kind == FAILURE_MEMORY)
+    if (!result->finished || job->route == ROUTE_COLD || failure_is_runaway(job->wanted))
         return NULL;
     return store_text(job->store, result->step);
 }

@@ -132,7 +132,7 @@ static json_t *deciding_setup(const struct job *job)
 static char *fingerprint_of(const struct job *job, const json_t *setup)
 {
     g_autofree char *decides = json_format(setup, false);
-    bool runaway = job->wanted->kind == FAILURE_HANG || job->wanted->kind == FAILURE_MEMORY;
+    bool runaway = failure_is_runaway(job->wanted);
     g_autofree char *identity = runaway ? g_strdup(job->wanted->tool) : failure_key(job->wanted);
     g_autofree char *text = bytes_hash(job->unit.text);
     g_autofree char *all = g_strconcat(decides, identity, text, NULL);

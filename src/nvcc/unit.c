@@ -37,6 +37,8 @@ struct reader {
     int prelude_depth; /* the depth from which text is the prelude's, or 0 */
     bool library_next; /* an `#include <...>` has just been read */
     bool marked_system;
+    const GPtrArray *own_folders;
+    GByteArray *libraries; /* by depth: whether the file being read is a library's */
 };
 
 static struct part *current_part(struct reader *r)
@@ -47,6 +49,15 @@ static struct part *current_part(struct reader *r)
 static bool is_forced_include(const struct reader *r, const char *file)
 {
     return r->file && *r->file == '<' && g_str_has_suffix(file, "/cuda_runtime.h");
+}
+
+/* Judged once, on entry: the system flag also comes with a system macro's expansion in the user's own file. */
+static bool is_library(const struct reader *r, const char *file, bool system)
+{
+    for (guint i = 0; r->own_folders && i < r->own_folders->len; i++)
+        if (g_str_has_prefix(file, strings_at(r->own_folders, i)))
+            return false;
+    return system || is_forced_include(r, file) || strstr(file, "/bin/../targets/") || strstr(file, "/bin/../include/");
 }
 
 /* # LINE "FILE" FLAG..., where 1 enters a file, 2 returns to one and 3 marks a system header. */
@@ -60,10 +71,11 @@ static void read_marker(struct reader *r, const char *marker)
     g_autofree char *escaped = g_strndup(open + 1, (size_t)(close - open - 1));
     char *file = g_strcompress(escaped);
     if (strchr(close, '1')) {
-        r->depth++;
+        g_byte_array_set_size(r->libraries, (guint)++r->depth + 1);
+        r->libraries->data[r->depth] = is_library(r, file, strchr(close, '3'));
         if (!r->prelude_depth && (r->library_next || is_forced_include(r, file)))
             r->prelude_depth = r->depth;
-    } else if (strchr(close, '2') && --r->depth < r->prelude_depth) {
+    } else if (strchr(close, '2') && r->depth > 0 && --r->depth < r->prelude_depth) {
         r->prelude_depth = 0;
     }
     r->library_next &= g_strcmp0(file, r->file) == 0;
@@ -95,7 +107,7 @@ static void note_place(struct reader *r)
         g_string_append(part->text, r->system ? "\n# 1 \"system\" 3\n" : "\n# 1 \"" MAIN_FILE "\"\n");
     r->marked_system = r->system;
     const char *file = r->file ? r->file : "";
-    bool library = r->system || r->prelude_depth || strstr(file, "/../targets/") || strstr(file, "/bin/../include/");
+    bool library = r->prelude_depth || (r->depth > 0 && r->libraries->data[r->depth]);
     origins_add(part->origins, part->text->len, (struct origin){ file, r->line, library });
     r->line_noted = true;
 }
@@ -156,7 +168,7 @@ static void read_word(struct reader *r, const struct word *word)
         normal_append(out, &r->lexer, word);
 }
 
-struct unit unit_from_preprocessed(GBytes *preprocessed, const char *name, unsigned options)
+struct unit unit_from_preprocessed(GBytes *preprocessed, const char *name, unsigned options, const GPtrArray *own_folders)
 {
     const char *text = bytes_text(preprocessed);
     if (g_bytes_get_size(preprocessed) > LARGEST_UNIT)
@@ -166,7 +178,7 @@ struct unit unit_from_preprocessed(GBytes *preprocessed, const char *name, unsig
                         .prelude = { g_string_new(NULL), origins_new() },
                         .body = { g_string_new(NULL), origins_new() },
                         .includes = strings_new(),
-                        .line = 1,
+                        .own_folders = own_folders, .libraries = g_byte_array_new(), .line = 1,
                         .counted = text };
     section_open(r.prelude.text, SECTION_PRELUDE);
     section_open(r.body.text, name);
@@ -177,6 +189,7 @@ struct unit unit_from_preprocessed(GBytes *preprocessed, const char *name, unsig
     g_string_free(r.body.text, TRUE);
     origins_free(r.body.origins);
     g_free(r.file);
+    g_byte_array_unref(r.libraries);
     return (struct unit){ g_string_free_to_bytes(r.prelude.text), r.prelude.origins, r.includes };
 }
 

@@ -19,6 +19,11 @@ static struct failure *probe_cold(struct oracle *oracle, const struct draft *dra
     return recipe_attempt(&attempt, bundle);
 }
 
+static struct failure *explain_cold(struct oracle *oracle, const struct draft *draft, double seconds)
+{
+    return probe_cold(oracle, draft, seconds, NULL);
+}
+
 static void free_cold(struct oracle *oracle)
 {
     g_free(oracle);
@@ -30,7 +35,7 @@ struct oracle *cold_new(const struct toolchain *toolchain, const struct recipe *
     struct cold *cold = g_new(struct cold, 1);
     g_autofree char *flags = strings_to_shell(invocation->flags);
     char *name = g_strdup_printf("cold %d %d %s", form, objects != NULL, flags);
-    *cold = (struct cold){ { probe_cold, NULL, free_cold, name, true }, { toolchain, recipe, invocation, NULL, objects }, form };
+    *cold = (struct cold){ { .probe = probe_cold, .explain = explain_cold, .free = free_cold, .name = name, .slow = true }, { toolchain, recipe, invocation, NULL, objects }, form };
     return &cold->oracle;
 }
 
@@ -39,6 +44,14 @@ struct controlled {
     struct oracle *main, *control;
     const struct failure *wanted;
 };
+
+static struct failure *blame_control(struct failure *failure)
+{
+    g_free(failure->tool);
+    failure->tool = g_strdup("control");
+    failure->kind = failure->kind < FAILURE_ENVIRONMENT ? FAILURE_ERRORS : failure->kind;
+    return failure;
+}
 
 static struct failure *probe_both(struct oracle *oracle, const struct draft *draft, double seconds, const atomic_bool *cancel)
 {
@@ -51,10 +64,25 @@ static struct failure *probe_both(struct oracle *oracle, const struct draft *dra
         failure_free(control);
         return g_steal_pointer(&failure);
     }
-    g_free(control->tool);
-    control->tool = g_strdup("control");
-    control->kind = control->kind < FAILURE_ENVIRONMENT ? FAILURE_ERRORS : control->kind;
-    return control;
+    return blame_control(control);
+}
+
+/* The control's errors come first: the failure itself may be an error, which says nothing of what is missing. */
+static struct failure *explain_both(struct oracle *oracle, const struct draft *draft, double seconds)
+{
+    const struct controlled *both = (struct controlled *)oracle;
+    struct failure *control = both->control->explain(both->control, draft, seconds);
+    if (control->kind != FAILURE_NONE)
+        return blame_control(control);
+    failure_free(control);
+    return both->main->explain(both->main, draft, seconds);
+}
+
+/* The control gets further than the run that fails. */
+static GHashTable *trace_control(struct oracle *oracle, GBytes *text, double seconds)
+{
+    struct oracle *control = ((struct controlled *)oracle)->control;
+    return control->trace ? control->trace(control, text, seconds) : NULL;
 }
 
 static void rebase_both(struct oracle *oracle, GBytes *text)
@@ -78,6 +106,6 @@ struct oracle *controlled_new(struct oracle *main, struct oracle *control, const
 {
     struct controlled *both = g_new(struct controlled, 1);
     char *name = g_strconcat(main->name, " unless ", control->name, NULL);
-    *both = (struct controlled){ { probe_both, rebase_both, free_both, name, main->slow }, main, control, wanted };
+    *both = (struct controlled){ { probe_both, explain_both, trace_control, rebase_both, free_both, name, main->slow }, main, control, wanted };
     return &both->oracle;
 }

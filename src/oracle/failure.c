@@ -47,14 +47,14 @@ bool failure_is_crash(const struct failure *failure)
     return failure->kind >= FAILURE_INTERNAL && failure->kind <= FAILURE_MEMORY;
 }
 
-static bool is_runaway(const struct failure *failure)
+bool failure_is_runaway(const struct failure *failure)
 {
     return failure->kind == FAILURE_HANG || failure->kind == FAILURE_MEMORY;
 }
 
 static int deciding_frames(const struct failure *failure)
 {
-    int most = is_runaway(failure) ? SPIN_FRAMES : failure->kind == FAILURE_SIGNAL ? SIGNAL_FRAMES : MESSAGE_FRAMES;
+    int most = failure_is_runaway(failure) ? SPIN_FRAMES : failure->kind == FAILURE_SIGNAL ? SIGNAL_FRAMES : MESSAGE_FRAMES;
     return MIN(failure->frame_count, most);
 }
 
@@ -75,8 +75,8 @@ bool failure_same(const struct failure *wanted, const struct failure *found)
             return false;
     if (strcmp(wanted->tool, found->tool) != 0)
         return false;
-    if (is_runaway(wanted))
-        return is_runaway(found) && frames_recur(wanted, found);
+    if (failure_is_runaway(wanted))
+        return failure_is_runaway(found) && frames_recur(wanted, found);
     if (wanted->kind != found->kind || wanted->number != found->number)
         return false;
     if (wanted->kind == FAILURE_ERRORS)

@@ -43,6 +43,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Failure, failure_free)
 bool failure_same(const struct failure *wanted, const struct failure *found);
 /* Whether it is the compiler's fault on the face of it. */
 bool failure_is_crash(const struct failure *failure);
+/* Whether it is a hang or runaway memory, which are known by where the tool spins. */
+bool failure_is_runaway(const struct failure *failure);
 /* Whether the last two stack samples in a running tool's output show the `wanted` hang or runaway. */
 bool failure_spins_alike(const struct failure *wanted, const char *output);
 /* The kind of the ordinary error on a line, with names left out; or NULL. */

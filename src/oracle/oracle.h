@@ -7,6 +7,10 @@
 struct oracle {
     /* Thread-safe. Gives up after `seconds`, or when `*cancel` is set. */
     struct failure *(*probe)(struct oracle *oracle, const struct draft *draft, double seconds, const atomic_bool *cancel);
+    /* The same, but it goes on after the first error, so that the output tells of many. */
+    struct failure *(*explain)(struct oracle *oracle, const struct draft *draft, double seconds);
+    /* Optional: what the front end does with a text (see nvcc/xref.h), or NULL. */
+    GHashTable *(*trace)(struct oracle *oracle, GBytes *text, double seconds);
     /* Optional: the drafts to come are made from this text. */
     void (*rebase)(struct oracle *oracle, GBytes *text);
     void (*free)(struct oracle *oracle);

@@ -3,8 +3,10 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "nvcc/unit.h"
+#include "nvcc/xref.h"
 #include "oracle/snapshots.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Two such periods in the wanted frames count as the hang. The final check takes the full time. */
@@ -16,6 +18,7 @@ struct replay {
     const struct failure *wanted;
     struct pipeline *pipeline;
     const struct step *front, *back; /* `back` is ptxas, or NULL */
+    GPtrArray *talkative;            /* the arguments of `front` without our limit on errors */
     char *folder;
     char **environment;
     struct snapshots *snapshots;
@@ -57,15 +60,21 @@ static bool spins_as_wanted(const char *output, void *wanted)
     return failure_spins_alike(wanted, output);
 }
 
-static struct run run_front(struct replay *replay, const struct draft *draft, const char *folder, const struct patience *patience)
+static struct patience patience_of(const struct replay *replay, double seconds, const atomic_bool *cancel)
+{
+    return (struct patience){ seconds, cancel, failure_is_runaway(replay->wanted) ? spins_as_wanted : NULL, (void *)replay->wanted };
+}
+
+static struct run run_front(struct replay *replay, const struct draft *draft, const char *folder, const struct patience *patience, bool all_errors)
 {
     struct run run = { 0 };
-    if (replay->snapshots && snapshots_run(replay->snapshots, draft, folder, replay->stop_at, patience, &run))
+    if (replay->snapshots && !all_errors && snapshots_run(replay->snapshots, draft, folder, replay->stop_at, patience, &run))
         return run;
     run_release(&run);
     g_autoptr(GBytes) text = draft_text(draft);
     write_input(replay, folder, bytes_text(text));
     struct launch launch = launch_of(replay, replay->front, folder);
+    launch.arguments = all_errors ? replay->talkative : launch.arguments;
     return process_run(&launch, patience);
 }
 
@@ -82,15 +91,13 @@ static void learn_where_to_stop(struct replay *replay, const char *notes)
     }
 }
 
-static struct failure *probe(struct oracle *oracle, const struct draft *draft, double seconds, const atomic_bool *cancel)
+static struct failure *run_draft(struct replay *replay, const struct draft *draft, double seconds, const atomic_bool *cancel, bool all_errors)
 {
-    struct replay *replay = (struct replay *)oracle;
     const struct failure *wanted = replay->wanted;
-    bool spins = wanted->kind == FAILURE_HANG || wanted->kind == FAILURE_MEMORY;
-    struct patience patience = { seconds, cancel, spins ? spins_as_wanted : NULL, (void *)wanted };
+    struct patience patience = patience_of(replay, seconds, cancel);
     char *folder = take_folder(replay);
     const struct step *step = replay->front;
-    struct run run = run_front(replay, draft, folder, &patience);
+    struct run run = run_front(replay, draft, folder, &patience, all_errors);
     if (replay->back && run.ending == ENDED && run.status == 0) {
         struct launch launch = launch_of(replay, step = replay->back, folder);
         run_release(&run);
@@ -104,6 +111,40 @@ static struct failure *probe(struct oracle *oracle, const struct draft *draft, d
     return failure;
 }
 
+static struct failure *probe(struct oracle *oracle, const struct draft *draft, double seconds, const atomic_bool *cancel)
+{
+    return run_draft((struct replay *)oracle, draft, seconds, cancel, false);
+}
+
+static struct failure *explain(struct oracle *oracle, const struct draft *draft, double seconds)
+{
+    return run_draft((struct replay *)oracle, draft, seconds, NULL, true);
+}
+
+static GHashTable *trace(struct oracle *oracle, GBytes *text, double seconds)
+{
+    struct replay *replay = (struct replay *)oracle;
+    char *folder = take_folder(replay);
+    g_autoptr(GPtrArray) arguments = strings_copy(replay->talkative);
+    g_ptr_array_insert(arguments, 1, g_strdup("--xref"));
+    g_ptr_array_insert(arguments, 2, g_strdup(XREF_FILE));
+    write_input(replay, folder, bytes_text(text));
+    struct launch launch = launch_of(replay, replay->front, folder);
+    launch.arguments = arguments;
+    struct patience patience = patience_of(replay, seconds, NULL);
+    struct run run = process_run(&launch, &patience);
+    g_autofree char *path = g_build_filename(folder, XREF_FILE, NULL);
+    g_autofree char *listing = NULL;
+    g_file_get_contents(path, &listing, NULL, NULL);
+    remove(path);
+    run_release(&run);
+    g_async_queue_push_front(replay->free_folders, folder);
+    int macro_lines = 0;
+    for (const char *c = keyword_macros; *c; c++)
+        macro_lines += *c == '\n';
+    return listing && *listing ? xref_read(listing, text, macro_lines) : NULL;
+}
+
 static void rebase(struct oracle *oracle, GBytes *text)
 {
     snapshots_rebase(((struct replay *)oracle)->snapshots, text);
@@ -115,6 +156,7 @@ static void free_replay(struct oracle *oracle)
     snapshots_free(replay->snapshots);
     folder_remove(replay->folder);
     pipeline_free(replay->pipeline);
+    g_clear_pointer(&replay->talkative, g_ptr_array_unref);
     g_async_queue_unref(replay->free_folders);
     g_strfreev(replay->environment);
     g_free(replay->folder);
@@ -149,6 +191,7 @@ static bool find_steps(struct replay *replay, const struct invocation *invocatio
     GPtrArray *front = replay->front->arguments;
     if (strings_find(front, "--gen_module_id_file") < 0) /* in a whole run, cudafe++ writes it for cicc */
         g_ptr_array_insert(front, 1, g_strdup("--gen_module_id_file"));
+    replay->talkative = strings_copy(front);
     g_ptr_array_insert(front, 1, g_strdup("--error_limit"));
     g_ptr_array_insert(front, 2, g_strdup_printf("%d", replay->wanted->error_count + 1));
     return true;
@@ -168,7 +211,7 @@ struct oracle *replay_new(const struct toolchain *toolchain, const struct invoca
                           size_t snapshot_memory)
 {
     struct replay *replay = g_new0(struct replay, 1);
-    replay->oracle = (struct oracle){ .probe = probe, .free = free_replay };
+    replay->oracle = (struct oracle){ .probe = probe, .explain = explain, .trace = trace, .free = free_replay };
     replay->toolchain = toolchain;
     replay->wanted = wanted;
     replay->folder = scratch_folder();
@@ -177,9 +220,8 @@ struct oracle *replay_new(const struct toolchain *toolchain, const struct invoca
         free_replay(&replay->oracle);
         return NULL;
     }
-    bool spins = wanted->kind == FAILURE_HANG || wanted->kind == FAILURE_MEMORY;
     replay->environment = pipeline_environment(
-        replay->pipeline, watched_environment(toolchain->environment, replay->folder, spins ? PROBE_SPIN_MS : 0));
+        replay->pipeline, watched_environment(toolchain->environment, replay->folder, failure_is_runaway(wanted) ? PROBE_SPIN_MS : 0));
     g_autofree char *joined = strings_to_shell(invocation->flags);
     replay->oracle.name = g_strdup_printf("%s %s %s", snapshot_memory ? "snapshots" : "replay", invocation->program, joined);
     if (snapshot_memory)

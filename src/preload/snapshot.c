@@ -19,6 +19,8 @@ static int descriptors[MOST_DESCRIPTORS] = { -1 };
 static uint32_t position, next_rung;
 static bool forked;
 
+FILE *xref_file;
+
 static void close_descriptors(void)
 {
     for (int i = 0; i < REQUEST_DESCRIPTORS; i++)
@@ -98,6 +100,16 @@ static ssize_t read_input(void *unused, char *buffer, size_t size)
     }
 }
 
+EXPORT int fclose(FILE *file)
+{
+    static int (*real)(FILE *);
+    if (!real)
+        real = (int (*)(FILE *))dlsym(RTLD_NEXT, "fclose");
+    if (file == xref_file)
+        xref_file = NULL;
+    return real(file);
+}
+
 static void note_exit(int status, void *unused)
 {
     (void)unused;
@@ -124,5 +136,8 @@ EXPORT FILE *fopen(const char *path, const char *mode)
         }
         note("open", 0, NULL, 0, path);
     }
-    return real(path, mode);
+    FILE *file = real(path, mode);
+    if (strcmp(path, XREF_FILE) == 0)
+        xref_file = file;
+    return file;
 }

@@ -20,6 +20,19 @@ bool store_begin(struct store *store, struct reduction_record *record)
     return is_new;
 }
 
+void store_abandon(struct store *store)
+{
+    static const char *const deletions[] = {
+        "DELETE FROM sightings WHERE reduction = ?", "DELETE FROM probes WHERE reduction = ?", "DELETE FROM steps WHERE reduction = ?",
+        "DELETE FROM sources WHERE reduction = ?", "DELETE FROM reductions WHERE id = ?",
+    };
+    if (sql_run(store, sql(store, "SELECT count(*) FROM steps WHERE reduction = ?", "i", store->reduction)) > 1)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(deletions); i++)
+        sql_run(store, sql(store, deletions[i], "i", store->reduction));
+    sql_commit(store);
+}
+
 static json_t *column_json(const struct store *store, sqlite3_stmt *row, int column)
 {
     json_t *json = json_loads(sql_text(row, column), 0, NULL);

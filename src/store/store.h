@@ -22,6 +22,8 @@ struct reduction_record {
 /* Finds the reduction with this fingerprint, or adds it without steps. Sets `record->id`, and makes it the
  * current one. Returns whether it is new. */
 bool store_begin(struct store *store, struct reduction_record *record);
+/* Deletes the current reduction, unless it has made progress. */
+void store_abandon(struct store *store);
 /* Reads a reduction (0: the latest) and makes it the current one. */
 struct reduction_record store_load(struct store *store, int64_t id);
 void reduction_record_release(struct reduction_record *record);

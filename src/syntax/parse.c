@@ -56,7 +56,7 @@ static void parse_nested(struct parser *p, int first, int end, int parent)
 
 static int skip_headers(const struct syntax *s, struct node *node)
 {
-    int i = node->first;
+    int i = node->first + is(s, node->first, "__extension__");
     while (is(s, i, "template") && opens_with(s, i + 1, "<")) {
         node->header = i + 1;
         i = skip(s, i + 1);
@@ -235,7 +235,8 @@ static int parse_declaration(struct parser *p, struct range range, int parent, e
     struct node node = blank_node(NODE_OTHER, range.first, parent, scope);
     struct scan scan = { &node, NOWHERE, false };
     node.start = skip_headers(s, &node);
-    node.end = MIN(scan_declaration(s, &scan, range.end), range.end);
+    node.end = scan_declaration(s, &scan, range.end);
+    node.end = MIN(node.end, range.end);
     node.kind = classify(s, &scan);
     if (node.kind == NODE_OTHER || (is(s, node.start, "using") && is(s, node.start + 1, "namespace")))
         node.name = NOWHERE;

@@ -79,7 +79,11 @@ int chain_last_name(const struct syntax *s, int end)
 bool is_member_access(const struct syntax *s, int name)
 {
     int before = name - 1 - (is(s, name - 1, "template") || is(s, name - 1, "~"));
-    return is(s, before, ".") || is(s, before, "->");
+    if (!is(s, before, "->"))
+        return is(s, before, ".");
+    bool after_head = is(s, before - 1, ")") || is_kind(s, before - 1, WORD_KEYWORD) || is_one_of(s, before - 1, "&}]");
+    bool returns_type = after_head && !is(s, before - 1, "this") && has_role(s, name, ROLE_TYPE | ROLE_NAMESPACE | ROLE_CONCEPT);
+    return !returns_type || is(s, name - 1, "~");
 }
 
 bool is_qualified(const struct syntax *s, int name)
