@@ -1,6 +1,8 @@
 /* Edits that several reducers draft. */
 #include "reducers/rewrite.h"
 
+#include "base/files.h"
+
 void cut_item(const struct syntax *s, struct proposals *p, int opener, guint index, bool with_brackets)
 {
     g_autoptr(GArray) items = list_items(s, inside(s, opener));
@@ -31,4 +33,74 @@ void put_void_return(const struct syntax *s, struct proposals *p, const struct n
         else
             cut(p, inner->first, inner->first + 1);
     }
+}
+
+static bool same_run(const struct syntax *s, struct range range, int other)
+{
+    for (int i = 0; i < range.end - range.first; i++)
+        if (!same_word(s, range.first + i, other + i))
+            return false;
+    return true;
+}
+
+void offer_put_everywhere(const struct syntax *s, struct proposals *p, struct range range, const char *source)
+{
+    enum { MOST_TOKENS = 3000 };
+    int length = range.end - range.first, count = 0;
+    for (int i = 0; s->count <= MOST_TOKENS && length > 1 && i < s->count; i++) {
+        if (!same_run(s, range, i))
+            continue;
+        if (i < range.first)
+            return;
+        if (i > range.first && count++ == 0)
+            put(p, range.first, range.end, source);
+        if (i > range.first)
+            put(p, i, i + length, source);
+    }
+    offer(p);
+}
+
+void mark_needed(const struct syntax *s, const char *source, int from, bool *needed)
+{
+    struct lexer lexer = lexer_for_source(source, strlen(source), DIALECT_CXX);
+    for (const struct word *word; (word = lexer_next(&lexer));) {
+        int use = word->kind == WORD_NAME && word->id < s->name_count ? s->names[word->id].first_use : NOWHERE;
+        for (; use != NOWHERE; use = s->next_use[use]) {
+            const struct node *node = use >= from && is_declared_name(s, use) ? node_around(s, use) : NULL;
+            if (!node || node->scope != IN_NAMESPACE || node->kind == NODE_NAMESPACE || needed[node - s->nodes])
+                continue;
+            needed[node - s->nodes] = true;
+            size_t start = s->tokens[node->first].offset;
+            g_autofree char *text = g_strndup(bytes_text(s->text) + start, s->tokens[node->end].offset - start);
+            mark_needed(s, text, from, needed);
+        }
+    }
+}
+
+void put_needed_before(const struct syntax *s, struct proposals *p, const char *source, const struct node *user)
+{
+    const struct node *top = outermost(s, user);
+    g_autofree bool *needed = g_new0(bool, s->node_count);
+    mark_needed(s, source, top->end, needed);
+    const char *moved = "";
+    each_node(node, s)
+        if (needed[node - s->nodes]) {
+            moved = format(p, "%s%s", moved, spell(p, node->first, node->end));
+            cut(p, node->first, node->end);
+        }
+    put(p, top->first, top->first, moved);
+}
+
+void put_as_last(const struct syntax *s, struct proposals *p, const struct node *node, const char *source)
+{
+    g_autofree bool *needed = g_new0(bool, s->node_count);
+    mark_needed(s, source, node->end, needed);
+    int end = node->end;
+    for (const struct node *later = s->nodes + node->after; later < s->nodes + s->node_count; later = s->nodes + later->after) {
+        if (memchr(needed + (later - s->nodes), true, (size_t)(s->nodes + later->after - later)))
+            end = later->end;
+        else
+            cut(p, later->first, later->end);
+    }
+    put(p, end, end, source);
 }

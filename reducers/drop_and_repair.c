@@ -1,6 +1,14 @@
 /* Delete a declaration, and put int or 0 where it was used:  struct A {}; A f(A);  ->  int f(int); */
 #include "reducers/rewrite.h"
 
+static void offer_other_callee(const struct syntax *s, struct proposals *p, const struct node *function, const char *callee)
+{
+    each_use(use, s, function->name)
+        if (refers_to(s, use, function))
+            put(p, use_range(s, use).first, use_range(s, use).end, callee);
+    offer_cut(p, function->first, function->end);
+}
+
 static void propose(const struct syntax *s, struct proposals *p)
 {
     each_node(node, s) {
@@ -19,6 +27,11 @@ static void propose(const struct syntax *s, struct proposals *p)
         }
         cut_node(p, node);
         offer(p);
+        if (node->kind != NODE_FUNCTION)
+            continue;
+        /* A cast keeps the call's argument, and a built-in function the call too. */
+        offer_other_callee(s, p, node, "int");
+        offer_other_callee(s, p, node, "__builtin_abs");
     }
 }
 

@@ -57,13 +57,14 @@ static void offer_choice(const struct syntax *s, struct proposals *p, const stru
 {
     bool last = item_count(s, node->header) == 1, pack = parameter_at(s, node, choice.index).pack;
     change_declaration(s, p, node, choice, last);
+    put_needed_before(s, p, choice.value, node);
     if (is_name(s, node->name))
         each_use(use, s, node->name) {
             const struct node *other = is_declared_name(s, use) ? node_around(s, use) : NULL;
             bool redeclares = other && other != node && other->header != NOWHERE && other->kind == node->kind && other->scope == node->scope;
             if (redeclares && other->arguments == NOWHERE)
                 change_declaration(s, p, other, choice, item_count(s, other->header) == 1);
-            else if (redeclares && last)
+            else if (last && (redeclares || (other && is(s, other->start, "template"))))
                 cut(p, other->first, other->end);
             else
                 change_use(s, p, use, choice.index, pack, last);

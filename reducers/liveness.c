@@ -27,7 +27,7 @@ struct mention {
     families own;     /* if it names a top-level namespace: that family */
     bool as_member;   /* after . -> or Class:: */
     bool inherited;   /* unqualified in a class that does not declare it */
-    bool in_roots;
+    bool in_roots, by_using;
     bool forced;      /* its overloads all stay */
 };
 
@@ -305,13 +305,13 @@ static bool can_be_chosen(const struct closure *c, const struct node *node)
     if (is_template(s, node) && c->brief->caution <= USED_BODIES && class_of_definition(s, node) == NOWHERE) {
         /* Its name must be declared somewhere, even if it is never called. */
         const struct mention *mention = mention_of(c, node->name);
-        bool stands_in = is_name(s, node->name) && (class ? c->stalled && c->wanted[node - s->nodes] && !g_hash_table_contains(c->members, member_key(s, class->name, node))
+        bool stands_in = is_name(s, node->name) && (class ? c->stalled && (c->wanted[node - s->nodes] || mention->by_using) && !g_hash_table_contains(c->members, member_key(s, class->name, node))
                                                           : c->stalled && !(mention->declared & family));
         /* A call that the crash interrupted is not in the listing. */
         bool interrupted = is_name(s, node->name) ? mention->in_roots && !any_has_evidence(s, c->brief, node, WAS_DEDUCED) : is(s, node->name + 1, "(");
         if (stands_in || has_evidence(s, c->brief, node, WAS_DEDUCED))
             return true;
-        bool declared_twice = is_name(s, node->name) && (!class || node->body == NOWHERE) && any_has_evidence(s, c->brief, node, WAS_DEDUCED);
+        bool declared_twice = (class ? node->body == NOWHERE && node->value == NOWHERE : is_name(s, node->name)) && any_has_evidence(s, c->brief, node, WAS_DEDUCED);
         if (!interrupted && !declared_twice)
             return false;
     }
@@ -445,6 +445,7 @@ static void enliven(struct closure *c, const struct node *node)
         mention_of(c, node->name)->outside |= GLOBAL_FAMILY; /* an inline one may be reopened without the word */
         return;
     }
+    mention_of(c, node->name)->by_using |= node->kind == NODE_USING;
     mention_of(c, node->name)->declared |= node->scope == IN_NAMESPACE && node->kind != NODE_USING ? family_of(c, node) : 0;
     if (node->scope == IN_CLASS)
         g_hash_table_add(c->members, member_key(c->s, node_parent(c->s, node)->name, node));

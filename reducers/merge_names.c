@@ -6,7 +6,7 @@ enum { MOST_NODES = 60 };
 static bool interchangeable(const struct node *a, const struct node *b)
 {
     bool types = (a->kind == NODE_CLASS || a->kind == NODE_ALIAS) && (b->kind == NODE_CLASS || b->kind == NODE_ALIAS);
-    return (types || a->kind == b->kind) && (a->header == NOWHERE) == (b->header == NOWHERE);
+    return types ? (a->header == NOWHERE) == (b->header == NOWHERE) : a->kind == b->kind;
 }
 
 static void propose(const struct syntax *s, struct proposals *p)

@@ -40,7 +40,7 @@ void bind_list(const struct syntax *s, struct proposals *p, GArray *bindings, in
 
 static const struct binding *binding_at(const struct syntax *s, int i, const GArray *bindings)
 {
-    for (guint k = 0; is_name(s, i) && !is_qualified(s, i) && k < bindings->len; k++)
+    for (guint k = 0; is_name(s, i) && (!is_qualified(s, i) || is(s, i - 1, "~")) && k < bindings->len; k++)
         if (same_word(s, i, g_array_index(bindings, struct binding, k).name))
             return &g_array_index(bindings, struct binding, k);
     return NULL;
@@ -106,6 +106,42 @@ static void put_replacing(void *p, int first, int end, const char *text)
 void put_bindings(const struct syntax *s, struct proposals *p, struct range range, const GArray *bindings)
 {
     find_replacements(s, range, bindings, put_replacing, p);
+}
+
+/* The < of the first use from which the template's arguments can be told, with `outer` bound for it. */
+static int find_written(const struct syntax *s, struct proposals *p, const struct node *node, GArray *outer, int depth)
+{
+    enum { DEEPEST = 6, MOST_USES = 4 };
+    int tried = 0;
+    for (int use = is_name(s, node->name) && depth < DEEPEST ? s->next_use[node->name] : NOWHERE; use != NOWHERE && tried < MOST_USES; use = s->next_use[use]) {
+        if (use < node->end || arguments_after(s, use) == NOWHERE || is_declared_name(s, use))
+            continue;
+        tried++;
+        bool known = true;
+        g_array_set_size(outer, 0);
+        for (const struct node *user = node_around(s, use); user && known; user = node_parent(s, user)) {
+            g_autoptr(GArray) items = list_items(s, user->header == NOWHERE ? (struct range){ 0 } : inside(s, user->header));
+            bool depends = false;
+            for (guint k = 0; k < items->len; k++)
+                depends |= range_mentions(s, inside(s, use + 1), parameter_of(s, item_at(items, k)).name);
+            g_autoptr(GArray) further = bindings_new();
+            int given = depends ? find_written(s, p, user, further, depth + 1) : NOWHERE;
+            known = !depends || given != NOWHERE;
+            g_autoptr(GArray) values = list_items(s, given == NOWHERE ? (struct range){ 0 } : inside(s, given));
+            for (guint k = 0; k < MIN(items->len, values->len); k++)
+                bind_name(outer, parameter_of(s, item_at(items, k)).name, substitute(s, p, item_at(values, k), further), false);
+        }
+        if (known)
+            return use + 1;
+    }
+    return NOWHERE;
+}
+
+const char *written_arguments(const struct syntax *s, struct proposals *p, const struct node *node)
+{
+    g_autoptr(GArray) outer = bindings_new();
+    int given = find_written(s, p, node, outer, 0);
+    return given == NOWHERE ? NULL : substitute(s, p, inside(s, given), outer);
 }
 
 static void put_expansion(const struct syntax *s, struct proposals *p, const struct node *node, struct range value,

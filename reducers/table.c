@@ -9,6 +9,7 @@
     X(drop_declaration) \
     X(drop_pragma) \
     X(drop_statement) \
+    X(point_at_device_function) \
     X(unwrap_statement) \
     X(drop_constraint) \
     X(drop_cuda_keyword) \
@@ -30,6 +31,7 @@
     X(type_to_int) \
     X(unwrap_namespace) \
     X(call_to_value) \
+    X(class_to_member) \
     X(device_to_kernel) \
     X(drop_and_repair) \
     X(drop_template_parameter) \
@@ -49,9 +51,11 @@
     X(use_directly) \
     X(drop_argument) \
     X(drop_tokens) \
+    X(expression_to_parameter) \
     X(local_to_parameter) \
     X(merge_names) \
     X(shorten_syntax) \
+    X(simplest_declaration) \
     X(blank_text) \
     X(hide_name) \
     X(neutral_name) \

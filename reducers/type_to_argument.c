@@ -1,5 +1,5 @@
 /* Replace a type or a trait by one of its template arguments:  typename remove_cv<T>::type  ->  T */
-#include "reducers/reducer.h"
+#include "reducers/rewrite.h"
 
 static void propose(const struct syntax *s, struct proposals *p)
 {
@@ -14,8 +14,10 @@ static void propose(const struct syntax *s, struct proposals *p)
             for (guint n = 0; n < items->len; n++) {
                 struct range item = item_at(items, n);
                 item.end -= is(s, item.end - 1, "...");
-                if (!is_kind(s, item.first, WORD_NUMBER))
-                    offer_put(p, i, end, spell_range(p, item));
+                if (is_kind(s, item.first, WORD_NUMBER))
+                    continue;
+                offer_put(p, i, end, spell_range(p, item));
+                offer_put_everywhere(s, p, (struct range){ i, end + is_one_of(s, end, "&*") }, spell_range(p, item));
             }
             /* And by the class alone:  A<T>::self  ->  A<T> */
             if (skip(s, k) < end && starts_type(s, i))

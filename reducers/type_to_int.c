@@ -1,5 +1,5 @@
 /* Replace a type by int:  const std::vector<T> &v  ->  int v */
-#include "reducers/reducer.h"
+#include "reducers/rewrite.h"
 
 static bool is_base_or_target(const struct syntax *s, int first, int end)
 {
@@ -23,6 +23,7 @@ static void propose(const struct syntax *s, struct proposals *p)
         if (declarator > end)
             offer_put(p, i - is(s, i - 1, "const"), declarator, "int");
         offer_put(p, i, end, "int");
+        offer_put_everywhere(s, p, (struct range){ i, declarator }, "int");
     }
 }
 

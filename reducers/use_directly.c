@@ -53,10 +53,20 @@ static void propose_shortcut(const struct syntax *s, struct proposals *p, const 
         arguments = format(p, "%s%s%s", arguments, k && *value ? "," : "", value);
     }
     const char *instance = format(p, "%s<%s>", word_at(s, node->name)->text, arguments);
-    for (const struct node *later = s->nodes + node->after; later < s->nodes + s->node_count; later = s->nodes + later->after)
-        cut(p, later->first, later->end);
-    put(p, node->end, node->end, node->kind == NODE_CLASS ? format(p, "template struct %s;", instance) : format(p, "auto %s = %s;", fresh_name(s, p, "use"), instance));
+    put_as_last(s, p, node, node->kind == NODE_CLASS ? format(p, "template struct %s;", instance) : format(p, "auto %s = %s;", fresh_name(s, p, "use"), instance));
     offer(p);
+}
+
+/* A declaration that is no template may matter only for an expression in it. */
+static void propose_expressions(const struct syntax *s, struct proposals *p, const struct node *node)
+{
+    for (int i = node->first; i < (node->body == NOWHERE ? node->end : node->body); i++) {
+        bool unevaluated = (is(s, i, "noexcept") || is(s, i, "sizeof") || has_trait(s, i, IS_TYPEOF)) && opens(s, i + 1);
+        if (unevaluated)
+            offer_put(p, node->first, node->end, format(p, "void %s() { %s; }", fresh_name(s, p, "use"), spell_range(p, inside(s, i + 1))));
+        if (unevaluated && !has_trait(s, i, IS_TYPEOF))
+            offer_put(p, node->first, node->end, format(p, "int %s = %s;", fresh_name(s, p, "use"), spell(p, i, skip(s, i + 1))));
+    }
 }
 
 static void propose(const struct syntax *s, struct proposals *p)
@@ -68,6 +78,7 @@ static void propose(const struct syntax *s, struct proposals *p)
             propose_shortcut(s, p, node);
         if (node->header != NOWHERE || name_info(s, node->name)->uses > 1)
             continue;
+        propose_expressions(s, p, node);
         if (node->kind == NODE_FUNCTION || node->kind == NODE_VARIABLE)
             propose_instantiations(s, p, node);
         if (node->kind == NODE_FUNCTION && node->body != NOWHERE)

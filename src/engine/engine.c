@@ -17,7 +17,6 @@ struct engine *engine_new(const struct engine_setup *setup)
     engine->setup = *setup;
     engine->state = (struct state){ text, step.id, size_of(text), g_strdup(step.flags) };
     engine->epoch = clock_now() - step.seconds;
-    engine->clang_errors = UNKNOWN_ERRORS;
     engine->failed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     engine->pins = g_hash_table_new(NULL, NULL);
     engine->kept = g_hash_table_new(NULL, NULL);
@@ -64,13 +63,14 @@ void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor)
 {
     clang_free(engine->clang);
     engine->clang = clang;
-    engine->floor = floor;
-    engine->clang_errors = UNKNOWN_ERRORS;
+    engine->floor = engine->clang_floor = floor;
+    engine->opinion.known = false;
 }
 
 void engine_guard_always(struct engine *engine)
 {
     engine->guard_always = true;
+    g_hash_table_remove_all(engine->failed);
 }
 
 struct clang *engine_clang(const struct engine *engine)
@@ -94,7 +94,7 @@ void engine_return_to(struct engine *engine, int64_t step)
     GBytes *text = store_text(engine->setup.store, step);
     g_free(engine->state.flags);
     engine->state.flags = g_strdup(store_step(engine->setup.store, step).flags);
-    engine->clang_errors = UNKNOWN_ERRORS;
+    engine->opinion.known = false;
     state_advance(engine, text, size_of(text), step, "go-back", NULL);
 }
 

@@ -1,5 +1,6 @@
 #include "engine/prune.h"
 
+#include "base/files.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "engine/pins.h"
@@ -9,7 +10,7 @@ static const char reducer[] = "drop-unused";
 
 /* Rounds of learning from errors, by caution; and searches for a culprit, for each call of prune(). */
 static const int most_repairs[] = { [LEAN] = 4, [USED_BODIES] = 2, [ALL_DECLARATIONS] = 3, [BY_SPELLING] = 2 };
-enum { MOST_SEARCHES = 24 };
+enum { MOST_SEARCHES = 24, MOST_INVALID = 3 };
 
 /* Neighbouring cuts become one, which keeps the history small. */
 static GArray *joined_from(const GArray *edits, guint first)
@@ -88,6 +89,18 @@ if (g_getenv("DBG")) g_printerr("CULPRIT %.200s\n", g_strdelimit(g_strndup((cons
     return passing < edits->len;
 }
 
+/* The listing ends at the crash, but valid code needs what comes after it too. */
+static bool breaks_validity(struct engine *engine, const struct trial *trial)
+{
+    if (!engine->setup.guard || engine->invalid_guesses >= MOST_INVALID || !clang_affordable(engine, draft_size(&trial->draft)))
+        return false;
+    g_autoptr(GBytes) text = draft_text(&trial->draft);
+    struct opinion opinion = clang_opinion(engine->clang, bytes_text(text) + engine->floor, 0);
+    bool breaks = opinion.errors > (engine->opinion.known ? engine->opinion.errors : 0);
+    engine->invalid_guesses += breaks;
+    return breaks;
+}
+
 /* Returns whether a guess at this caution held, and was accepted. */
 static bool guess(struct engine *engine, const struct syntax *whole, size_t tail, enum caution caution, GHashTable *evidence, int *searches)
 {
@@ -107,7 +120,9 @@ static bool guess(struct engine *engine, const struct syntax *whole, size_t tail
         struct trial *trial = trial_wait(engine);
         held = trial->verdict == VERDICT_SAME;
         if (g_getenv("DBG")) { g_autofree char *f = text_capture_all(trial->failure->output, "(\\): error.*\\n.*)"); g_printerr("guess c%d r%d %zu bytes: verdict %d, %d errors %.3f (%.3f)\n%.*s", caution, attempt.repairs, draft_size(&trial->draft), trial->verdict, trial->failure->error_count, clock_now()-engine->epoch, trial->seconds, atoi(g_getenv("DBG")), f); if(*f)g_printerr("\n"); }
-        if (held)
+        if (held && evidence && breaks_validity(engine, trial))
+            again = held = false;
+        else if (held)
             trial_accept(engine, trial);
         else
             again = learn(&attempt, trial, edits);
@@ -125,26 +140,30 @@ static void refresh(const struct engine *engine, struct syntax **whole)
     *whole = syntax_parse(engine->state.text, engine->floor, NULL);
 }
 
-void prune_safely(struct engine *engine, struct syntax **whole, size_t tail)
-{
-    refresh(engine, whole);
-    if (!guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL))
-        guess(engine, *whole, tail, BY_SPELLING, NULL, NULL);
-    g_hash_table_remove_all(engine->pins); /* most of what needed them is about to go */
-}
-
-void prune(struct engine *engine, struct syntax **whole, size_t tail)
+void prune(struct engine *engine, struct syntax **whole, size_t tail, bool search)
 {
     refresh(engine, whole);
     struct oracle *oracle = engine->oracle;
     g_autoptr(GHashTable) evidence =
-        oracle->trace ? oracle->trace(oracle, (*whole)->text, 2 * probe_limit(engine, g_bytes_get_size((*whole)->text))) : NULL;
+        oracle->trace && !engine->guard_always ? oracle->trace(oracle, (*whole)->text, 2 * probe_limit(engine, g_bytes_get_size((*whole)->text))) : NULL;
     enum caution first = evidence ? LEAN : ALL_DECLARATIONS;
     int searches = MOST_SEARCHES;
     /* Missing bodies would be found one at a time, so the guess that has them all comes before any search. */
-    bool held = guess(engine, *whole, tail, first, evidence, NULL) || guess(engine, *whole, tail, first + 1, evidence, NULL) ||
-                guess(engine, *whole, tail, first + 1, evidence, &searches);
-    if (!held && evidence)
+    int invalid = engine->invalid_guesses;
+    bool held = guess(engine, *whole, tail, first, evidence, NULL);
+    if (engine->invalid_guesses > invalid)
+        held = guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL);
+    held = held || guess(engine, *whole, tail, first + 1, evidence, NULL) ||
+                (search && guess(engine, *whole, tail, first + 1, evidence, &searches));
+    if (!held && evidence && search)
         guess(engine, *whole, tail, BY_SPELLING, NULL, &(int){ MOST_SEARCHES });
     refresh(engine, whole);
+}
+
+void prune_safely(struct engine *engine, struct syntax **whole, size_t tail)
+{
+    refresh(engine, whole);
+    if (!guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL) && guess(engine, *whole, tail, BY_SPELLING, NULL, NULL))
+        prune(engine, whole, tail, false);
+    g_hash_table_remove_all(engine->pins); /* most of what needed them is about to go */
 }

@@ -7,5 +7,5 @@
 
 /* For a program that is still whole: the guesses that nearly always hold, without a search. */
 void prune_safely(struct engine *engine, struct syntax **whole, size_t tail);
-/* The leanest guess that can be made to hold. */
-void prune(struct engine *engine, struct syntax **whole, size_t tail);
+/* The leanest guess that holds, or with `search` that can be made to. */
+void prune(struct engine *engine, struct syntax **whole, size_t tail, bool search);

@@ -8,6 +8,7 @@
 
 enum {
     WINDOW = 1500,      /* tokens that the sweep takes in at a time */
+    CONTEXT_BYTES = 3000000,
     SMALL = 2500,       /* tokens at which every reducer runs on everything */
     EXCURSION = 1000,   /* and at which the text may grow for a while */
 };
@@ -21,10 +22,8 @@ static int64_t open_tokens(const struct engine *engine)
 static void consult_clang(struct engine *engine)
 {
     GBytes *text = engine->state.text;
-    if (!engine->setup.guard || engine->clang_errors != UNKNOWN_ERRORS || !clang_affordable(engine, g_bytes_get_size(text)))
-        return;
-    struct opinion opinion = clang_opinion(engine->clang, bytes_text(text) + engine->floor, 0);
-    engine->clang_errors = opinion.known ? opinion.errors : UNKNOWN_ERRORS;
+    if (engine->setup.guard && !engine->opinion.known && clang_affordable(engine, g_bytes_get_size(text)))
+        engine->opinion = clang_opinion(engine->clang, bytes_text(text) + engine->clang_floor, 0);
 }
 
 /* The part of the text that reducers see. */
@@ -92,6 +91,33 @@ void engine_prune(struct engine *engine, size_t own_code)
     syntax_free(whole);
 }
 
+static void exhaust_window(struct engine *engine, struct view view)
+{
+    exhaust(engine, view, STAGE_SIMPLIFY);
+}
+
+/* Code after the point of a crash is never checked by nvcc. So for the user's own, Clang gets all that comes before
+ * as a context, which it parses once. */
+static void exhaust_guarded(struct engine *engine, struct view view)
+{
+    struct clang *usual = engine->clang;
+    GBytes *text = engine->state.text;
+    const struct node *node = node_around(view.earlier, token_at_offset(view.earlier, view.from));
+    if (!usual || !engine->setup.guard || (node && node->parent != NOWHERE) || clang_affordable(engine, g_bytes_get_size(text)) || view.from - engine->floor > CONTEXT_BYTES) {
+        exhaust_window(engine, view);
+        return;
+    }
+    g_autofree char *context = g_strndup(bytes_text(text) + engine->floor, view.from - engine->floor);
+    engine->clang = clang_extended(usual, context);
+    engine->clang_floor = view.from;
+    engine->opinion.known = false;
+    exhaust_window(engine, view);
+    clang_free(engine->clang);
+    engine->clang = usual;
+    engine->clang_floor = engine->floor;
+    engine->opinion.known = false;
+}
+
 /* C++ declares before it uses. So the back is reduced first, while the front is still in snapshots, and what the
  * back no longer names is then deleted in bulk. */
 static void sweep_once(struct engine *engine, bool freeing)
@@ -100,13 +126,18 @@ static void sweep_once(struct engine *engine, bool freeing)
     size_t size = g_bytes_get_size(whole->text), from = window_start(whole, size, WINDOW);
     if (engine->own_bytes > 0 && engine->own_bytes <= size)
         from = MAX(window_start(whole, size, 3 * WINDOW), size - engine->own_bytes);
+    const struct node *top = node_around(whole, token_at_offset(whole, from));
+    while (top && top->parent != NOWHERE)
+        top = node_parent(whole, top);
+    if (top && top->first + 3 * WINDOW > token_at_offset(whole, from))
+        from = whole->tokens[top->first].offset; /* outside any namespace, where a context can end */
     engine->own_bytes = 0;
-    while (!stop_requested()) {
-        exhaust(engine, (struct view){ from, whole, freeing }, STAGE_SIMPLIFY);
+    for (bool first = freeing; !stop_requested(); first = false) {
+        (first ? exhaust_guarded : exhaust_window)(engine, (struct view){ from, whole, freeing });
         if (from <= engine->floor)
             break;
         size_t tail = bytes_from(engine, from);
-        prune(engine, &whole, tail);
+        prune(engine, &whole, tail, true);
         if (open_tokens(engine) <= SMALL)
             break;
         from = window_start(whole, bytes_from(engine, tail), MAX(WINDOW, (int)(tail / 16)));

@@ -20,7 +20,7 @@ struct cached {
 
 bool clang_affordable(const struct engine *engine, size_t size)
 {
-    return engine->clang && (engine->guard_always || size - engine->floor <= CLANG_BYTES);
+    return engine->clang && (engine->guard_always || size - engine->clang_floor <= CLANG_BYTES);
 }
 
 double probe_limit(const struct engine *engine, size_t size)
@@ -64,11 +64,10 @@ static void ask_oracle(struct trial *trial)
 static void ask_clang(struct trial *trial)
 {
     g_autoptr(GBytes) text = draft_text(&trial->draft);
-    struct opinion opinion = clang_opinion(trial->engine->clang, bytes_text(text) + trial->engine->floor, 0);
-    trial->clang_errors = opinion.known ? opinion.errors : UNKNOWN_ERRORS;
+    trial->opinion = clang_opinion(trial->engine->clang, bytes_text(text) + trial->engine->clang_floor, 0);
     if (stop_requested())
         trial->verdict = VERDICT_CANCELLED;
-    else if (!opinion.known || opinion.errors > trial->allowed_errors)
+    else if (!opinion_no_worse(&trial->opinion, &trial->allowed))
         trial->verdict = VERDICT_INVALID;
 }
 
@@ -76,7 +75,7 @@ static void work(void *task)
 {
     struct trial *trial = task;
     trial->started = clock_now();
-    bool guarded = trial->allowed_errors != UNKNOWN_ERRORS, clang_first = guarded && trial->engine->oracle->slow;
+    bool guarded = trial->allowed.known, clang_first = guarded && trial->engine->oracle->slow;
     if (clang_first)
         ask_clang(trial);
     if (trial->verdict == VERDICT_SAME)
@@ -139,12 +138,13 @@ static bool answer_from_cache(const struct engine *engine, struct trial *trial)
     const struct cached *cached = g_hash_table_lookup(engine->verdicts, trial->key);
     if (!cached || trial->edits->len == 0 || (trial->options & TRIAL_EXPLAINED))
         return false;
-    /* What Clang allows depends on the state, so its verdicts hold only while they come out the same. */
-    bool guarded = trial->allowed_errors != UNKNOWN_ERRORS;
-    bool refused = guarded && (cached->clang_errors == UNKNOWN_ERRORS || cached->clang_errors > trial->allowed_errors);
-    if (cached->verdict == (refused ? VERDICT_SAME : VERDICT_INVALID))
+    /* What Clang allows depends on the state, so its verdicts are reused only where they cannot have changed. */
+    bool guarded = trial->allowed.known;
+    if (cached->verdict == VERDICT_SAME && guarded && cached->clang_errors != 0)
         return false;
-    trial->clang_errors = cached->clang_errors;
+    if (cached->verdict == VERDICT_INVALID && !(guarded && cached->clang_errors > trial->allowed.errors))
+        return false;
+    trial->opinion.known = cached->clang_errors == 0;
     trial->verdict = cached->verdict;
     return true;
 }
@@ -155,8 +155,8 @@ struct trial *trial_start(struct engine *engine, const char *reducer, GArray *ed
     *trial = (struct trial){ .reducer = reducer, .edits = edits, .step = engine->state.step, .data = data, .engine = engine, .options = options };
     trial->draft = draft_make(engine->state.text, edits);
     bool guarded = !(options & TRIAL_UNGUARDED) && clang_affordable(engine, draft_size(&trial->draft));
-    trial->allowed_errors = guarded ? engine->clang_errors : UNKNOWN_ERRORS;
-    trial->clang_errors = UNKNOWN_ERRORS;
+    if (guarded)
+        trial->allowed = engine->opinion;
     trial->limit = probe_limit(engine, draft_size(&trial->draft));
     make_key(engine, trial);
     engine->progress.reducer = reducer;
@@ -174,7 +174,7 @@ static void record(struct engine *engine, const struct trial *trial)
     struct store *store = engine->setup.store;
     struct probe_record probe = { trial->step,         trial->reducer,
                                   trial->edits,        trial->key,
-                                  verdict_names[trial->verdict], trial->clang_errors,
+                                  verdict_names[trial->verdict], trial->opinion.known ? trial->opinion.errors : -1,
                                   trial->started - engine->epoch, trial->seconds };
     int64_t id = store_add_probe(store, &probe);
     remember(&probe, engine->verdicts);
@@ -246,7 +246,8 @@ void trial_accept(struct engine *engine, const struct trial *trial)
 {
     g_assert(trial->verdict == VERDICT_SAME && trial->step == engine->state.step);
     GBytes *text = draft_text(&trial->draft);
-    engine->clang_errors = engine->setup.guard ? trial->clang_errors : UNKNOWN_ERRORS;
+    engine->opinion = trial->opinion;
+    engine->opinion.known &= engine->setup.guard;
     state_advance(engine, text, size_after(&engine->state, trial, text), trial->step, trial->reducer, trial->edits);
 }
 

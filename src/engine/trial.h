@@ -14,15 +14,13 @@ enum verdict {
     VERDICT_CANCELLED,
 };
 
-enum { UNKNOWN_ERRORS = -1 };
-
 struct engine {
     struct engine_setup setup;
     struct state state;
     struct oracle *oracle;
     struct clang *clang;
-    size_t floor;
-    int clang_errors; /* of the state */
+    size_t floor, clang_floor; /* where the text begins that reducers see, and that Clang does */
+    struct opinion opinion; /* of the state, if known; while it is not, Clang guards nothing */
     bool guard_always;
     struct pool *pool;
     int running;
@@ -31,6 +29,7 @@ struct engine {
     GArray *prefix_hashes;    /* of the state's first blocks */
     GHashTable *failed;       /* the keys of candidates that failed, perhaps on an older state */
     GHashTable *pins, *kept;  /* what pruning has learnt: see struct brief */
+    int invalid_guesses;
     size_t own_bytes;          /* the user's own code at the end, until the sweep has taken it in */
     double seconds_per_byte;  /* of a cold probe */
     double slowest_success;   /* lately */
@@ -50,7 +49,7 @@ struct trial {
     const struct engine *engine;
     struct draft draft;
     char key[33];
-    int allowed_errors, clang_errors;
+    struct opinion allowed, opinion;
     double limit, started, seconds;
     unsigned options;
 };

@@ -86,25 +86,29 @@ static bool body_fails_cold(struct job *job, GBytes *text)
     return fails_cold(job, text, job_has_prelude(job) && !job->recipe.build.is_nvcc ? FORM_BARE : FORM_BODY);
 }
 
-static bool clang_accepts(struct job *job, GBytes *text)
+static bool clang_objects(const struct job *job)
 {
-    struct opinion opinion = clang_opinion(engine_clang(job->engine), bytes_text(text), 0);
-    return opinion.known && opinion.errors == 0;
+    return clang_opinion(engine_clang(job->engine), bytes_text(state_of(job)->text), 0).errors > 0;
 }
 
-/* Clang cannot guard a large text cheaply. If the text became invalid then, it is guarded from there on anyway. */
+/* Clang cannot guard a large text cheaply. If valid code became invalid then, it is done again under guard. */
 static void regain_validity(struct job *job)
 {
-    if (job->options.allow_invalid || job->frozen || !engine_clang(job->engine) || job->wanted->error_count > 0 ||
-        stop_requested() || clang_accepts(job, state_of(job)->text) || opinion_of_source(job).errors > 0)
+    if (job->options.allow_invalid || job->frozen || !job_has_prelude(job) || !engine_clang(job->engine) ||
+        job->wanted->error_count > 0 || stop_requested() || !clang_objects(job) || opinion_of_source(job).errors > 0)
         return;
+    say("Clang rejects this result but not your code, so the reduction is done again with Clang checking every step");
     int64_t invalid = state_of(job)->step;
-    if (!go_back(job, invalid, clang_accepts))
-        return;
-    say("Clang rejects the code since step %" G_GINT64_FORMAT ", so that part is done again under its eye", state_of(job)->step);
+    g_autoptr(GArray) steps = store_ancestry(job->store, invalid);
+    return_to(job, g_array_index(steps, int64_t, 0));
     equip_engine(job);
     engine_guard_always(job->engine);
+    engine_prune(job->engine, origins_library_end(job->unit.origins));
     reduce(job);
+    if (stop_requested() || clang_objects(job)) {
+        return_to(job, invalid);
+        equip_engine(job);
+    }
 }
 
 static struct result finish(struct job *job, bool bare_too)

@@ -114,6 +114,18 @@ static void try_targets(struct job *job, const struct result *result, json_t *re
     json_object_set_new(report, "targets", json_pack("{so so}", "fail", failing, "do_not", others));
 }
 
+/* Where Clang fails to read a library, it finds fault with the uses of it too. */
+static bool names_only_libraries(struct job *job, const char *message)
+{
+    g_autofree char *quoted = text_capture_all(message, "'([^']*)'");
+    struct lexer lexer = lexer_for_source(quoted, strlen(quoted), DIALECT_CXX);
+    bool any = false;
+    for (const struct word *word; (word = lexer_next(&lexer)); any |= word->kind == WORD_NAME)
+        if (word->kind == WORD_NAME && !g_hash_table_contains(job_public_words(job), word))
+            return false;
+    return any;
+}
+
 struct opinion opinion_of_source(struct job *job)
 {
     if (!job->source_judged) {
@@ -121,6 +133,8 @@ struct opinion opinion_of_source(struct job *job)
         if (clang)
             job->source_opinion = clang_opinion(clang, bytes_text(job->unit.text), origins_library_end(job->unit.origins));
         clang_free(clang);
+        if (job->source_opinion.limits > 0 && names_only_libraries(job, job->source_opinion.message))
+            job->source_opinion = (struct opinion){ .known = false };
         job->source_judged = true;
     }
     return job->source_opinion;

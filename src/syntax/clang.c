@@ -50,41 +50,63 @@ struct helper {
 
 struct clang {
     GPtrArray *arguments;
-    char *folder;
+    char *context, *folder;
     char **environment;
     double seconds;
     GAsyncQueue *idle; /* of struct helper, the warmest first */
 };
 
-struct clang *clang_new(const struct clang_setup *setup)
+/* GCC's  Sequence<T, __integer_pack(N)...>  is Clang's  __make_integer_seq<Sequence, T, N> , which is shorter. So it is
+ * written in place, and no offset changes. Without it, nothing that uses a tuple is understood. */
+static void translate_integer_packs(char *text)
 {
-    struct clang *clang = g_new0(struct clang, 1);
-    clang->folder = scratch_folder();
+    for (char *at = text; (at = strstr(at, "__integer_pack")); at++) {
+        char *line = at;
+        while (line > text && line[-1] != '\n')
+            line--;
+        g_autofree char *copy = g_strndup(line, strcspn(line, "\n"));
+        g_autofree char *translated = text_replace(copy, "(\\w+) ?< ?([\\w :]+?) ?, __integer_pack ?\\((.*)\\) ?\\.\\.\\. ?>", "__make_integer_seq<\\1,\\2,\\3>");
+        if (strlen(translated) > strlen(copy))
+            continue;
+        memset(line, ' ', strlen(copy));
+        memcpy(line, translated, strlen(translated)); /* NOLINT(bugprone-not-null-terminated-result): within a line */
+    }
+}
+
+/* Takes over both. */
+static struct clang *create(GPtrArray *arguments, char *context)
+{
+    struct clang *clang = g_new(struct clang, 1);
+    *clang = (struct clang){ arguments, context, scratch_folder(), NULL, 10 + (double)strlen(context) / 2e5, g_async_queue_new() };
     clang->environment = g_environ_setenv(g_get_environ(), "TMPDIR", clang->folder, TRUE);
     clang->environment = g_environ_setenv(clang->environment, "LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
-    g_autofree char *context = g_strconcat(launch_support, setup->context, NULL);
+    translate_integer_packs(context);
     file_write(clang->folder, "context.h", context, strlen(context));
-    clang->seconds = 10 + (double)strlen(context) / 2e5;
-
-    GPtrArray *arguments = clang->arguments = strings_new();
-    g_ptr_array_add(arguments, companion_path("cureduce-clang"));
-    g_autoptr(GPtrArray) fixed = strings_from_shell("unit.cu -x cuda -nocudainc -nocudalib --cuda-path=/nonexistent "
-                                                    "-Xclang -fcuda-allow-variadic-functions --cuda-gpu-arch=sm_80");
-    strings_extend(arguments, fixed);
-    strings_add(arguments, setup->device ? "--cuda-device-only" : "--cuda-host-only");
-    strings_addf(arguments, "-std=%s", setup->standard);
-    for (size_t i = 0; i < G_N_ELEMENTS(strict_arguments); i++)
-        strings_add(arguments, strict_arguments[i]);
-    if (setup->arguments)
-        strings_extend(arguments, setup->arguments);
-
-    clang->idle = g_async_queue_new();
     for (int i = 0; i < MOST_HELPERS; i++) {
         struct helper *helper = g_new0(struct helper, 1);
         helper->folder = g_strdup_printf("%s/%d", clang->folder, i);
         g_async_queue_push(clang->idle, helper);
     }
     return clang;
+}
+
+struct clang *clang_new(const struct clang_setup *setup)
+{
+    GPtrArray *arguments = strings_from_shell("unit.cu -x cuda -nocudainc -nocudalib --cuda-path=/nonexistent "
+                                              "-Xclang -fcuda-allow-variadic-functions --cuda-gpu-arch=sm_80");
+    g_ptr_array_insert(arguments, 0, companion_path("cureduce-clang"));
+    strings_add(arguments, setup->device ? "--cuda-device-only" : "--cuda-host-only");
+    strings_addf(arguments, "-std=%s", setup->standard);
+    for (size_t i = 0; i < G_N_ELEMENTS(strict_arguments); i++)
+        strings_add(arguments, strict_arguments[i]);
+    if (setup->arguments)
+        strings_extend(arguments, setup->arguments);
+    return create(arguments, g_strconcat(launch_support, setup->context, NULL));
+}
+
+struct clang *clang_extended(const struct clang *clang, const char *more)
+{
+    return create(strings_copy(clang->arguments), g_strconcat(clang->context, more, NULL));
 }
 
 static void start_helper(const struct clang *clang, struct helper *helper)
@@ -117,6 +139,7 @@ void clang_free(struct clang *clang)
     g_async_queue_unref(clang->idle);
     g_ptr_array_unref(clang->arguments);
     g_strfreev(clang->environment);
+    g_free(clang->context);
     g_free(clang->folder);
     g_free(clang);
 }
@@ -133,6 +156,7 @@ char **clang_ask(struct clang *clang, const char *text, bool expressions)
     g_autofree char *unit = g_strconcat(CONTEXT_LINE, text, NULL);
     for (char *line = unit + clang_text_offset; (line = strstr(line, "\n#include")); line++)
         line[1] = line[2] = '/'; /* the context has brought in what they name */
+    translate_integer_packs(unit);
     file_write(helper->folder, "unit.cu", unit, strlen(unit));
     if (!helper->process.id)
         start_helper(clang, helper);
@@ -159,7 +183,11 @@ static void judge(struct clang *clang, const char *text, size_t own_code, struct
         offset -= MIN(offset, clang_text_offset);
         if (offset < own_code || text_matches(message, limit_pattern)) {
             opinion->limits++;
-        } else if (opinion->errors++ == 0) {
+            continue;
+        }
+        g_autofree char *kind = text_replace(message, "['\"].*|\\d", "");
+        opinion->kinds |= (uint64_t)1 << g_str_hash(kind) % 61;
+        if (opinion->errors++ == 0) {
             opinion->offset = offset;
             g_strlcpy(opinion->message, g_strchug(message), sizeof opinion->message);
         }
@@ -196,4 +224,9 @@ struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_c
         judge(clang, alone, own_code, &opinion);
     }
     return opinion;
+}
+
+bool opinion_no_worse(const struct opinion *after, const struct opinion *before)
+{
+    return after->known && after->errors <= before->errors && !(after->kinds & ~before->kinds);
 }

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 struct clang_setup {
     const char *standard; /* as in -std= */
@@ -13,11 +14,14 @@ struct clang_setup {
 };
 
 struct clang *clang_new(const struct clang_setup *setup);
+/* Another, whose context goes on with `more`. */
+struct clang *clang_extended(const struct clang *clang, const char *more);
 void clang_free(struct clang *clang);
 
 struct opinion {
     bool known;    /* false if libclang crashed or hung */
     int errors;    /* not counting `limits` */
+    uint64_t kinds; /* of those, each hashed to one bit */
     int limits;    /* errors that come from what Clang does not support */
     size_t offset; /* of the first of `errors` */
     char message[300];
@@ -25,6 +29,9 @@ struct opinion {
 
 /* Judges a text in sections, each source on its own. Errors before the offset `own_code` count as limits. */
 struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_code);
+
+/* Whether `after` has no more errors than `before`, and none of a new kind. */
+bool opinion_no_worse(const struct opinion *after, const struct opinion *before);
 
 /* The helper's answer to a request (see clang_helper.c) in lines, or NULL. Its offsets are in `text` once
  * clang_text_offset is subtracted. */
