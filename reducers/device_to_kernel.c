@@ -2,15 +2,23 @@
  *     __device__ int f() { ... } __global__ void k() { f(); }  ->  __global__ void f() { ... } */
 #include "reducers/rewrite.h"
 
+enum { MOST_OFFERS = 20 };
+
+static bool is_in_template(const struct syntax *s, const struct node *node)
+{
+    for (; node; node = node_parent(s, node))
+        if (node->header != NOWHERE && !range_is_empty(inside(s, node->header)))
+            return true;
+    return false;
+}
+
 static void propose(const struct syntax *s, struct proposals *p)
 {
+    int offers = 0;
     each_node(node, s) {
         int space = node->kind == NODE_FUNCTION && node->body != NOWHERE ? find_in_head(s, node, "__device__") : NOWHERE;
-        if (space == NOWHERE || node->header != NOWHERE || !is_name(s, node->name))
+        if (space == NOWHERE || is_in_template(s, node) || offers++ >= MOST_OFFERS || !is_name(s, node->name))
             continue;
-        const struct node *top = outermost(s, node);
-        for (const struct node *later = s->nodes + top->after; later < s->nodes + s->node_count; later = s->nodes + later->after)
-            cut(p, later->first, later->end);
         /* What it returned is stored, so that the optimizer keeps the code. */
         const char *body = spell_range(p, inside(s, node->body)), *parameters = spell_range(p, inside(s, node->parameters));
         each_child(last, s, node)
@@ -21,8 +29,9 @@ static void propose(const struct syntax *s, struct proposals *p)
             }
         const char *kernel = format(p, "__global__ void %s(%s) {%s}", word_at(s, node->name)->text, parameters, body);
         cut(p, node->first, node->end);
-        offer_put(p, top->end, top->end, kernel);
+        put_as_last(s, p, outermost(s, node), kernel);
+        offer(p);
     }
 }
 
-const struct reducer device_to_kernel = { "device-to-kernel", STAGE_REWRITE, MAY_GROW, propose };
+const struct reducer device_to_kernel = { "device-to-kernel", STAGE_DELETE, MAY_GROW, propose };

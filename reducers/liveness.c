@@ -402,6 +402,17 @@ static bool is_needed_directive(const struct closure *c, const struct node *node
     return for_next || strstr(text, " pack") || !g_str_has_prefix(text, "#pragma");
 }
 
+static bool belongs_to_hollow_class(const struct closure *c, const struct node *definition)
+{
+    const struct syntax *s = c->s;
+    for (int i = chain_start(s, definition->name - is(s, definition->name - 1, "~")); i < definition->name; i = skip(s, i)) {
+        const struct node *class = opens_with(s, i + 1, "<") ? class_named(s, i) : NULL;
+        if (class && (!c->live[class - s->nodes] || c->hollow[class - s->nodes]))
+            return true;
+    }
+    return false;
+}
+
 static bool operator_is_written(const struct closure *c, int symbol)
 {
     const struct syntax *s = c->s;
@@ -431,7 +442,7 @@ static bool is_needed(const struct closure *c, const struct node *node)
     if (node->kind == NODE_OTHER || instantiates)
         return false;
     if (class_of_definition(s, node) != NOWHERE)
-        return is_sought(c, node, node->name) && !loses_body(s, c->brief, node) && can_be_chosen(c, node) &&
+        return is_sought(c, node, node->name) && !belongs_to_hollow_class(c, node) && !loses_body(s, c->brief, node) && can_be_chosen(c, node) &&
                (node->kind != NODE_FUNCTION || node->body != NOWHERE || node->value != NOWHERE);
     if (is(s, node->name, "operator"))
         return operator_is_written(c, node->name + 1) && can_be_chosen(c, node);
@@ -449,7 +460,6 @@ static void enliven(struct closure *c, const struct node *node)
     mention_of(c, node->name)->declared |= node->scope == IN_NAMESPACE && node->kind != NODE_USING ? family_of(c, node) : 0;
     if (node->scope == IN_CLASS)
         g_hash_table_add(c->members, member_key(c->s, node_parent(c->s, node)->name, node));
-if (g_getenv("DBG2") && c->brief->caution==0) {g_autofree char*x=g_strndup((const char*)g_bytes_get_data(c->s->text,0)+c->s->tokens[node->start].offset,130); g_printerr("L%d %s %s\n", c->stalled, node->scope==IN_CLASS?word_at(c->s,node_parent(c->s,node)->name)->text:"::", g_strdelimit(x,"\n",32));}//DBG
     bool hollow = c->hollow[node - c->s->nodes] = loses_body(c->s, c->brief, node);
     int end = hollow ? head_end(node) : node->kind == NODE_CLASS && node->body != NOWHERE ? node->body : node->end;
     mention_range(c, (struct range){ node->first, end }, node, family_of(c, node));

@@ -8,8 +8,12 @@ enum { MOST_OFFERS = 40 };
 static const char *instance_of(const struct syntax *s, struct proposals *p, const struct node *node)
 {
     const char *name = is_name(s, node->name) ? word_at(s, node->name)->text : spell(p, node->name, node->parameters);
-    const char *arguments = node->header == NOWHERE ? "" : written_arguments(s, p, node);
-    if (!arguments || node->arguments != NOWHERE || node->scope >= IN_BLOCK)
+    const char *arguments = node->header == NOWHERE ? "" : NULL;
+    if (!arguments && node->arguments == NOWHERE)
+        arguments = written_arguments(s, p, node);
+    else if (!arguments && range_is_empty(inside(s, node->header)))
+        arguments = spell_range(p, inside(s, node->arguments));
+    if (!arguments || node->scope >= IN_BLOCK)
         return NULL;
     const char *own = *arguments ? format(p, "%s<%s>", name, arguments) : name;
     const char *class = node->scope == IN_CLASS ? instance_of(s, p, node_parent(s, node)) : "";

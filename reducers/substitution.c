@@ -124,6 +124,10 @@ static int find_written(const struct syntax *s, struct proposals *p, const struc
             bool depends = false;
             for (guint k = 0; k < items->len; k++)
                 depends |= range_mentions(s, inside(s, use + 1), parameter_of(s, item_at(items, k)).name);
+            /* An alias in a function or a class is out of reach from elsewhere. */
+            each_child(alias, s, user)
+                if (alias->kind == NODE_ALIAS && alias->scope != IN_NAMESPACE && alias->end <= use && user->header == NOWHERE)
+                    bind_name(outer, alias->name, spell_range(p, value_of(s, alias)), false);
             g_autoptr(GArray) further = bindings_new();
             int given = depends ? find_written(s, p, user, further, depth + 1) : NOWHERE;
             known = !depends || given != NOWHERE;

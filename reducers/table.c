@@ -4,6 +4,7 @@
 /* clang-format off */
 #define REDUCERS(X) \
     X(drop_unused) \
+    X(device_to_kernel) \
     X(drop_base) \
     X(drop_body) \
     X(drop_declaration) \
@@ -32,7 +33,6 @@
     X(unwrap_namespace) \
     X(call_to_value) \
     X(class_to_member) \
-    X(device_to_kernel) \
     X(drop_and_repair) \
     X(drop_template_parameter) \
     X(drop_with_users) \

@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "base/stop.h"
-#include "base/text.h"
 #include "engine/pins.h"
 #include "reducers/liveness.h"
 
@@ -80,7 +79,6 @@ static bool learn(struct attempt *attempt, const struct trial *trial, const GArr
         return false;
     guint passing = first_from(edits, attempt->sound_from);
     const struct edit *culprit = edits_at(edits, find_culprit(engine, edits, 0, passing ? passing : edits->len));
-if (g_getenv("DBG")) g_printerr("CULPRIT %.200s\n", g_strdelimit(g_strndup((const char*)g_bytes_get_data(attempt->whole->text,0)+culprit->start-0,200),"\n",32));//DBG
     attempt->sound_from = culprit->end;
     attempt->repairs = MAX(attempt->repairs, 1);
     if (keep_culprit(attempt->whole, &attempt->brief, culprit))
@@ -119,7 +117,6 @@ static bool guess(struct engine *engine, const struct syntax *whole, size_t tail
         trial_start(engine, reducer, joined_from(edits, 0), NULL, TRIAL_EXPLAINED | TRIAL_UNGUARDED);
         struct trial *trial = trial_wait(engine);
         held = trial->verdict == VERDICT_SAME;
-        if (g_getenv("DBG")) { g_autofree char *f = text_capture_all(trial->failure->output, "(\\): error.*\\n.*)"); g_printerr("guess c%d r%d %zu bytes: verdict %d, %d errors %.3f (%.3f)\n%.*s", caution, attempt.repairs, draft_size(&trial->draft), trial->verdict, trial->failure->error_count, clock_now()-engine->epoch, trial->seconds, atoi(g_getenv("DBG")), f); if(*f)g_printerr("\n"); }
         if (held && evidence && breaks_validity(engine, trial))
             again = held = false;
         else if (held)

@@ -13,6 +13,8 @@ enum {
     EXCURSION = 1000,   /* and at which the text may grow for a while */
 };
 
+#define SLOW_PROBE 0.5 /* seconds */
+
 static int64_t open_tokens(const struct engine *engine)
 {
     GBytes *text = engine->state.text;
@@ -132,6 +134,13 @@ static void sweep_once(struct engine *engine, bool freeing)
     if (top && top->first + 3 * WINDOW > token_at_offset(whole, from))
         from = whole->tokens[top->first].offset; /* outside any namespace, where a context can end */
     engine->own_bytes = 0;
+    if (freeing && engine->slowest_success > SLOW_PROBE && from > engine->floor) {
+        /* Mere deletion is the best use of slow probes. What it frees makes the rest quicker. */
+        run_stages(engine, (struct view){ from, whole, true }, STAGE_DELETE, 0);
+        size_t tail = bytes_from(engine, from);
+        prune(engine, &whole, tail, false);
+        from = bytes_from(engine, tail);
+    }
     for (bool first = freeing; !stop_requested(); first = false) {
         (first ? exhaust_guarded : exhaust_window)(engine, (struct view){ from, whole, freeing });
         if (from <= engine->floor)

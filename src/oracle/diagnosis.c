@@ -22,6 +22,8 @@ char *failure_error_kind(const char *line)
         return NULL;
     g_autofree char *message =
         text_capture(line, "(?:(?:\\A|[:;] |\\A\\w+ )(?:catastrophic |fatal )?(?:[Ee]rror|fatal)(?: #[-\\w]+)? *: +|: (?=undefined ref))(.+)");
+    if (strstr(line, "unable to find __cudaPushCallConfiguration")) /* a launch, after we cut the prelude */
+        return g_strdup("no launch support");
     if (!message || text_matches(line, internal_pattern) ||
         text_matches(message, "\\A(Ptx assembly aborted|'[^']*' died |ld returned|out of memory)"))
         return NULL;
@@ -117,13 +119,13 @@ static void classify(struct failure *failure, const struct evidence *evidence, c
         take_frames(failure, overflow ? overflow : spin);
     } else if (evidence->environment || (run->status == 128 + SIGKILL && !signal)) {
         set(failure, FAILURE_ENVIRONMENT, evidence->environment ? evidence->environment : "killed from outside");
-    } else if (evidence->internal || evidence->aborted) {
+    } else if (evidence->internal || (evidence->aborted && strings_find(failure->errors, "no launch support") < 0)) {
         set(failure, FAILURE_INTERNAL, evidence->internal ? evidence->internal : "Compilation aborted.");
         bool generic = !evidence->internal || text_matches(failure->message, "nternal compiler error\\.?\\z");
         const char *message = find_note(notes, NULL, "message", true);
         if (generic)
             take_frames(failure, signal && (!message || signal < message) ? signal : message);
-    } else if (signal || (run->status > 128 && run->status < 128 + SIGSYS)) {
+    } else if ((signal && !evidence->aborted) || (!evidence->aborted && run->status > 128 && run->status < 128 + SIGSYS)) {
         set(failure, FAILURE_SIGNAL, "");
         failure->number = signal ? take_frames(failure, signal) : run->status - 128;
     } else {
