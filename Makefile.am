@@ -7,7 +7,7 @@ companions_from_bindir = $$(realpath -m --relative-to='$(bindir)' '$(pkglibexecd
 
 BASE_CFLAGS = -std=c11 -Wall -Wextra $(WERROR)
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) -DCOMPANIONS_FROM_BINDIR="\"$(companions_from_bindir)\""
-AM_CFLAGS = $(BASE_CFLAGS) $(SANITIZERS) -pthread \
+AM_CFLAGS = $(BASE_CFLAGS) $(SANITIZERS) $(FUZZING) -pthread \
 	$(GLIB_CFLAGS) $(JANSSON_CFLAGS) $(PCRE2_CFLAGS) $(SQLITE_CFLAGS) $(XXHASH_CFLAGS)
 LDADD = libcureduce.a $(GLIB_LIBS) $(JANSSON_LIBS) $(PCRE2_LIBS) $(SQLITE_LIBS) $(XXHASH_LIBS) -lm
 ARFLAGS = cr
@@ -33,8 +33,11 @@ libcureduce_a_SOURCES = \
 	src/engine/prune.h src/engine/schedule.c src/engine/trial.c src/engine/trial.h \
 	src/report/folder.c src/report/markdown.c src/report/report.h src/report/script.c \
 	src/job/advise.c src/job/deliver.c src/job/flags.c src/job/identify.c src/job/job.c src/job/job.h \
-	src/job/origins.c src/job/route.c src/job/shrink.c src/job/subject.c src/job/survey.c src/job/toolkits.c \
-	src/job/work.c src/job/work.h \
+	src/job/origins.c src/job/publish.c src/job/route.c src/job/shrink.c src/job/stored.c src/job/subject.c \
+	src/job/survey.c src/job/toolkits.c src/job/work.c src/job/work.h \
+	src/triage/batch.h src/triage/capture.c src/triage/groups.c src/triage/inputs.c src/triage/logs.c \
+	src/triage/outputs.c src/triage/page.c src/triage/slurm.c src/triage/tasks.c src/triage/triage.c \
+	src/triage/triage.h src/triage/trust.c \
 	reducers/blank_text.c reducers/call_to_value.c reducers/class_to_member.c reducers/device_to_kernel.c \
 	reducers/drafts.c reducers/drop_and_repair.c reducers/drop_argument.c reducers/drop_base.c \
 	reducers/drop_body.c reducers/drop_constraint.c reducers/drop_cuda_keyword.c reducers/drop_declaration.c \
@@ -56,7 +59,8 @@ libcureduce_a_SOURCES = \
 	reducers/use_directly.c
 
 CLI_SOURCES = \
-	src/cli/arguments.c src/cli/cli.h src/cli/history.c src/cli/main.c src/cli/output.c src/cli/reduce.c
+	src/cli/arguments.c src/cli/cli.h src/cli/history.c src/cli/main.c src/cli/output.c src/cli/reduce.c \
+	src/cli/triage.c
 
 cureduce_SOURCES = $(CLI_SOURCES) src/engine/pool.c
 
@@ -68,3 +72,37 @@ cureduce_preload_so_SOURCES = src/preload/preload.h src/preload/protocol.h src/p
 cureduce_preload_so_CFLAGS = $(BASE_CFLAGS) -fPIC -fvisibility=hidden
 cureduce_preload_so_LDFLAGS = -shared
 cureduce_preload_so_LDADD = -ldl
+
+check_PROGRAMS = unit
+unit_SOURCES = \
+	tests/unit/commands.c tests/unit/edits.c tests/unit/engine.c tests/unit/failures.c tests/unit/main.c \
+	tests/unit/reducers.c tests/unit/syntax.c tests/unit/unit.h \
+	src/engine/pool.c
+unit_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_TREE='"$(abs_srcdir)"'
+TESTS = unit
+
+EXTRA_PROGRAMS = cureduce-simulated fuzz-parsers
+fuzz_parsers_SOURCES = tests/fuzz/parsers.c src/engine/pool.c
+fuzz_parsers_LDFLAGS = -fsanitize=fuzzer
+cureduce_simulated_SOURCES = $(CLI_SOURCES) bench/virtual_pool.c
+CLEANFILES = $(EXTRA_PROGRAMS)
+
+dist_man_MANS = packaging/cureduce.1
+dist_doc_DATA = README.md LICENSE
+manualdir = $(docdir)/docs
+dist_manual_DATA = docs/architecture.md docs/benchmarks.md docs/database.md docs/example-report.md docs/failures.md \
+	docs/reports.md docs/speed.svg docs/triage.md docs/usage.md
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = packaging/cureduce.bash
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = packaging/_cureduce
+
+EXTRA_DIST = .clang-format .clang-tidy ruff.toml bench corpus debian scripts tests
+dist-hook:
+	rm -rf '$(distdir)/bench/out'
+
+.PHONY: test-programs lint-flags
+test-programs: $(check_PROGRAMS)
+lint-flags:
+	@echo -std=c11 -D_GNU_SOURCE -Isrc -I. -DCOMPANIONS_FROM_BINDIR='""' -DSOURCE_TREE='""' -DPACKAGE_VERSION='""' \
+		$(GLIB_CFLAGS) $(CLANG_CFLAGS)

@@ -50,6 +50,7 @@ dnl Not in CFLAGS: a sanitizer must stay out of the library that is loaded into 
 AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
 AS_IF([test "$enable_sanitizers" = yes], [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all"])
 AC_SUBST([SANITIZERS])
+AC_ARG_VAR([FUZZING], [coverage flags for libFuzzer, kept out of that library too])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

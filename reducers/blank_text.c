@@ -8,12 +8,14 @@ static const char *without_ptx_names(struct proposals *p, const char *code, int 
     g_autofree char *plain = text_replace(code, "//.*?(?=\\\\n|\"\\z)|/\\*.*?\\*/", "");
     code = format(p, "%s", plain);
     for (;;) {
-        g_autofree char *name = text_capture(
-            code, "(?|\\.(?:reg|param|local|shared)\\b[^;]*?[ ,]%?(?!x\\d+\\b)([A-Za-z_]\\w*)(?= *[,;<\\[])|(?<=[ \"{;]|\\\\[nt])(?!x\\d+:)([A-Za-z_]\\w*):(?!:))");
+        g_autofree char *name =
+            text_capture(code, "(?|\\.(?:reg|param|local|shared)\\b[^;]*?[ ,]%?(?!x\\d+\\b)([A-Za-z_]\\w*)(?= "
+                               "*[,;<\\[])|(?<=[ \"{;]|\\\\[nt])(?!x\\d+:)([A-Za-z_]\\w*):(?!:))");
         if (!name)
             return code;
         g_autoptr(GRegex) uses = g_regex_new(format(p, "(?<=[^\\w.]|\\\\[nt])%s\\b", name), G_REGEX_RAW, 0, NULL);
-        g_autofree char *renamed = g_regex_replace_literal(uses, code, -1, 0, format(p, "x%d", (*count)++), 0, NULL);
+        g_autofree char *renamed =
+            g_regex_replace_literal(uses, code, -1, 0, format(p, "x%d", (*count)++), 0, NULL);
         if (!renamed || strcmp(renamed, code) == 0)
             return code;
         code = format(p, "%s", renamed);

@@ -16,7 +16,8 @@ static void propose(const struct syntax *s, struct proposals *p)
     /* Where Clang does not know the type, the callee's declaration may say it. */
     each_node(node, s) {
         struct range type = declared_type(s, node);
-        if (node->kind != NODE_FUNCTION || !is_name(s, node->name) || range_is_empty(type) || is(s, type.first, "void"))
+        if (node->kind != NODE_FUNCTION || !is_name(s, node->name) || range_is_empty(type) ||
+            is(s, type.first, "void"))
             continue;
         each_use(use, s, node->name) {
             if (!refers_to(s, use, node) || call_after(s, use) == NOWHERE)

@@ -96,7 +96,8 @@ void put_as_last(const struct syntax *s, struct proposals *p, const struct node 
     g_autofree bool *needed = g_new0(bool, s->node_count);
     mark_needed(s, source, node->end, needed);
     int end = node->end;
-    for (const struct node *later = s->nodes + node->after; later < s->nodes + s->node_count; later = s->nodes + later->after) {
+    for (const struct node *later = s->nodes + node->after; later < s->nodes + s->node_count;
+         later = s->nodes + later->after) {
         if (memchr(needed + (later - s->nodes), true, (size_t)(s->nodes + later->after - later)))
             end = later->end;
         else

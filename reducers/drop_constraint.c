@@ -1,10 +1,12 @@
-/* Drop a requires-clause, a parameter's concept or a trailing return type:  template <Small T>  ->  template <class T> */
+/* Drop a requires-clause, a parameter's concept or a trailing return type:  template <Small T>  ->  template <class
+ * T> */
 #include "reducers/reducer.h"
 
 static void propose(const struct syntax *s, struct proposals *p)
 {
     for (int i = 0; i < s->count; i++) {
-        bool is_clause = is(s, i, "requires") && (closes(s, i - 1) || has_trait(s, i - 1, IS_SPECIFIER | IS_EXCEPTION));
+        bool is_clause =
+            is(s, i, "requires") && (closes(s, i - 1) || has_trait(s, i - 1, IS_SPECIFIER | IS_EXCEPTION));
         if (is_clause)
             offer_cut(p, i, constraint_end(s, i + 1));
         int end = starts_chain(s, i) ? chain_end(s, i) : i;

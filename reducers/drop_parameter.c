@@ -8,7 +8,8 @@ static int list_at_use(const struct syntax *s, int use, bool constructor)
         return list;
     list = use_range(s, use).end;
     list += is_name(s, list) && !has_role(s, list, ROLE_FUNCTION);
-    return opens(s, list) && is_one_of(s, list, "({") && !(is(s, list, "{") && is_declared_name(s, use)) ? list : NOWHERE;
+    return opens(s, list) && is_one_of(s, list, "({") && !(is(s, list, "{") && is_declared_name(s, use)) ? list
+                                                                                                         : NOWHERE;
 }
 
 static void cut_from(const struct syntax *s, struct proposals *p, int list, guint index, bool rest)
@@ -18,7 +19,8 @@ static void cut_from(const struct syntax *s, struct proposals *p, int list, guin
         cut_item(s, p, list, k, false);
 }
 
-static void cut_everywhere(const struct syntax *s, struct proposals *p, const struct node *node, guint index, bool rest)
+static void cut_everywhere(const struct syntax *s, struct proposals *p, const struct node *node, guint index,
+                           bool rest)
 {
     bool constructor = is_constructor(s, node, node_parent(s, node));
     cut_from(s, p, node->parameters, index, rest);
@@ -40,7 +42,11 @@ static void propose_for(const struct syntax *s, struct proposals *p, const struc
         cut_everywhere(s, p, node, k, parameter.pack);
         /* One that is still used becomes a local variable. */
         if (used && node->body != NOWHERE)
-            put(p, node->body + 1, node->body + 1, format(p, "%s %s;", spell(p, specifiers_end(s, parameter.type.first), parameter.type.end - is(s, parameter.type.end - 1, "&")), word_at(s, parameter.name)->text));
+            put(p, node->body + 1, node->body + 1,
+                format(p, "%s %s;",
+                       spell(p, specifiers_end(s, parameter.type.first),
+                             parameter.type.end - is(s, parameter.type.end - 1, "&")),
+                       word_at(s, parameter.name)->text));
         offer(p);
     }
     if (!any_used && items->len > 1) {

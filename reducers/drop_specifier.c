@@ -7,7 +7,8 @@ static int specifier_end(const struct syntax *s, int i)
         return i;
     if (has_trait(s, i, IS_ACCESS))
         return i + 1 + is(s, i + 1, ":");
-    if (has_trait(s, i, IS_EXCEPTION) && (is(s, i, "explicit") || is(s, i - 1, ")") || has_trait(s, i - 1, IS_SPECIFIER)))
+    if (has_trait(s, i, IS_EXCEPTION) &&
+        (is(s, i, "explicit") || is(s, i - 1, ")") || has_trait(s, i - 1, IS_SPECIFIER)))
         return is(s, i + 1, "(") ? skip(s, i + 1) : i + 1;
     if (has_trait(s, i, IS_SPECIFIER))
         return i + 1 + (is(s, i, "extern") && is_kind(s, i + 1, WORD_STRING));

@@ -25,7 +25,8 @@ static guint item_count(const struct syntax *s, int opener)
     return items->len;
 }
 
-static void change_declaration(const struct syntax *s, struct proposals *p, const struct node *node, struct choice choice, bool last)
+static void change_declaration(const struct syntax *s, struct proposals *p, const struct node *node,
+                               struct choice choice, bool last)
 {
     struct parameter parameter = parameter_at(s, node, choice.index);
     g_autoptr(GArray) bindings = bindings_new();
@@ -61,7 +62,8 @@ static void offer_choice(const struct syntax *s, struct proposals *p, const stru
     if (is_name(s, node->name))
         each_use(use, s, node->name) {
             const struct node *other = is_declared_name(s, use) ? node_around(s, use) : NULL;
-            bool redeclares = other && other != node && other->header != NOWHERE && other->kind == node->kind && other->scope == node->scope;
+            bool redeclares = other && other != node && other->header != NOWHERE && other->kind == node->kind &&
+                              other->scope == node->scope;
             if (redeclares && other->arguments == NOWHERE)
                 change_declaration(s, p, other, choice, item_count(s, other->header) == 1);
             else if (last && (redeclares || (other && is(s, other->start, "template"))))
@@ -88,8 +90,10 @@ static GPtrArray *values_for(const struct syntax *s, struct proposals *p, const 
     each_fact(fact, s)
         if (fact->kind == FACT_ARGUMENT && fact->range.first <= parameter.name && parameter.name < fact->range.end)
             add_value(values, fact->text);
-    for (int use = is_name(s, node->name) ? s->next_use[node->name] : NOWHERE; use != NOWHERE; use = s->next_use[use]) {
-        g_autoptr(GArray) given = list_items(s, arguments_after(s, use) == NOWHERE ? (struct range){ 0 } : inside(s, use + 1));
+    for (int use = is_name(s, node->name) ? s->next_use[node->name] : NOWHERE; use != NOWHERE;
+         use = s->next_use[use]) {
+        g_autoptr(GArray) given =
+            list_items(s, arguments_after(s, use) == NOWHERE ? (struct range){ 0 } : inside(s, use + 1));
         bool portable = index < given->len;
         for (int i = portable ? item_at(given, index).first : 0; portable && i < item_at(given, index).end; i++)
             portable = !has_role(s, i, ROLE_TYPE_PARAMETER);
@@ -104,7 +108,8 @@ static GPtrArray *values_for(const struct syntax *s, struct proposals *p, const 
 static void propose_parameter(const struct syntax *s, struct proposals *p, const struct node *node, guint index)
 {
     struct parameter parameter = parameter_at(s, node, index);
-    bool used = parameter.name != NOWHERE && range_mentions(s, (struct range){ parameter.name + 1, node->end }, parameter.name);
+    bool used = parameter.name != NOWHERE &&
+                range_mentions(s, (struct range){ parameter.name + 1, node->end }, parameter.name);
     offer_choice(s, p, node, (struct choice){ index, parameter.is_type ? "int" : "1" });
     if (!used)
         return;
@@ -128,10 +133,12 @@ static void propose(const struct syntax *s, struct proposals *p)
             propose_parameter(s, p, node, k);
         /* A partial specialization's parameters are its own affair. */
         for (guint k = 0; node->arguments != NOWHERE && k < item_count(s, node->header); k++) {
-            change_declaration(s, p, node, (struct choice){ k, parameter_at(s, node, k).is_type ? "int" : "1" }, false);
+            change_declaration(s, p, node, (struct choice){ k, parameter_at(s, node, k).is_type ? "int" : "1" },
+                               false);
             offer(p);
         }
     }
 }
 
-const struct reducer drop_template_parameter = { "drop-template-parameter", STAGE_REWRITE, MAY_GROW | NEEDS_FACTS, propose };
+const struct reducer drop_template_parameter = { "drop-template-parameter", STAGE_REWRITE, MAY_GROW | NEEDS_FACTS,
+                                                 propose };

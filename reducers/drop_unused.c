@@ -14,7 +14,8 @@ static bool keep_namespace(struct verdicts *v, const struct node *namespace)
     const struct syntax *s = v->s;
     const struct node *parent = node_parent(s, namespace);
     guint key = word_at(s, namespace->name)->id * 65599U + (parent ? word_at(s, parent->name)->id : 0);
-    bool keep = (namespace->name != NOWHERE && g_hash_table_add(v->namespaces, GUINT_TO_POINTER(key))) || namespace->end > v->roots;
+    bool keep = (namespace->name != NOWHERE && g_hash_table_add(v->namespaces, GUINT_TO_POINTER(key))) ||
+                namespace->end > v->roots;
     each_child(child, s, namespace)
         if (v->live[child - s->nodes])
             keep |= child->kind != NODE_NAMESPACE || keep_namespace(v, child);
@@ -35,7 +36,9 @@ static void propose(const struct syntax *s, struct proposals *p)
         if (judged && !stays && node->end <= brief->roots) {
             cut(p, node->first, node->end);
         } else if (hollow) {
-            bool may_be_empty = node->kind == NODE_FUNCTION && !is_constructor(s, node, node_parent(s, node)) && find_in_head(s, node, "constexpr") == NOWHERE && find_in_head(s, node, "auto") == NOWHERE;
+            bool may_be_empty = node->kind == NODE_FUNCTION && !is_constructor(s, node, node_parent(s, node)) &&
+                                find_in_head(s, node, "constexpr") == NOWHERE &&
+                                find_in_head(s, node, "auto") == NOWHERE;
             if (mate(s, node->body) > node->body + 1 || head_end(node) < node->body)
                 put(p, head_end(node), node->end, may_be_empty ? "{}" : ";");
         }

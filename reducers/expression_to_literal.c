@@ -14,7 +14,8 @@ static void propose_for(const struct syntax *s, struct proposals *p, int first, 
     offer_put(p, first, end, is_condition ? "true" : "0");
     if (end - first > 2 && (is_one_of(s, first - 1, "<[") || is(s, end, ">") || node->value == first - 1))
         offer_put(p, first, end, "1");
-    if (end - first > 2 && !is_condition && (is_one_of(s, first - 1, "(,{=") || is(s, first - 1, "return")) && is_one_of(s, end, "),;}"))
+    if (end - first > 2 && !is_condition && (is_one_of(s, first - 1, "(,{=") || is(s, first - 1, "return")) &&
+        is_one_of(s, end, "),;}"))
         offer_put(p, first, end, "{}");
 }
 
@@ -24,7 +25,8 @@ static void propose(const struct syntax *s, struct proposals *p)
         if (!starts_operand(s, i) || is_whole_statement(s, i))
             continue;
         int end = operand_end(s, i);
-        bool leads = has_trait(s, i - 1, IS_OPENER) || opens(s, i - 1) || is_one_of(s, i - 1, "=,") || is(s, i - 1, "return");
+        bool leads = has_trait(s, i - 1, IS_OPENER) || opens(s, i - 1) || is_one_of(s, i - 1, "=,") ||
+                     is(s, i - 1, "return");
         if (leads && expression_end(s, i) > end)
             propose_for(s, p, i, expression_end(s, i));
         if (!is(s, end, "=") && !is_kind(s, i, WORD_STRING))

@@ -10,7 +10,8 @@ static int definition_start(const struct node *node)
     return node->colon != NOWHERE ? node->colon : node->body != NOWHERE ? node->body : node->end - 1;
 }
 
-static void fold(const struct syntax *s, struct proposals *p, const struct node *special, const struct node *primary)
+static void fold(const struct syntax *s, struct proposals *p, const struct node *special,
+                 const struct node *primary)
 {
     g_autoptr(GArray) formal = list_items(s, inside(s, primary->header));
     g_autoptr(GArray) pattern = list_items(s, inside(s, special->arguments));
@@ -30,7 +31,8 @@ static void fold(const struct syntax *s, struct proposals *p, const struct node 
         }
         bind_name(bindings, mine.name, value, false);
     }
-    put(p, definition_start(primary), primary->end, substitute(s, p, (struct range){ definition_start(special), special->end }, bindings));
+    put(p, definition_start(primary), primary->end,
+        substitute(s, p, (struct range){ definition_start(special), special->end }, bindings));
     offer_cut(p, special->first, special->end);
 }
 
@@ -41,7 +43,8 @@ static void propose(const struct syntax *s, struct proposals *p)
             continue;
         each_use(use, s, special->name) {
             const struct node *primary = is_declared_name(s, use) ? node_around(s, use) : NULL;
-            if (primary && primary->kind == special->kind && primary->arguments == NOWHERE && primary->header != NOWHERE)
+            if (primary && primary->kind == special->kind && primary->arguments == NOWHERE &&
+                primary->header != NOWHERE)
                 fold(s, p, special, primary);
         }
     }

@@ -10,7 +10,8 @@ static void propose(const struct syntax *s, struct proposals *p)
         if (!is_name(s, i) || name_info(s, i)->first_use != i || is_public(p, i))
             continue;
         const char *name = word_at(s, i)->text;
-        if (text_matches(name, "\\A(__(builtin|is|has|nv)_|hidden_\\d+\\z|\\.|%\\w+\\z)") || strchr(name, '.'))
+        if (text_matches(name, "\\A(__(builtin|is|has|nv)_|hidden_\\d+\\z|\\.|%[a-z]{1,3}\\d*\\z)") ||
+            strchr(name, '.'))
             continue;
         const char *hidden;
         do

@@ -5,7 +5,8 @@ static void propose(const struct syntax *s, struct proposals *p)
 {
     for (int i = 0; i < s->count; i++) {
         const struct node *node = opens(s, i) && is_one_of(s, i, "({") ? node_around(s, i) : NULL;
-        if (!node || node->scope != IN_BLOCK || node->body == i || node->parameters == i || has_trait(s, i - 1, IS_ASM | IS_SPECIFIER))
+        if (!node || node->scope != IN_BLOCK || node->body == i || node->parameters == i ||
+            has_trait(s, i - 1, IS_ASM | IS_SPECIFIER))
             continue;
         g_autoptr(GArray) items = list_items(s, inside(s, i));
         struct range first = items->len ? item_at(items, 0) : (struct range){ 0 };
@@ -17,4 +18,5 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer hoist_the_expression_into_a_variable = { "hoist-the-expression-into-a-variable", STAGE_WORKAROUND, 0, propose };
+const struct reducer hoist_the_expression_into_a_variable = { "hoist-the-expression-into-a-variable",
+                                                              STAGE_WORKAROUND, 0, propose };

@@ -1,12 +1,15 @@
 /* Move a member or a nested class out of its class, with the class's template parameters if it needs them:
- *     template <class T> struct A { static void f(T); }; A<int>::f(1)  ->  template <class T> void f(T); f<int>(1) */
+ *     template <class T> struct A { static void f(T); }; A<int>::f(1)  ->  template <class T> void f(T); f<int>(1)
+ */
 #include "reducers/rewrite.h"
 
 static bool needs_parameters(const struct syntax *s, const struct node *member, const struct node *class)
 {
-    g_autoptr(GArray) items = list_items(s, class->header == NOWHERE ? (struct range){ 0 } : inside(s, class->header));
+    g_autoptr(GArray) items =
+        list_items(s, class->header == NOWHERE ? (struct range){ 0 } : inside(s, class->header));
     for (guint k = 0; k < items->len; k++)
-        if (range_mentions(s, (struct range){ member->first, member->end }, parameter_of(s, item_at(items, k)).name))
+        if (range_mentions(s, (struct range){ member->first, member->end },
+                           parameter_of(s, item_at(items, k)).name))
             return true;
     return false;
 }
@@ -15,7 +18,8 @@ static bool needs_parameters(const struct syntax *s, const struct node *member, 
 static const char *as_free_declaration(const struct syntax *s, struct proposals *p, const struct node *member)
 {
     int after = member->kind == NODE_FUNCTION ? skip(s, member->parameters) : member->end;
-    return format(p, "%s%s", spell(p, member->start, after), spell(p, after + (after < member->end && is(s, after, "const")), member->end));
+    return format(p, "%s%s", spell(p, member->start, after),
+                  spell(p, after + (after < member->end && is(s, after, "const")), member->end));
 }
 
 /* The < of the arguments that the class is given where a member is used: its own qualifier's, or any. */
@@ -44,12 +48,14 @@ static void put_use(const struct syntax *s, struct proposals *p, const struct no
         put(p, use + 1, use + 1, format(p, "<%s>", given));
 }
 
-static void lift(const struct syntax *s, struct proposals *p, const struct node *member, const struct node *class, bool alone)
+static void lift(const struct syntax *s, struct proposals *p, const struct node *member, const struct node *class,
+                 bool alone)
 {
     bool templated = needs_parameters(s, member, class);
     const char *header = spell(p, member->first, member->start);
     if (templated && member->header != NOWHERE)
-        header = format(p, "template <%s, %s", spell_range(p, inside(s, class->header)), spell(p, member->header + 1, member->start));
+        header = format(p, "template <%s, %s", spell_range(p, inside(s, class->header)),
+                        spell(p, member->header + 1, member->start));
     else if (templated)
         header = spell(p, class->first, class->start);
     const char *lifted = format(p, "%s%s", header, as_free_declaration(s, p, member));

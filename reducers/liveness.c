@@ -22,22 +22,22 @@ typedef uint32_t families;
 #define ALL_FAMILIES (~(families)0)
 
 struct mention {
-    families outside; /* where it is looked for at namespace scope */
+    families outside;  /* where it is looked for at namespace scope */
     families declared; /* by something live */
-    families own;     /* if it names a top-level namespace: that family */
-    bool as_member;   /* after . -> or Class:: */
-    bool inherited;   /* unqualified in a class that does not declare it */
+    families own;      /* if it names a top-level namespace: that family */
+    bool as_member;    /* after . -> or Class:: */
+    bool inherited;    /* unqualified in a class that does not declare it */
     bool in_roots, by_using;
-    bool forced;      /* its overloads all stay */
+    bool forced; /* its overloads all stay */
 };
 
 struct closure {
     const struct syntax *s;
     const struct brief *brief;
-    struct mention *mentions; /* by word id */
-    bool *live, *hollow, *wanted;      /* by node; wanted: its own class names it */
-    GHashTable *members;      /* the live ones, by member_key() */
-    GHashTable *suffixes;     /* of the live literals */
+    struct mention *mentions;     /* by word id */
+    bool *live, *hollow, *wanted; /* by node; wanted: its own class names it */
+    GHashTable *members;          /* the live ones, by member_key() */
+    GHashTable *suffixes;         /* of the live literals */
     unsigned implied_done;
     bool changed;
     bool stalled; /* all that is plainly needed has been found once */
@@ -50,7 +50,8 @@ static struct mention *mention_of(const struct closure *c, int token)
 
 static int pin_of(const struct syntax *s, const struct brief *brief, int token)
 {
-    return brief->pins && token != NOWHERE ? GPOINTER_TO_INT(g_hash_table_lookup(brief->pins, word_at(s, token))) : 0;
+    return brief->pins && token != NOWHERE ? GPOINTER_TO_INT(g_hash_table_lookup(brief->pins, word_at(s, token)))
+                                           : 0;
 }
 
 /* A node is known by its name, its class's and its first words; its body by one more. */
@@ -61,7 +62,7 @@ static void *identity_of(const struct syntax *s, const struct node *node, bool b
     uintptr_t hash = word_at(s, node->name)->id + 31 * (uintptr_t)(parent ? word_at(s, parent->name)->id : 0);
     for (int i = node->start; i < MIN(node->body == NOWHERE ? node->end : head_end(node), node->start + WORDS); i++)
         hash = hash * 1000003 + word_at(s, i)->id;
-    return (void *)(2 * hash + body); /* NOLINT(performance-no-int-to-ptr): a key */
+    return (void *)(2 * hash + body);
 }
 
 static bool is_kept(const struct syntax *s, const struct brief *brief, const struct node *node, bool body)
@@ -153,7 +154,8 @@ static bool want_member(struct closure *c, const struct node *class, int name)
     bool found = false;
     for (; class && class->kind == NODE_CLASS && !found; class = node_parent(c->s, class))
         each_child(member, c->s, class)
-            if (same_word(c->s, member->name, name) && !is_constructor(c->s, member, class) && !is(c->s, member->start, "friend"))
+            if (same_word(c->s, member->name, name) && !is_constructor(c->s, member, class) &&
+                !is(c->s, member->start, "friend"))
                 c->wanted[member - c->s->nodes] = found = true;
     return found;
 }
@@ -204,12 +206,14 @@ static void mention_range(struct closure *c, struct range range, const struct no
     for (int i = range.first; i < range.end; i++) {
         if (!is_name(s, i))
             imply(c, i);
-        else if (!node || i != node->name || node->kind == NODE_USING || node->arguments != NOWHERE || (class && is(s, node->start, "friend")))
+        else if (!node || i != node->name || node->kind == NODE_USING || node->arguments != NOWHERE ||
+                 (class && is(s, node->start, "friend")))
             mention_name(c, i, class, here);
     }
 }
 
-static bool has_evidence(const struct syntax *s, const struct brief *brief, const struct node *node, unsigned evidence)
+static bool has_evidence(const struct syntax *s, const struct brief *brief, const struct node *node,
+                         unsigned evidence)
 {
     if (brief->caution > USED_BODIES || node->name == NOWHERE || pin_of(s, brief, node->name) > 1)
         return true;
@@ -218,12 +222,15 @@ static bool has_evidence(const struct syntax *s, const struct brief *brief, cons
 }
 
 /* A template's instances are listed at one of its declarations, so all of that name are looked at. */
-static bool any_has_evidence(const struct syntax *s, const struct brief *brief, const struct node *node, unsigned evidence)
+static bool any_has_evidence(const struct syntax *s, const struct brief *brief, const struct node *node,
+                             unsigned evidence)
 {
     if (has_evidence(s, brief, node, evidence) || pin_of(s, brief, node->name) || !is_name(s, node->name))
         return true;
     each_use(use, s, node->name)
-        if (GPOINTER_TO_UINT(g_hash_table_lookup(brief->evidence, GSIZE_TO_POINTER((size_t)s->tokens[use].offset + 1))) & evidence)
+        if (GPOINTER_TO_UINT(
+                g_hash_table_lookup(brief->evidence, GSIZE_TO_POINTER((size_t)s->tokens[use].offset + 1))) &
+            evidence)
             return true;
     return false;
 }
@@ -236,12 +243,14 @@ static bool is_template(const struct syntax *s, const struct node *node)
 static bool body_was_used(const struct syntax *s, const struct brief *brief, const struct node *node)
 {
     bool in_template = is_template(s, node);
-    for (const struct node *class = node_parent(s, node); class && class->kind == NODE_CLASS; class = node_parent(s, class))
+    for (const struct node *class = node_parent(s, node); class && class->kind == NODE_CLASS;
+         class = node_parent(s, class))
         in_template |= is_template(s, class);
     unsigned evidence = in_template ? WAS_INSTANTIATED : WAS_REFERENCED;
     if (pin_of(s, brief, node->name) || (!in_template && (node->scope == IN_CLASS || !is_name(s, node->name))))
         return true;
-    return node->scope == IN_CLASS ? has_evidence(s, brief, node, evidence) : any_has_evidence(s, brief, node, evidence);
+    return node->scope == IN_CLASS ? has_evidence(s, brief, node, evidence)
+                                   : any_has_evidence(s, brief, node, evidence);
 }
 
 bool loses_body(const struct syntax *s, const struct brief *brief, const struct node *node)
@@ -249,7 +258,8 @@ bool loses_body(const struct syntax *s, const struct brief *brief, const struct 
     if (node->body == NOWHERE || brief->caution == BY_SPELLING || is_kept(s, brief, node, true))
         return false;
     if (node->kind == NODE_CLASS)
-        return is_template(s, node) && node->arguments == NOWHERE && !node->several && !any_has_evidence(s, brief, node, WAS_INSTANTIATED);
+        return is_template(s, node) && node->arguments == NOWHERE && !node->several &&
+               !any_has_evidence(s, brief, node, WAS_INSTANTIATED);
     if (node->kind != NODE_FUNCTION)
         return false;
     int type = specifiers_end(s, node->start);
@@ -277,7 +287,8 @@ static bool classes_are_named(const struct closure *c, struct range range, famil
             continue;
         const struct mention *mention = mention_of(c, i);
         bool maybe_other = has_role(s, i, ROLE_ALIAS | ROLE_VARIABLE) && !opens_with(s, i + 1, "<");
-        bool qualifies = is(s, use_range(s, i).end, "::") && i + 1 < range.end && use_range(s, i).end + 1 < range.end;
+        bool qualifies =
+            is(s, use_range(s, i).end, "::") && i + 1 < range.end && use_range(s, i).end + 1 < range.end;
         families where = is_qualified(s, i) ? families_behind(c, i, family) : family | GLOBAL_FAMILY;
         if (!(mention->outside & where) && !mention->as_member && !maybe_other && !qualifies)
             return false;
@@ -295,29 +306,38 @@ static bool can_be_chosen(const struct closure *c, const struct node *node)
 {
     const struct syntax *s = c->s;
     families family = family_of(c, node);
-    if (is_qualified(s, node->name) && !classes_are_named(c, (struct range){ chain_start(s, node->name), node->name }, family))
+    if (is_qualified(s, node->name) &&
+        !classes_are_named(c, (struct range){ chain_start(s, node->name), node->name }, family))
         return false;
     if (node->arguments != NOWHERE && !classes_are_named(c, inside(s, node->arguments), family))
         return false;
     if (node->kind != NODE_FUNCTION)
-        return node->arguments == NOWHERE || !is_template(s, node) || any_has_evidence(s, c->brief, node, WAS_INSTANTIATED);
+        return node->arguments == NOWHERE || !is_template(s, node) ||
+               any_has_evidence(s, c->brief, node, WAS_INSTANTIATED);
     const struct node *class = node->scope == IN_CLASS ? node_parent(s, node) : NULL;
     if (is_template(s, node) && c->brief->caution <= USED_BODIES && class_of_definition(s, node) == NOWHERE) {
         /* Its name must be declared somewhere, even if it is never called. */
         const struct mention *mention = mention_of(c, node->name);
-        bool stands_in = is_name(s, node->name) && (class ? c->stalled && (c->wanted[node - s->nodes] || mention->by_using) && !g_hash_table_contains(c->members, member_key(s, class->name, node))
-                                                          : c->stalled && !(mention->declared & family));
+        bool stands_in = is_name(s, node->name) &&
+                         (class ? c->stalled && (c->wanted[node - s->nodes] || mention->by_using) &&
+                                      !g_hash_table_contains(c->members, member_key(s, class->name, node))
+                                : c->stalled && !(mention->declared & family));
         /* A call that the crash interrupted is not in the listing. */
-        bool interrupted = is_name(s, node->name) ? mention->in_roots && !any_has_evidence(s, c->brief, node, WAS_DEDUCED) : is(s, node->name + 1, "(");
+        bool interrupted = is_name(s, node->name)
+                               ? mention->in_roots && !any_has_evidence(s, c->brief, node, WAS_DEDUCED)
+                               : is(s, node->name + 1, "(");
         if (stands_in || has_evidence(s, c->brief, node, WAS_DEDUCED))
             return true;
-        bool declared_twice = (class ? node->body == NOWHERE && node->value == NOWHERE : is_name(s, node->name)) && any_has_evidence(s, c->brief, node, WAS_DEDUCED);
+        bool declared_twice = (class ? node->body == NOWHERE && node->value == NOWHERE : is_name(s, node->name)) &&
+                              any_has_evidence(s, c->brief, node, WAS_DEDUCED);
         if (!interrupted && !declared_twice)
             return false;
     }
-    bool forced = is_name(s, node->name) ? mention_of(c, node->name)->forced || pin_of(s, c->brief, node->name) > 1
-                                         : class && (class->header == NOWHERE || pin_of(s, c->brief, class->name) > 1);
-    if (forced || (c->brief->caution == BY_SPELLING && (class || is_name(s, node->name) || class_of_definition(s, node) != NOWHERE)))
+    bool forced = is_name(s, node->name)
+                      ? mention_of(c, node->name)->forced || pin_of(s, c->brief, node->name) > 1
+                      : class && (class->header == NOWHERE || pin_of(s, c->brief, class->name) > 1);
+    if (forced || (c->brief->caution == BY_SPELLING &&
+                   (class || is_name(s, node->name) || class_of_definition(s, node) != NOWHERE)))
         return true;
     return classes_are_named(c, inside(s, node->parameters), family);
 }
@@ -327,10 +347,12 @@ static bool is_sought(const struct closure *c, const struct node *node, int name
     const struct mention *mention = mention_of(c, name);
     if (node->scope == IN_CLASS) {
         bool plain_class = node_parent(c->s, node)->header == NOWHERE;
-        return mention->as_member || (mention->inherited && (plain_class || node->name != name || c->brief->caution > USED_BODIES));
+        return mention->as_member ||
+               (mention->inherited && (plain_class || node->name != name || c->brief->caution > USED_BODIES));
     }
     int class = class_of_definition(c->s, node);
-    return class == NOWHERE ? (mention->outside & family_of(c, node)) != 0 : g_hash_table_contains(c->members, member_key(c->s, class, node));
+    return class == NOWHERE ? (mention->outside & family_of(c, node)) != 0
+                            : g_hash_table_contains(c->members, member_key(c->s, class, node));
 }
 
 static bool declares_something_sought(const struct closure *c, const struct node *node)
@@ -356,8 +378,9 @@ static bool is_needed_member(const struct closure *c, const struct node *node, c
         return true;
     if (node->kind == NODE_FUNCTION && find_in_head(s, node, "virtual") != NOWHERE)
         return true;
-    bool inherits_constructors = node->kind == NODE_USING && is(s, node->name - 1, "::") &&
-                                 (same_word(s, chain_last_name(s, node->name - 1), node->name) || has_role(s, node->name, ROLE_CLASS));
+    bool inherits_constructors =
+        node->kind == NODE_USING && is(s, node->name - 1, "::") &&
+        (same_word(s, chain_last_name(s, node->name - 1), node->name) || has_role(s, node->name, ROLE_CLASS));
     if (inherits_constructors || is(s, node->name, "operator") || is_constructor(s, node, class))
         return can_be_chosen(c, node);
     bool befriended = is_friend && mention_of(c, node->name)->outside;
@@ -368,7 +391,8 @@ static bool is_needed_member(const struct closure *c, const struct node *node, c
 static bool is_home_of(const struct syntax *s, const struct node *home, int name)
 {
     for (int qualifier = chain_last_name(s, name - 1);; qualifier -= 2, home = node_parent(s, home)) {
-        while (home && !same_word(s, home->name, qualifier) && (home->name == NOWHERE || is(s, home->first, "inline")))
+        while (home && !same_word(s, home->name, qualifier) &&
+               (home->name == NOWHERE || is(s, home->first, "inline")))
             home = node_parent(s, home);
         if (!home || !same_word(s, home->name, qualifier))
             return !home && qualifier == NOWHERE;
@@ -382,7 +406,8 @@ static bool finds_something(const struct closure *c, const struct node *using)
 {
     const struct syntax *s = c->s;
     bool any = false;
-    for (int use = name_info(s, using->name)->first_use; has_role(s, using->name, ROLE_FUNCTION) && use < using->name; use = s->next_use[use]) {
+    for (int use = name_info(s, using->name)->first_use;
+         has_role(s, using->name, ROLE_FUNCTION) && use < using->name; use = s->next_use[use]) {
         const struct node *node = is_one_of(s, use + 1, "(") ? node_around(s, use) : NULL;
         if (!node || node->name != use || node->scope != IN_NAMESPACE)
             continue;
@@ -405,7 +430,8 @@ static bool is_needed_directive(const struct closure *c, const struct node *node
 static bool belongs_to_hollow_class(const struct closure *c, const struct node *definition)
 {
     const struct syntax *s = c->s;
-    for (int i = chain_start(s, definition->name - is(s, definition->name - 1, "~")); i < definition->name; i = skip(s, i)) {
+    for (int i = chain_start(s, definition->name - is(s, definition->name - 1, "~")); i < definition->name;
+         i = skip(s, i)) {
         const struct node *class = opens_with(s, i + 1, "<") ? class_named(s, i) : NULL;
         if (class && (!c->live[class - s->nodes] || c->hollow[class - s->nodes]))
             return true;
@@ -435,14 +461,16 @@ static bool is_needed(const struct closure *c, const struct node *node)
     if (node->kind == NODE_NAMESPACE)
         return node->name == NOWHERE || is(s, node->first, "inline") || mention->outside;
     if (node->kind == NODE_USING && node->name == NOWHERE)
-        return c->brief->caution > USED_BODIES || mention_of(c, node->end - 2)->outside || !g_str_has_suffix(word_at(s, node->end - 2)->text, "literals");
+        return c->brief->caution > USED_BODIES || mention_of(c, node->end - 2)->outside ||
+               !g_str_has_suffix(word_at(s, node->end - 2)->text, "literals");
     if (node->kind == NODE_USING && node->value == NOWHERE)
         return is_name(s, node->name) && is_sought(c, node, node->name) && finds_something(c, node);
     bool instantiates = is(s, node->start, "template") || is(s, node->start + 1, "template");
     if (node->kind == NODE_OTHER || instantiates)
         return false;
     if (class_of_definition(s, node) != NOWHERE)
-        return is_sought(c, node, node->name) && !belongs_to_hollow_class(c, node) && !loses_body(s, c->brief, node) && can_be_chosen(c, node) &&
+        return is_sought(c, node, node->name) && !belongs_to_hollow_class(c, node) &&
+               !loses_body(s, c->brief, node) && can_be_chosen(c, node) &&
                (node->kind != NODE_FUNCTION || node->body != NOWHERE || node->value != NOWHERE);
     if (is(s, node->name, "operator"))
         return operator_is_written(c, node->name + 1) && can_be_chosen(c, node);
@@ -457,7 +485,8 @@ static void enliven(struct closure *c, const struct node *node)
         return;
     }
     mention_of(c, node->name)->by_using |= node->kind == NODE_USING;
-    mention_of(c, node->name)->declared |= node->scope == IN_NAMESPACE && node->kind != NODE_USING ? family_of(c, node) : 0;
+    mention_of(c, node->name)->declared |=
+        node->scope == IN_NAMESPACE && node->kind != NODE_USING ? family_of(c, node) : 0;
     if (node->scope == IN_CLASS)
         g_hash_table_add(c->members, member_key(c->s, node_parent(c->s, node)->name, node));
     bool hollow = c->hollow[node - c->s->nodes] = loses_body(c->s, c->brief, node);
@@ -468,7 +497,8 @@ static void enliven(struct closure *c, const struct node *node)
 bool is_judged(const struct syntax *s, const bool *live, const struct node *node)
 {
     const struct node *parent = node_parent(s, node);
-    return !parent || (live[node->parent] && (parent->kind == NODE_NAMESPACE || (parent->kind == NODE_CLASS && node->first > parent->body)));
+    return !parent || (live[node->parent] && (parent->kind == NODE_NAMESPACE ||
+                                              (parent->kind == NODE_CLASS && node->first > parent->body)));
 }
 
 /* A name that nothing live declares needs its overloads after all, since a conversion must be at work. */
@@ -499,7 +529,8 @@ static void mention_roots(struct closure *c)
     if (c->brief->pins)
         g_hash_table_iter_init(&pins, c->brief->pins);
     for (void *word; c->brief->pins && g_hash_table_iter_next(&pins, &word, NULL);)
-        if (((const struct word *)word)->id < s->name_count && g_hash_table_lookup(c->brief->pins, word) > GINT_TO_POINTER(1))
+        if (((const struct word *)word)->id < s->name_count &&
+            g_hash_table_lookup(c->brief->pins, word) > GINT_TO_POINTER(1))
             mention_anyhow(&c->mentions[((const struct word *)word)->id]);
 }
 
@@ -510,7 +541,8 @@ bool *find_live_nodes(const struct syntax *s, const struct brief *brief)
     g_autofree bool *hollow = g_new0(bool, s->node_count + 1);
     g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) suffixes = g_hash_table_new(g_str_hash, g_str_equal);
-    struct closure c = { s, brief, mentions, g_new0(bool, s->node_count + 1), hollow, wanted, members, suffixes, 0, true, false };
+    struct closure c = { s, brief, mentions, g_new0(bool, s->node_count + 1), hollow, wanted, members, suffixes,
+                         0, true,  false };
     mention_roots(&c);
     while (c.changed) {
         c.changed = false;
@@ -518,7 +550,8 @@ bool *find_live_nodes(const struct syntax *s, const struct brief *brief)
             bool judged = is_judged(s, c.live, node);
             if (judged && !c.live[node - s->nodes] && is_needed(&c, node))
                 enliven(&c, node);
-            node = judged && c.live[node - s->nodes] && !hollow[node - s->nodes] ? node + 1 : s->nodes + node->after;
+            node =
+                judged && c.live[node - s->nodes] && !hollow[node - s->nodes] ? node + 1 : s->nodes + node->after;
         }
         if (!c.changed)
             force_undeclared(&c);

@@ -2,7 +2,8 @@
  *     struct B { int x; }; struct A : B {};  ->  struct A { int x; }; */
 #include "reducers/rewrite.h"
 
-static void merge(const struct syntax *s, struct proposals *p, const struct node *node, const GArray *bases, guint index)
+static void merge(const struct syntax *s, struct proposals *p, const struct node *node, const GArray *bases,
+                  guint index)
 {
     int name = chain_last_name(s, item_at(bases, index).end);
     const struct node *base = class_named(s, name);

@@ -116,7 +116,8 @@ static uint32_t offset_of(const struct proposals *p, int token)
 const char *spell(struct proposals *p, int first, int end)
 {
     uint32_t start = offset_of(p, first);
-    return g_string_chunk_insert_len(p->strings, bytes_text(p->s->text) + start, MAX(offset_of(p, end), start) - start);
+    return g_string_chunk_insert_len(p->strings, bytes_text(p->s->text) + start,
+                                     MAX(offset_of(p, end), start) - start);
 }
 
 const char *spell_range(struct proposals *p, struct range range)
@@ -163,7 +164,8 @@ static void await_name(struct proposals *p, const struct node *node, const struc
         return;
     }
     int end = local && parent ? parent->end : s->count;
-    for (int use = s->next_use[node->name]; use != NOWHERE && use < end && p->draft.use_count < MOST_AWAITED; use = s->next_use[use])
+    for (int use = s->next_use[node->name]; use != NOWHERE && use < end && p->draft.use_count < MOST_AWAITED;
+         use = s->next_use[use])
         if (use >= deleted->end && (node->scope == IN_CLASS || !is_member_access(s, use)))
             await_removal(p, use);
 }
@@ -240,7 +242,8 @@ static void add_edit(struct proposals *p, struct candidate *candidate, const str
     int64_t gain = p->cost_before[range.end] - p->cost_before[range.first] - source_size(text->str, dialect).cost;
     candidate->gains[candidate->edits->len] = gain;
     candidate->gain += gain;
-    edits_add(candidate->edits, offset_of(p, range.first), offset_of(p, range.end), g_string_chunk_insert_const(p->strings, text->str));
+    edits_add(candidate->edits, offset_of(p, range.first), offset_of(p, range.end),
+              g_string_chunk_insert_const(p->strings, text->str));
     uint32_t from = offset_of(p, range.first - CONTEXT_TOKENS), to = offset_of(p, range.end + 1);
     candidate->key = mix(mix(candidate->key, bytes_text(p->s->text) + from, to - from), text->str, text->len);
 }
@@ -251,7 +254,8 @@ static bool frees_something(const struct proposals *p)
     for (guint k = 0; k < p->changes->len; k++) {
         struct range range = g_array_index(p->changes, struct change, k).range;
         for (int i = range.first; i < range.end; i++)
-            if (has_role(s, i, ROLE_CLASS | ROLE_ALIAS | ROLE_FUNCTION | ROLE_TEMPLATE) && name_info(s, i)->declarations == 0)
+            if (has_role(s, i, ROLE_CLASS | ROLE_ALIAS | ROLE_FUNCTION | ROLE_TEMPLATE) &&
+                name_info(s, i)->declarations == 0)
                 return true;
     }
     return false;

@@ -46,7 +46,7 @@ enum caution {
     LEAN,             /* only the templates that were instantiated, and the bodies that the front end needs */
     USED_BODIES,      /* and the other bodies that were used */
     ALL_DECLARATIONS, /* without evidence; only the bodies that the front end may need */
-    BY_SPELLING, /* whatever is spelled like something that stays */
+    BY_SPELLING,      /* whatever is spelled like something that stays */
 };
 
 /* What the engine asks for. */

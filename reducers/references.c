@@ -36,7 +36,8 @@ static int object_start(const struct syntax *s, int name)
     int at = name;
     while (is_member_access(s, at)) {
         at -= 2 + (is(s, at - 1, "template") || is(s, at - 1, "~"));
-        while (closes(s, at) && (closes(s, mate(s, at) - 1) || is_name(s, mate(s, at) - 1) || has_trait(s, mate(s, at) - 1, IS_CAST)))
+        while (closes(s, at) && (closes(s, mate(s, at) - 1) || is_name(s, mate(s, at) - 1) ||
+                                 has_trait(s, mate(s, at) - 1, IS_CAST)))
             at = mate(s, at) - 1;
         at = closes(s, at) ? mate(s, at) : at;
     }
@@ -54,7 +55,8 @@ const struct node *class_named(const struct syntax *s, int name)
     if (!has_role(s, name, ROLE_CLASS))
         return NULL;
     each_use(use, s, name) {
-        bool may_declare = has_trait(s, use - 1, IS_CLASS_KEY) || is_one_of(s, use - 1, ")]") || is(s, use - 1, "::");
+        bool may_declare =
+            has_trait(s, use - 1, IS_CLASS_KEY) || is_one_of(s, use - 1, ")]") || is(s, use - 1, "::");
         const struct node *node = may_declare ? node_around(s, use) : NULL;
         bool primary = node && node->name == use && node->kind == NODE_CLASS && node->arguments == NOWHERE;
         if (primary && (!found || (node->body != NOWHERE && (found->body == NOWHERE || use < name))))

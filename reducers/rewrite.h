@@ -31,7 +31,8 @@ void bind_name(GArray *bindings, int name, const char *value, bool pack);
 void bind_list(const struct syntax *s, struct proposals *p, GArray *bindings, int parameters, int arguments);
 /* The text of a range with the bound names replaced. */
 const char *substitute(const struct syntax *s, struct proposals *p, struct range range, const GArray *bindings);
-/* The arguments that some use spells out for a template, followed back through the templates around that use; or NULL. */
+/* The arguments that some use spells out for a template, followed back through the templates around that use; or
+ * NULL. */
 const char *written_arguments(const struct syntax *s, struct proposals *p, const struct node *node);
 /* Drafts the same replacements in place. */
 void put_bindings(const struct syntax *s, struct proposals *p, struct range range, const GArray *bindings);
@@ -42,7 +43,8 @@ void cut_item(const struct syntax *s, struct proposals *p, int opener, guint ind
 void cut_node(struct proposals *p, const struct node *node);
 /* Offers a replacement of every run of tokens that is spelled like `range`, if it is the first of several. */
 void offer_put_everywhere(const struct syntax *s, struct proposals *p, struct range range, const char *source);
-/* Marks, by node, the declarations at namespace scope from the token `from` on that `source` names, directly or not. */
+/* Marks, by node, the declarations at namespace scope from the token `from` on that `source` names, directly or
+ * not. */
 void mark_needed(const struct syntax *s, const char *source, int from, bool *needed);
 /* Drafts the move of those to just before `user`'s outermost declaration, so that it can use `source`. */
 void put_needed_before(const struct syntax *s, struct proposals *p, const char *source, const struct node *user);
@@ -51,9 +53,11 @@ void put_as_last(const struct syntax *s, struct proposals *p, const struct node 
 /* Drafts what makes a function return void. */
 void put_void_return(const struct syntax *s, struct proposals *p, const struct node *function);
 
-/* Offers to replace the uses of a declaration by `value`: all of them along with the declaration, then each alone. */
+/* Offers to replace the uses of a declaration by `value`: all of them along with the declaration, then each alone.
+ */
 enum expansion { AS_TYPE, AS_EXPRESSION, AS_CALL };
-void offer_expansion(const struct syntax *s, struct proposals *p, const struct node *node, struct range value, enum expansion as);
+void offer_expansion(const struct syntax *s, struct proposals *p, const struct node *node, struct range value,
+                     enum expansion as);
 
 /* A name that the text does not use yet: `stem`, or `stem` with a number. */
 const char *fresh_name(const struct syntax *s, struct proposals *p, const char *stem);

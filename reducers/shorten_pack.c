@@ -1,4 +1,5 @@
-/* Shorten what a pack is given, or make it one parameter:  template <class... T> f(T... x)  ->  template <class T> f(T x) */
+/* Shorten what a pack is given, or make it one parameter:  template <class... T> f(T... x)  ->  template <class T>
+ * f(T x) */
 #include "reducers/rewrite.h"
 
 static void propose_shorter(const struct syntax *s, struct proposals *p, int list)
@@ -12,7 +13,8 @@ static void propose(const struct syntax *s, struct proposals *p)
 {
     each_node(node, s) {
         bool variadic = false;
-        for (int i = node->first; node->kind != NODE_NAMESPACE && i < MAX(node->start, mate(s, node->parameters)); i++)
+        for (int i = node->first; node->kind != NODE_NAMESPACE && i < MAX(node->start, mate(s, node->parameters));
+             i++)
             variadic |= is(s, i, "...");
         if (!variadic)
             continue;

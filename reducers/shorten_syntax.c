@@ -4,10 +4,12 @@
 static void propose_for_node(const struct syntax *s, struct proposals *p, const struct node *node)
 {
     if (node->kind == NODE_ALIAS && node->header == NOWHERE && node->value != NOWHERE)
-        offer_put(p, node->first, node->end, format(p, "typedef %s %s;", spell_range(p, value_of(s, node)), word_at(s, node->name)->text));
+        offer_put(p, node->first, node->end,
+                  format(p, "typedef %s %s;", spell_range(p, value_of(s, node)), word_at(s, node->name)->text));
     /* struct A {}; A a;  ->  struct A {} a; */
     const struct node *next = node->after < s->node_count ? &s->nodes[node->after] : NULL;
-    if (node->kind == NODE_CLASS && node->body != NOWHERE && next && next->first == node->end && same_word(s, next->first, node->name))
+    if (node->kind == NODE_CLASS && node->body != NOWHERE && next && next->first == node->end &&
+        same_word(s, next->first, node->name))
         offer_cut(p, node->end - 1, node->end + 1);
 }
 
@@ -27,7 +29,8 @@ static void propose(const struct syntax *s, struct proposals *p)
         if (is(s, i, "->") && is_one_of(s, i - 3, "*") == false && is_name(s, i - 1)) {
             /* T *p ... p->x  ->  T p ... p.x */
             each_use(use, s, i - 1)
-                put(p, use + (is(s, use + 1, "->") ? 1 : -is(s, use - 1, "*")), use + (is(s, use + 1, "->") ? 2 : 0), is(s, use + 1, "->") ? "." : "");
+                put(p, use + (is(s, use + 1, "->") ? 1 : -is(s, use - 1, "*")),
+                    use + (is(s, use + 1, "->") ? 2 : 0), is(s, use + 1, "->") ? "." : "");
             offer(p);
         }
     }

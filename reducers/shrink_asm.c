@@ -57,7 +57,8 @@ static void propose(const struct syntax *s, struct proposals *p)
 {
     for (int i = 0; i < s->count; i++) {
         int opener = has_trait(s, i, IS_ASM) ? specifiers_end(s, i + 1) : NOWHERE;
-        if (!opens_with(s, opener, "(") || !is_kind(s, opener + 1, WORD_STRING) || is_kind(s, opener + 2, WORD_STRING))
+        if (!opens_with(s, opener, "(") || !is_kind(s, opener + 1, WORD_STRING) ||
+            is_kind(s, opener + 2, WORD_STRING))
             continue;
         propose_statements(s, p, opener + 1);
         propose_operands(s, p, opener + 1, mate(s, opener));

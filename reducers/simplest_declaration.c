@@ -1,4 +1,5 @@
-/* Replace a declaration by the least that can stand there, or drop a directive's last word:  void f() {}  ->  int f; */
+/* Replace a declaration by the least that can stand there, or drop a directive's last word:  void f() {}  ->  int
+ * f; */
 #include "reducers/rewrite.h"
 
 #include "base/text.h"
@@ -11,7 +12,8 @@ static void propose(const struct syntax *s, struct proposals *p)
             offer_put(p, node->first, node->end, format(p, "%s", shorter));
         } else if (is_name(s, node->name)) {
             const char *name = word_at(s, node->name)->text, *header = spell(p, node->first, node->start);
-            offer_put(p, node->first, node->end, format(p, node->kind == NODE_CLASS ? "%s struct %s;" : "%s int %s;", header, name));
+            offer_put(p, node->first, node->end,
+                      format(p, node->kind == NODE_CLASS ? "%s struct %s;" : "%s int %s;", header, name));
         }
     }
 }

@@ -20,4 +20,5 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer spell_out_the_auto_parameters = { "spell-out-the-auto-parameters", STAGE_WORKAROUND, 0, propose };
+const struct reducer spell_out_the_auto_parameters = { "spell-out-the-auto-parameters", STAGE_WORKAROUND, 0,
+                                                       propose };

@@ -16,7 +16,8 @@ void bind_name(GArray *bindings, int name, const char *value, bool pack)
 
 static const char *as_operand(const struct syntax *s, struct proposals *p, struct range range, const char *text)
 {
-    return operand_end(s, range.first) >= range.end || range.end - range.first == 1 ? text : format(p, "(%s)", text);
+    return operand_end(s, range.first) >= range.end || range.end - range.first == 1 ? text
+                                                                                    : format(p, "(%s)", text);
 }
 
 void bind_list(const struct syntax *s, struct proposals *p, GArray *bindings, int parameters, int arguments)
@@ -28,7 +29,8 @@ void bind_list(const struct syntax *s, struct proposals *p, GArray *bindings, in
     for (guint k = 0; k < formal->len; k++) {
         struct parameter parameter = parameter_of(s, item_at(formal, k));
         if (k < actual->len) {
-            struct range given = { item_at(actual, k).first, item_at(actual, parameter.pack ? actual->len - 1 : k).end };
+            struct range given = { item_at(actual, k).first,
+                                   item_at(actual, parameter.pack ? actual->len - 1 : k).end };
             const char *text = spell_range(p, given);
             bool bare = parameter.pack || is(s, parameters, "<");
             bind_name(bindings, parameter.name, bare ? text : as_operand(s, p, given, text), parameter.pack);
@@ -57,7 +59,8 @@ static int expansion_of(const struct syntax *s, int i, int limit)
 typedef void replace_function(void *data, int first, int end, const char *text);
 
 /* Calls `replace` in the order of the text. */
-static void find_replacements(const struct syntax *s, struct range range, const GArray *bindings, replace_function *replace, void *data)
+static void find_replacements(const struct syntax *s, struct range range, const GArray *bindings,
+                              replace_function *replace, void *data)
 {
     for (int i = range.first, dots = NOWHERE; i < range.end; i++) {
         const struct binding *binding = binding_at(s, i, bindings);
@@ -109,31 +112,36 @@ void put_bindings(const struct syntax *s, struct proposals *p, struct range rang
 }
 
 /* The < of the first use from which the template's arguments can be told, with `outer` bound for it. */
-static int find_written(const struct syntax *s, struct proposals *p, const struct node *node, GArray *outer, int depth)
+static int find_written(const struct syntax *s, struct proposals *p, const struct node *node, GArray *outer,
+                        int depth)
 {
     enum { DEEPEST = 6, MOST_USES = 4 };
     int tried = 0;
-    for (int use = is_name(s, node->name) && depth < DEEPEST ? s->next_use[node->name] : NOWHERE; use != NOWHERE && tried < MOST_USES; use = s->next_use[use]) {
+    for (int use = is_name(s, node->name) && depth < DEEPEST ? s->next_use[node->name] : NOWHERE;
+         use != NOWHERE && tried < MOST_USES; use = s->next_use[use]) {
         if (use < node->end || arguments_after(s, use) == NOWHERE || is_declared_name(s, use))
             continue;
         tried++;
         bool known = true;
         g_array_set_size(outer, 0);
         for (const struct node *user = node_around(s, use); user && known; user = node_parent(s, user)) {
-            g_autoptr(GArray) items = list_items(s, user->header == NOWHERE ? (struct range){ 0 } : inside(s, user->header));
+            g_autoptr(GArray) items =
+                list_items(s, user->header == NOWHERE ? (struct range){ 0 } : inside(s, user->header));
             bool depends = false;
             for (guint k = 0; k < items->len; k++)
                 depends |= range_mentions(s, inside(s, use + 1), parameter_of(s, item_at(items, k)).name);
             /* An alias in a function or a class is out of reach from elsewhere. */
             each_child(alias, s, user)
-                if (alias->kind == NODE_ALIAS && alias->scope != IN_NAMESPACE && alias->end <= use && user->header == NOWHERE)
+                if (alias->kind == NODE_ALIAS && alias->scope != IN_NAMESPACE && alias->end <= use &&
+                    user->header == NOWHERE)
                     bind_name(outer, alias->name, spell_range(p, value_of(s, alias)), false);
             g_autoptr(GArray) further = bindings_new();
             int given = depends ? find_written(s, p, user, further, depth + 1) : NOWHERE;
             known = !depends || given != NOWHERE;
             g_autoptr(GArray) values = list_items(s, given == NOWHERE ? (struct range){ 0 } : inside(s, given));
             for (guint k = 0; k < MIN(items->len, values->len); k++)
-                bind_name(outer, parameter_of(s, item_at(items, k)).name, substitute(s, p, item_at(values, k), further), false);
+                bind_name(outer, parameter_of(s, item_at(items, k)).name,
+                          substitute(s, p, item_at(values, k), further), false);
         }
         if (known)
             return use + 1;
@@ -155,7 +163,8 @@ static void put_expansion(const struct syntax *s, struct proposals *p, const str
     struct range range = use_range(s, use);
     const struct node *parent = node_parent(s, node);
     int colons = use - 1 - is(s, use - 1, "template");
-    if (parent && parent->kind == NODE_CLASS && parent->arguments == NOWHERE && is(s, colons, "::") && is(s, colons - 1, ">"))
+    if (parent && parent->kind == NODE_CLASS && parent->arguments == NOWHERE && is(s, colons, "::") &&
+        is(s, colons - 1, ">"))
         bind_list(s, p, bindings, parent->header, mate(s, colons - 1));
     bind_list(s, p, bindings, node->header, arguments_after(s, use));
     if (as == AS_CALL && call_after(s, use) != NOWHERE) {
@@ -166,7 +175,8 @@ static void put_expansion(const struct syntax *s, struct proposals *p, const str
     if (as == AS_TYPE) {
         const struct node *around = node_around(s, use);
         bool is_base = around && around->kind == NODE_CLASS && around->colon != NOWHERE && use > around->colon &&
-                       (is_one_of(s, range.first - 1, ":,") || has_trait(s, range.first - 1, IS_ACCESS)) && !is(s, range.end, ">");
+                       (is_one_of(s, range.first - 1, ":,") || has_trait(s, range.first - 1, IS_ACCESS)) &&
+                       !is(s, range.end, ">");
         bool qualifies = is(s, range.end, "::");
         if ((qualifies || is_base) && g_str_has_prefix(text, "typename "))
             text += strlen("typename ");
@@ -179,7 +189,8 @@ static void put_expansion(const struct syntax *s, struct proposals *p, const str
     put(p, range.first, range.end, text);
 }
 
-void offer_expansion(const struct syntax *s, struct proposals *p, const struct node *node, struct range value, enum expansion as)
+void offer_expansion(const struct syntax *s, struct proposals *p, const struct node *node, struct range value,
+                     enum expansion as)
 {
     if (!is_name(s, node->name) || range_is_empty(value) || node->arguments != NOWHERE)
         return;

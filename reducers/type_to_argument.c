@@ -17,7 +17,8 @@ static void propose(const struct syntax *s, struct proposals *p)
                 if (is_kind(s, item.first, WORD_NUMBER))
                     continue;
                 offer_put(p, i, end, spell_range(p, item));
-                offer_put_everywhere(s, p, (struct range){ i, end + is_one_of(s, end, "&*") }, spell_range(p, item));
+                offer_put_everywhere(s, p, (struct range){ i, end + is_one_of(s, end, "&*") },
+                                     spell_range(p, item));
             }
             /* And by the class alone:  A<T>::self  ->  A<T> */
             if (skip(s, k) < end && starts_type(s, i))

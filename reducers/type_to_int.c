@@ -7,7 +7,8 @@ static bool is_base_or_target(const struct syntax *s, int first, int end)
     if (!node || node->kind == NODE_USING || is(s, end, "::") || opens_with(s, end, "<"))
         return true;
     bool listed = is_one_of(s, first - 1, ":,") || has_trait(s, first - 1, IS_ACCESS);
-    return node->colon != NOWHERE && first > node->colon && first < node->body && listed && is_one_of(s, end, ",{(");
+    return node->colon != NOWHERE && first > node->colon && first < node->body && listed &&
+           is_one_of(s, end, ",{(");
 }
 
 static void propose(const struct syntax *s, struct proposals *p)

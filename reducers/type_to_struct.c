@@ -18,7 +18,8 @@ static void propose(const struct syntax *s, struct proposals *p)
         put_everywhere(s, p, node->name, name);
         offer_put(p, node->first, node->end, format(p, "struct %s {};", name));
         for (const struct node *plain = s->nodes; plain < node; plain++) {
-            if (plain->kind != NODE_CLASS || plain->header != NOWHERE || plain->scope != IN_NAMESPACE || !is_name(s, plain->name))
+            if (plain->kind != NODE_CLASS || plain->header != NOWHERE || plain->scope != IN_NAMESPACE ||
+                !is_name(s, plain->name))
                 continue;
             put_everywhere(s, p, node->name, word_at(s, plain->name)->text);
             offer_cut(p, node->first, node->end);

@@ -21,7 +21,8 @@ static void propose_statements(const struct syntax *s, struct proposals *p, cons
 {
     offer_put(p, caller->first, caller->end, spell_range(p, inside(s, caller->body)));
     each_child(child, s, caller) {
-        if (child->kind != NODE_STATEMENT || child->body != NOWHERE || child->parameters != NOWHERE || child->first < caller->body)
+        if (child->kind != NODE_STATEMENT || child->body != NOWHERE || child->parameters != NOWHERE ||
+            child->first < caller->body)
             continue;
         const char *before = spell(p, caller->body + 1, child->first), *name = fresh_name(s, p, "use");
         const char *value = spell(p, child->first + is(s, child->first, "return"), child->end - 1);
@@ -53,7 +54,9 @@ static void propose_shortcut(const struct syntax *s, struct proposals *p, const 
         arguments = format(p, "%s%s%s", arguments, k && *value ? "," : "", value);
     }
     const char *instance = format(p, "%s<%s>", word_at(s, node->name)->text, arguments);
-    put_as_last(s, p, node, node->kind == NODE_CLASS ? format(p, "template struct %s;", instance) : format(p, "auto %s = %s;", fresh_name(s, p, "use"), instance));
+    put_as_last(s, p, node,
+                node->kind == NODE_CLASS ? format(p, "template struct %s;", instance)
+                                         : format(p, "auto %s = %s;", fresh_name(s, p, "use"), instance));
     offer(p);
 }
 
@@ -61,11 +64,14 @@ static void propose_shortcut(const struct syntax *s, struct proposals *p, const 
 static void propose_expressions(const struct syntax *s, struct proposals *p, const struct node *node)
 {
     for (int i = node->first; i < (node->body == NOWHERE ? node->end : node->body); i++) {
-        bool unevaluated = (is(s, i, "noexcept") || is(s, i, "sizeof") || has_trait(s, i, IS_TYPEOF)) && opens(s, i + 1);
+        bool unevaluated =
+            (is(s, i, "noexcept") || is(s, i, "sizeof") || has_trait(s, i, IS_TYPEOF)) && opens(s, i + 1);
         if (unevaluated)
-            offer_put(p, node->first, node->end, format(p, "void %s() { %s; }", fresh_name(s, p, "use"), spell_range(p, inside(s, i + 1))));
+            offer_put(p, node->first, node->end,
+                      format(p, "void %s() { %s; }", fresh_name(s, p, "use"), spell_range(p, inside(s, i + 1))));
         if (unevaluated && !has_trait(s, i, IS_TYPEOF))
-            offer_put(p, node->first, node->end, format(p, "int %s = %s;", fresh_name(s, p, "use"), spell(p, i, skip(s, i + 1))));
+            offer_put(p, node->first, node->end,
+                      format(p, "int %s = %s;", fresh_name(s, p, "use"), spell(p, i, skip(s, i + 1))));
     }
 }
 

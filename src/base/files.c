@@ -67,6 +67,20 @@ bool path_is_within(const char *path, const char *folder)
     return g_str_has_prefix(inner, outer) && (inner[strlen(outer)] == '/' || strcmp(outer, "/") == 0);
 }
 
+GPtrArray *folder_entries(const char *folder)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, &error);
+    if (!listing)
+        die("%s", error->message);
+    GPtrArray *entries = strings_new();
+    for (const char *name; (name = g_dir_read_name(listing));)
+        if (*name != '.')
+            g_ptr_array_add(entries, g_build_filename(folder, name, NULL));
+    strings_sort(entries);
+    return entries;
+}
+
 void folder_make(const char *path, int mode)
 {
     if (g_mkdir_with_parents(path, mode) != 0)
@@ -143,7 +157,8 @@ char *companion_path(const char *name)
         die("cannot read /proc/self/exe. Is /proc mounted?");
     g_autofree char *folder = g_path_get_dirname(self);
     g_autofree char *built = g_build_filename(folder, name, NULL);
-    char *path = file_exists(built) ? g_strdup(built) : g_build_filename(folder, COMPANIONS_FROM_BINDIR, name, NULL);
+    char *path =
+        file_exists(built) ? g_strdup(built) : g_build_filename(folder, COMPANIONS_FROM_BINDIR, name, NULL);
     if (!file_exists(path))
         die("%s is missing. Install cureduce again.", path);
     return path;

@@ -12,6 +12,8 @@ void file_write(const char *folder, const char *name, const char *text, size_t s
 bool file_exists(const char *path);
 /* Whether a path is in a folder, with links followed as far as they exist. */
 bool path_is_within(const char *path, const char *folder);
+/* The paths of what is in a folder, in order, without hidden files. */
+GPtrArray *folder_entries(const char *folder);
 void folder_make(const char *path, int mode);
 /* Removes what it can, and follows no link. */
 void folder_remove(const char *path);

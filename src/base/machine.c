@@ -52,7 +52,8 @@ static double memory_of_v1_group(const char *folder)
 int machine_cores(void)
 {
     cpu_set_t allowed;
-    double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : (int)g_get_num_processors();
+    double cores =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : (int)g_get_num_processors();
     cores = tightest("/sys/fs/cgroup", "^0::(.*)", cores_of_group, cores);
     return MAX(1, (int)cores);
 }

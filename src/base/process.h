@@ -16,7 +16,7 @@
 /* When to stop waiting for a child. A stop request (base/stop.h) always ends the wait. */
 struct patience {
     double seconds;
-    const atomic_bool *cancel;                            /* optional */
+    const atomic_bool *cancel;                           /* optional */
     bool (*seen_enough)(const char *output, void *data); /* optional; asked as output arrives */
     void *data;
 };

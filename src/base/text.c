@@ -71,7 +71,8 @@ char *strings_to_shell(const GPtrArray *list)
     g_autoptr(GPtrArray) quoted = strings_new();
     for (guint i = 0; i < list->len; i++) {
         const char *word = strings_at(list, i);
-        g_ptr_array_add(quoted, text_matches(word, "\\A[-A-Za-z0-9_+=,./:@%]+\\z") ? g_strdup(word) : g_shell_quote(word));
+        g_ptr_array_add(quoted,
+                        text_matches(word, "\\A[-A-Za-z0-9_+=,./:@%]+\\z") ? g_strdup(word) : g_shell_quote(word));
     }
     return strings_join(quoted, " ");
 }
@@ -124,7 +125,8 @@ char *text_capture_all(const char *text, const char *pattern)
 {
     GString *all = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(text_pattern(pattern), text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (g_regex_match(text_pattern(pattern), text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
         g_autofree char *found = g_match_info_fetch(match, 1);
         g_string_append_printf(all, "%s\n", found);
     }

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-struct arguments parse_arguments(int argc, char **argv, const char *usage, const char *summary, const GOptionEntry *entries)
+struct arguments parse_arguments(int argc, char **argv, const char *usage, const char *summary,
+                                 const GOptionEntry *entries)
 {
     struct arguments arguments = { strings_new(), strings_new() };
     int own = 1;

@@ -7,6 +7,10 @@ int run_reduce(int argc, char **argv);
 int run_log(int argc, char **argv);
 int run_show(int argc, char **argv);
 int run_export(int argc, char **argv);
+int run_resume(int argc, char **argv);
+int run_triage(int argc, char **argv);
+int run_triage_task(int argc, char **argv);
+int run_capture(int argc, char **argv);
 
 /* What a subcommand was given. */
 struct arguments {
@@ -14,7 +18,8 @@ struct arguments {
 };
 
 /* Prints the help and exits if that is asked for. A mistake is fatal. */
-struct arguments parse_arguments(int argc, char **argv, const char *usage, const char *summary, const GOptionEntry *entries);
+struct arguments parse_arguments(int argc, char **argv, const char *usage, const char *summary,
+                                 const GOptionEntry *entries);
 void arguments_release(struct arguments *arguments);
 /* Fatal unless `text` is a number above zero. NULL gives 0. */
 double positive_number(const char *option, const char *text);
@@ -25,8 +30,8 @@ size_t memory_size(const char *option, const char *text);
 /* Writes to standard output. A closed pipe is no error; any other failure is fatal. */
 void print_text(const char *text);
 void print_json(const json_t *json);
-/* The summary of a run that dies. */
-void print_failure_summary(const char *message);
+/* An empty summary. If it is to be `printed`, one is printed for a run that dies too. */
+json_t *summary_new(bool printed);
 /* An array of objects with the same keys. */
 void print_table(const json_t *rows);
 

@@ -12,7 +12,8 @@
 
 #define DATABASE_OPTION(variable)                                                                                  \
     {                                                                                                              \
-        "db", 0, 0, G_OPTION_ARG_FILENAME, &(variable), "The history (the one *.cureduce.db in this folder)", "FILE" \
+        "db", 0, 0, G_OPTION_ARG_FILENAME, &(variable), "The history (the one *.cureduce.db in this folder)",      \
+            "FILE"                                                                                                 \
     }
 
 static void find_database(char **path)
@@ -49,11 +50,13 @@ int run_log(int argc, char **argv)
     gboolean statistics = FALSE, json = FALSE;
     const GOptionEntry entries[] = {
         DATABASE_OPTION(database),
-        { "stats", 0, 0, G_OPTION_ARG_NONE, &statistics, "Each reducer's probes, yield and time, in place of the steps", NULL },
+        { "stats", 0, 0, G_OPTION_ARG_NONE, &statistics,
+          "Each reducer's probes, yield and time, in place of the steps", NULL },
         { "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one object", NULL },
         { 0 },
     };
-    struct arguments arguments = parse_arguments(argc, argv, "log [REDUCTION]", "Lists the reductions, and the steps of one (the latest).", entries);
+    struct arguments arguments = parse_arguments(
+        argc, argv, "log [REDUCTION]", "Lists the reductions, and the steps of one (the latest).", entries);
     int64_t reduction = take_number(&arguments, "REDUCTION");
     find_database(&database);
     struct store *store = store_open(database, false);
@@ -83,7 +86,8 @@ static void print_difference(struct store *store, const struct step_record *step
     file_write(folder, "before", before, strlen(before));
     file_write(folder, "after", after, strlen(after));
     g_autofree char *path = g_build_filename(folder, "difference", NULL);
-    g_autoptr(GPtrArray) command = strings_from_shell("sh -c 'diff -au --label before --label after before after >difference; [ $? -le 1 ]'");
+    g_autoptr(GPtrArray) command =
+        strings_from_shell("sh -c 'diff -au --label before --label after before after >difference; [ $? -le 1 ]'");
     g_autofree char *said = process_ask(command, NULL, folder);
     if (!said)
         die("diff failed.");
@@ -102,7 +106,8 @@ int run_show(int argc, char **argv)
         { 0 },
     };
     struct arguments arguments = parse_arguments(
-        argc, argv, "show [STEP]", "Prints a step's source. Without STEP: the result, where it comes from, and the workarounds.", entries);
+        argc, argv, "show [STEP]",
+        "Prints a step's source. Without STEP: the result, where it comes from, and the workarounds.", entries);
     int64_t asked = take_number(&arguments, "STEP");
     find_database(&database);
     struct store *store = store_open(database, false);
@@ -132,20 +137,51 @@ int run_export(int argc, char **argv)
         { "output", 'o', 0, G_OPTION_ARG_FILENAME, &o.folder, "The result folder (NAME.repro)", "DIR" },
         { "crash", 0, 0, G_OPTION_ARG_FILENAME, &crash, "Reduce and export another crash that `log` lists", "N" },
         { "nvcc", 0, 0, G_OPTION_ARG_FILENAME, &o.nvcc, "The compiler, if it has moved", "PATH" },
-        { "toolkit", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.toolkits, "Try the result on this release too (repeatable)", "PATH" },
+        { "toolkit", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.toolkits,
+          "Try the result on this release too (repeatable)", "PATH" },
         { "archive", 0, 0, G_OPTION_ARG_NONE, &o.archive, "Also pack the result as DIR.tar.gz", NULL },
         { "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one summary object", NULL },
         { 0 },
     };
-    struct arguments arguments =
-        parse_arguments(argc, argv, "export [STEP]", "Writes a verified result folder from a step (the latest), without the original tree.", entries);
+    struct arguments arguments = parse_arguments(
+        argc, argv, "export [STEP]",
+        "Writes a verified result folder from a step (the latest), without the original tree.", entries);
     int64_t step = take_number(&arguments, "STEP");
     find_database(&o.database);
     stop_watch(0);
-    g_autoptr(json_t) summary = json_object();
-    if (json)
-        on_death(print_failure_summary);
+    g_autoptr(json_t) summary = summary_new(json);
     int status = job_export(&o, step, positive_integer("--crash", crash), summary);
+    if (json)
+        print_json(summary);
+    options_release(&o);
+    return status;
+}
+
+int run_resume(int argc, char **argv)
+{
+    struct options o = { .report = show_progress };
+    g_autofree char *workers = NULL, *time_limit = NULL;
+    gboolean json = FALSE, check = FALSE;
+    const GOptionEntry entries[] = {
+        DATABASE_OPTION(o.database),
+        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &o.folder, "The result folder (NAME.repro)", "DIR" },
+        { "jobs", 'j', 0, G_OPTION_ARG_FILENAME, &workers, "Probes at a time", "N" },
+        { "nvcc", 0, 0, G_OPTION_ARG_FILENAME, &o.nvcc, "The compiler, if it has moved", "PATH" },
+        { "time-limit", 0, 0, G_OPTION_ARG_FILENAME, &time_limit, "Stop then, with the best verified result so far",
+          "SECONDS" },
+        { "check", 0, 0, G_OPTION_ARG_NONE, &check, "Only see whether it still fails", NULL },
+        { "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one summary object", NULL },
+        { 0 },
+    };
+    struct arguments arguments = parse_arguments(
+        argc, argv, "resume [REDUCTION]",
+        "Goes on with a reduction (the latest), or a captured job, without the original tree.", entries);
+    int64_t reduction = take_number(&arguments, "REDUCTION");
+    find_database(&o.database);
+    o.workers = (int)positive_integer("-j", workers);
+    stop_watch(positive_number("--time-limit", time_limit));
+    g_autoptr(json_t) summary = summary_new(json);
+    int status = job_resume(&o, reduction, check, summary);
     if (json)
         print_json(summary);
     options_release(&o);

@@ -9,13 +9,14 @@ static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
 } subcommands[] = {
-    { "log", run_log },
-    { "show", run_show },
-    { "export", run_export },
+    { "log", run_log },       { "show", run_show },     { "export", run_export },
+    { "resume", run_resume }, { "triage", run_triage }, { "triage-task", run_triage_task },
 };
 
 int main(int argc, char **argv)
 {
+    if (argc > 1 && strcmp(argv[1], "capture") == 0) /* before anything that the compiler would inherit */
+        return run_capture(argc - 1, argv + 1);
     setlocale(LC_CTYPE, "");
     g_set_prgname("cureduce");
     signal(SIGPIPE, SIG_IGN);

@@ -25,11 +25,18 @@ void print_json(const json_t *json)
     print_text(text);
 }
 
-void print_failure_summary(const char *message)
+static void print_failure_summary(const char *message)
 {
     g_autoptr(json_t) summary = json_pack("{ss so}", "status", "trouble", "message", json_text(message));
     g_autofree char *text = json_format(summary, false);
     descriptor_write(STDOUT_FILENO, text, strlen(text));
+}
+
+json_t *summary_new(bool printed)
+{
+    if (printed)
+        on_death(print_failure_summary);
+    return json_object();
 }
 
 static char *cell_text(const json_t *value)
@@ -57,8 +64,10 @@ void print_table(const json_t *rows)
         g_array_append_vals(widths, &(int){ column_width(rows, key) * (json_is_number(sample) ? 1 : -1) }, 1);
     for (size_t i = 0; first && i <= json_array_size(rows); i++) {
         guint column = 0;
-        json_object_foreach(first, key, sample) {
-            g_autofree char *text = i ? cell_text(json_object_get(json_array_get(rows, i - 1), key)) : g_strdup(key);
+        json_object_foreach(first, key, sample)
+        {
+            g_autofree char *text =
+                i ? cell_text(json_object_get(json_array_get(rows, i - 1), key)) : g_strdup(key);
             g_string_append_printf(out, "%*s  ", g_array_index(widths, int, column++), text);
         }
         g_string_truncate(out, strlen(g_strchomp(out->str)));
@@ -79,8 +88,9 @@ void show_progress(const struct progress *progress)
     if (now - shown < (on_terminal ? TERMINAL_INTERVAL : LOG_INTERVAL))
         return;
     shown = now;
-    g_autofree char *line = g_strdup_printf("%" G_GINT64_FORMAT " tokens, %.0f s, %.0f probes/s, %s", progress->tokens, progress->seconds,
-                                            (double)progress->probes / MAX(now - started, 1), progress->reducer);
+    g_autofree char *line =
+        g_strdup_printf("%" G_GINT64_FORMAT " tokens, %.0f s, %.0f probes/s, %s", progress->tokens,
+                        progress->seconds, (double)progress->probes / MAX(now - started, 1), progress->reducer);
     if (on_terminal)
         say_status(line);
     else

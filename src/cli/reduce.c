@@ -10,7 +10,7 @@ static const char summary_text[] =
     "  cureduce crash.cu --signature scope_stk.c         runs nvcc -c crash.cu\n"
     "  cureduce crash.cu -- -std=c++20 -arch=sm_90       after --, flags for nvcc\n"
     "  cureduce -- nvcc -Iinc -x cu -c a.cpp -o a.o      or a whole command from a build log\n\n"
-    "Subcommands, each with its own --help: log, show, export.\n"
+    "Subcommands, each with its own --help: log, show, export, resume, triage, capture.\n"
     "Exit status: 0 a verified result was written, 1 the input does not fail as asked,\n"
     "2 bad usage or environment, 128+N ended by signal N.";
 
@@ -26,7 +26,8 @@ static void check_options(const struct options *options)
         die("--signature is empty. Leave it out to have the failure detected.");
     if (options->good && (options->good_flags || options->good_nvcc))
         die("--good is a whole command, so it cannot go with --good-flags or --good-nvcc.");
-    if (options->test && (options->run || options->good || options->good_flags || options->good_nvcc || options->signature))
+    if (options->test &&
+        (options->run || options->good || options->good_flags || options->good_nvcc || options->signature))
         die("--test alone decides what is interesting, so it cannot go with --run, --signature or a control.");
 }
 
@@ -43,9 +44,11 @@ int run_reduce(int argc, char **argv)
         { "nvcc", 0, 0, TEXT, &o.nvcc, "The compiler (the command's own, $NVCC, $CUDACXX, PATH)", "PATH" },
         { "time-limit", 0, 0, TEXT, &time_limit, "Stop then, with the best verified result so far", "SECONDS" },
         { "json", 0, 0, SWITCH, &json, "Print one summary object", NULL },
-        { "check", 0, 0, SWITCH, &check, "Only identify the failure, and ask Clang's opinion", NULL },
+        { "check", 0, 0, SWITCH, &check,
+          "Only identify the failure, and ask Clang's opinion; with --db, save it for `resume`", NULL },
         { "keep-names", 0, 0, SWITCH, &o.keep_names, "Do not rename identifiers", NULL },
-        { "keep-includes", 0, 0, SWITCH, &o.keep_includes, "Keep #include <...> lines; reduce only your own code", NULL },
+        { "keep-includes", 0, 0, SWITCH, &o.keep_includes, "Keep #include <...> lines; reduce only your own code",
+          NULL },
         { "allow-invalid", 0, 0, SWITCH, &o.allow_invalid, "Let the result be code that Clang rejects", NULL },
         { "no-snapshots", 0, 0, SWITCH, &o.no_snapshots, "Start the failing tool anew for each probe", NULL },
         { "timeout", 0, 0, TEXT, &timeout, "A compile that takes longer is a hang (300)", "SECONDS" },
@@ -55,12 +58,14 @@ int run_reduce(int argc, char **argv)
         { "good", 0, 0, TEXT, &o.good, "Control: this command must succeed", "COMMAND" },
         { "run", 0, 0, TEXT, &o.run, "Run this after the build; the failure is its status and output", "COMMAND" },
         { "test", 0, 0, TEXT, &o.test, "Let a C-Vise script decide: exit 0 is interesting", "SCRIPT" },
-        { "toolkit", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.toolkits, "Try the result on this release too (repeatable)", "PATH" },
+        { "toolkit", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.toolkits,
+          "Try the result on this release too (repeatable)", "PATH" },
         { "archive", 0, 0, SWITCH, &o.archive, "Also pack the result as DIR.tar.gz", NULL },
         { "version", 0, 0, SWITCH, &version, "Print the version", NULL },
         { 0 },
     };
-    struct arguments arguments = parse_arguments(argc, argv, "[FILE...] [-- FLAGS | -- COMMAND]", summary_text, entries);
+    struct arguments arguments =
+        parse_arguments(argc, argv, "[FILE...] [-- FLAGS | -- COMMAND]", summary_text, entries);
     int status = 0;
     if (version) {
         print_text("cureduce " PACKAGE_VERSION "\n");
@@ -72,9 +77,7 @@ int run_reduce(int argc, char **argv)
         o.memory = memory_size("--memory", memory);
         check_options(&o);
         stop_watch(positive_number("--time-limit", time_limit));
-        g_autoptr(json_t) summary = json_object();
-        if (json)
-            on_death(print_failure_summary);
+        g_autoptr(json_t) summary = summary_new(json);
         status = check ? job_check(&o, summary) : job_reduce(&o, summary);
         if (json)
             print_json(summary);

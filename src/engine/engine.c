@@ -59,6 +59,11 @@ void engine_use_oracle(struct engine *engine, struct oracle *oracle, double seco
         oracle->rebase(oracle, engine->state.text);
 }
 
+bool engine_has_oracle(const struct engine *engine)
+{
+    return engine->oracle != NULL;
+}
+
 void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor)
 {
     clang_free(engine->clang);

@@ -21,8 +21,8 @@ struct engine_setup {
     struct store *store; /* with a current reduction that has a step */
     const struct failure *wanted;
     int workers;
-    int repeats;    /* runs that a candidate gets to show a failure that does not always happen */
-    bool guard;     /* a step may not add to Clang's errors */
+    int repeats; /* runs that a candidate gets to show a failure that does not always happen */
+    bool guard;  /* a step may not add to Clang's errors */
     void (*report)(const struct progress *progress); /* optional; called often */
 };
 
@@ -41,6 +41,7 @@ int64_t engine_probes(const struct engine *engine);
 
 /* Takes over `oracle`. A cold probe of the whole text takes about `seconds`. */
 void engine_use_oracle(struct engine *engine, struct oracle *oracle, double seconds);
+bool engine_has_oracle(const struct engine *engine);
 /* The text before `floor` is left alone from now on, and is the context of `clang` (optional, taken over). */
 void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor);
 /* Has Clang guard the text however large it is. */
@@ -55,6 +56,8 @@ void engine_set_flags(struct engine *engine, const char *flags);
 /* Deletes most of what the user's own code, which begins at `own_code`, does not name. It runs no probe on the
  * whole text, so it can come first. */
 void engine_prune(struct engine *engine, size_t own_code);
+/* Where engine_prune() is not called: the sweep starts with this many bytes at the end (0: a usual window). */
+void engine_note_own_code(struct engine *engine, size_t bytes);
 /* Deletes from back to front until the text is small. */
 void engine_sweep(struct engine *engine);
 /* Runs every reducer until none makes progress. */

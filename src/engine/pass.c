@@ -110,7 +110,8 @@ static enum readiness uses_are_gone(const struct pass *pass, const struct candid
     return readiness;
 }
 
-static enum readiness readiness_of(const struct pass *pass, const struct candidate *candidate, const GArray *run, bool speculate)
+static enum readiness readiness_of(const struct pass *pass, const struct candidate *candidate, const GArray *run,
+                                   bool speculate)
 {
     if (!still_applies(pass, candidate, pass->planned))
         return NEVER;
@@ -143,7 +144,8 @@ static void gather(struct pass *pass, struct flight *flight, bool speculate)
     while (pass->first_open < all->len && candidate_at(all, pass->first_open)->status == DONE)
         pass->first_open++;
     const struct candidate *leader = NULL;
-    for (guint i = pass->first_open; i < all->len && (!leader || flight->members->len < run_length(pass, leader)); i++) {
+    for (guint i = pass->first_open; i < all->len && (!leader || flight->members->len < run_length(pass, leader));
+         i++) {
         struct candidate *candidate = candidate_at(all, i);
         if (candidate->status != FRESH || (leader && candidate->reducer != leader->reducer))
             continue;
@@ -173,7 +175,8 @@ static void free_flight(struct flight *flight)
 static bool launch(struct pass *pass)
 {
     struct flight *flight = g_new(struct flight, 1);
-    *flight = (struct flight){ NULL, g_ptr_array_new(), g_ptr_array_copy(pass->proven, NULL, NULL), edits_new(), edits_new() };
+    *flight = (struct flight){ NULL, g_ptr_array_new(), g_ptr_array_copy(pass->proven, NULL, NULL), edits_new(),
+                               edits_new() };
     bool can_merge = pass->proven->len > 0 && !pass->merging;
     if (!can_merge || pass->doubts < MOST_DOUBTS)
         gather(pass, flight, false);
@@ -189,7 +192,8 @@ static bool launch(struct pass *pass)
     for (guint i = 0; i < flight->own->len; i++)
         overlay_add(flight->pending, edits_at(flight->own, i));
     const struct candidate *leader = candidate_at(flight->members->len ? flight->members : flight->carried, 0);
-    flight->trial = trial_start(pass->engine, leader->reducer->name, overlay_translate(pass->accepted, flight->pending), flight, 0);
+    flight->trial = trial_start(pass->engine, leader->reducer->name,
+                                overlay_translate(pass->accepted, flight->pending), flight, 0);
     g_ptr_array_add(pass->flights, flight);
     return true;
 }
@@ -321,7 +325,8 @@ bool pass_run(struct engine *engine, GPtrArray *candidates, unsigned options)
     g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
     g_autoptr(GPtrArray) flights = g_ptr_array_new();
     g_autoptr(GHashTable) runs = g_hash_table_new(NULL, NULL);
-    struct pass pass = { engine, candidates, options, 0, accepted, edits_new(), proven, doubtful, flights, runs, 0, false, false };
+    struct pass pass = { engine,   candidates, options, 0, accepted, edits_new(), proven,
+                         doubtful, flights,    runs,    0, false,    false };
     for (;;) {
         while (has_idle_worker(engine) && !stop_requested() && launch(&pass))
             continue;

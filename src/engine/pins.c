@@ -24,11 +24,15 @@ static bool raise_pins(GHashTable *pins, const char *lines, int from)
  * the message and its line, then those of the instantiation, then all their overloads. */
 bool pins_learn(GHashTable *pins, const char *output)
 {
-    g_autofree char *errors = text_capture_all(output, "((?:\\): error|^Error).*\\n(?:(?:[ \\t].*|.*\\): note.*|)\\n)*)");
-    g_autofree char *missing =
-        text_capture_all(errors, "(?|identifier \"(\\w+)\" is undef|has no member(?: class)? \"(\\w+)\"|: (\\w+) is not a template)");
-    g_autofree char *unexplained = text_replace(
-        errors, "^\\): error.*(is undefined|has no member|is not a template).*\\n.*\\n|^\\s*(detected during|instantiation of).*", "");
+    g_autofree char *errors =
+        text_capture_all(output, "((?:\\): error|^Error).*\\n(?:(?:[ \\t].*|.*\\): note.*|)\\n)*)");
+    g_autofree char *missing = text_capture_all(
+        errors,
+        "(?|identifier \"(\\w+)\" is undef|has no member(?: class)? \"(\\w+)\"|: (\\w+) is not a template)");
+    g_autofree char *unexplained = text_replace(errors,
+                                                "^\\): error.*(is undefined|has no member|is not a "
+                                                "template).*\\n.*\\n|^\\s*(detected during|instantiation of).*",
+                                                "");
     g_autofree char *nearest = text_replace(unexplained, "^(?:\\): error|.*\\): note)[^\"\\n]*", "");
     bool learnt = raise_pins(pins, missing, 0);
     learnt |= raise_pins(pins, missing, 1);

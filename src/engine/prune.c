@@ -90,7 +90,8 @@ static bool learn(struct attempt *attempt, const struct trial *trial, const GArr
 /* The listing ends at the crash, but valid code needs what comes after it too. */
 static bool breaks_validity(struct engine *engine, const struct trial *trial)
 {
-    if (!engine->setup.guard || engine->invalid_guesses >= MOST_INVALID || !clang_affordable(engine, draft_size(&trial->draft)))
+    if (!engine->setup.guard || engine->invalid_guesses >= MOST_INVALID ||
+        !clang_affordable(engine, draft_size(&trial->draft)))
         return false;
     g_autoptr(GBytes) text = draft_text(&trial->draft);
     struct opinion opinion = clang_opinion(engine->clang, bytes_text(text) + engine->floor, 0);
@@ -100,10 +101,13 @@ static bool breaks_validity(struct engine *engine, const struct trial *trial)
 }
 
 /* Returns whether a guess at this caution held, and was accepted. */
-static bool guess(struct engine *engine, const struct syntax *whole, size_t tail, enum caution caution, GHashTable *evidence, int *searches)
+static bool guess(struct engine *engine, const struct syntax *whole, size_t tail, enum caution caution,
+                  GHashTable *evidence, int *searches)
 {
     int roots = token_at_offset(whole, g_bytes_get_size(whole->text) - tail);
-    struct brief brief = { .roots = roots, .caution = caution, .pins = engine->pins, .evidence = evidence, .kept = engine->kept };
+    struct brief brief = {
+        .roots = roots, .caution = caution, .pins = engine->pins, .evidence = evidence, .kept = engine->kept
+    };
     struct attempt attempt = { engine, whole, brief, most_repairs[caution], searches, 0, SIZE_MAX };
     struct proposals *proposals = proposals_new(whole, &brief);
     const GPtrArray *candidates = proposals_list(proposals);
@@ -142,7 +146,9 @@ void prune(struct engine *engine, struct syntax **whole, size_t tail, bool searc
     refresh(engine, whole);
     struct oracle *oracle = engine->oracle;
     g_autoptr(GHashTable) evidence =
-        oracle->trace && !engine->guard_always ? oracle->trace(oracle, (*whole)->text, 2 * probe_limit(engine, g_bytes_get_size((*whole)->text))) : NULL;
+        oracle->trace && !engine->guard_always
+            ? oracle->trace(oracle, (*whole)->text, 2 * probe_limit(engine, g_bytes_get_size((*whole)->text)))
+            : NULL;
     enum caution first = evidence ? LEAN : ALL_DECLARATIONS;
     int searches = MOST_SEARCHES;
     /* Missing bodies would be found one at a time, so the guess that has them all comes before any search. */
@@ -151,7 +157,7 @@ void prune(struct engine *engine, struct syntax **whole, size_t tail, bool searc
     if (engine->invalid_guesses > invalid)
         held = guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL);
     held = held || guess(engine, *whole, tail, first + 1, evidence, NULL) ||
-                (search && guess(engine, *whole, tail, first + 1, evidence, &searches));
+           (search && guess(engine, *whole, tail, first + 1, evidence, &searches));
     if (!held && evidence && search)
         guess(engine, *whole, tail, BY_SPELLING, NULL, &(int){ MOST_SEARCHES });
     refresh(engine, whole);
@@ -160,7 +166,8 @@ void prune(struct engine *engine, struct syntax **whole, size_t tail, bool searc
 void prune_safely(struct engine *engine, struct syntax **whole, size_t tail)
 {
     refresh(engine, whole);
-    if (!guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL) && guess(engine, *whole, tail, BY_SPELLING, NULL, NULL))
+    if (!guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL) &&
+        guess(engine, *whole, tail, BY_SPELLING, NULL, NULL))
         prune(engine, whole, tail, false);
     g_hash_table_remove_all(engine->pins); /* most of what needed them is about to go */
 }

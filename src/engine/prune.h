@@ -1,4 +1,5 @@
-/* Deletes in bulk what the back of the text seems not to need (reducers/liveness.h), and learns from wrong guesses. */
+/* Deletes in bulk what the back of the text seems not to need (reducers/liveness.h), and learns from wrong guesses.
+ */
 #pragma once
 
 #include "engine/trial.h"

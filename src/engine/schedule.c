@@ -7,10 +7,11 @@
 #include "syntax/facts.h"
 
 enum {
-    WINDOW = 1500,      /* tokens that the sweep takes in at a time */
-    CONTEXT_BYTES = 3000000,
-    SMALL = 2500,       /* tokens at which every reducer runs on everything */
-    EXCURSION = 1000,   /* and at which the text may grow for a while */
+    WINDOW = 1500, /* tokens that the sweep takes in at a time */
+    MUCH_OWN_CODE = 20000,
+    CONTEXT_BYTES = 3000000, /* the most that Clang reads to guard one window */
+    SMALL = 2500,            /* tokens at which every reducer runs on everything */
+    EXCURSION = 1000,        /* and at which the text may grow for a while */
 };
 
 #define SLOW_PROBE 0.5 /* seconds */
@@ -18,7 +19,8 @@ enum {
 static int64_t open_tokens(const struct engine *engine)
 {
     GBytes *text = engine->state.text;
-    return engine->floor ? normal_size(bytes_text(text), engine->floor, g_bytes_get_size(text)).tokens : engine->state.size.tokens;
+    return engine->floor ? normal_size(bytes_text(text), engine->floor, g_bytes_get_size(text)).tokens
+                         : engine->state.size.tokens;
 }
 
 static void consult_clang(struct engine *engine)
@@ -82,6 +84,11 @@ static size_t bytes_from(const struct engine *engine, size_t offset)
     return g_bytes_get_size(engine->state.text) - offset;
 }
 
+void engine_note_own_code(struct engine *engine, size_t bytes)
+{
+    engine->own_bytes = bytes;
+}
+
 void engine_prune(struct engine *engine, size_t own_code)
 {
     size_t size = g_bytes_get_size(engine->state.text);
@@ -89,7 +96,14 @@ void engine_prune(struct engine *engine, size_t own_code)
         return;
     struct syntax *whole = syntax_parse(engine->state.text, engine->floor, NULL);
     engine->own_bytes = size - window_start(whole, own_code, 0);
-    prune_safely(engine, &whole, engine->own_bytes);
+    /* So much is mostly the user's own headers, of which the end needs as little as of any library. */
+    size_t last_bytes = size - window_start(whole, size, WINDOW);
+    if (whole->count - token_at_offset(whole, own_code) > MUCH_OWN_CODE)
+        prune_safely(engine, &whole, last_bytes);
+    if (g_bytes_get_size(engine->state.text) == size)
+        prune_safely(engine, &whole, engine->own_bytes);
+    else
+        engine->own_bytes = last_bytes;
     syntax_free(whole);
 }
 
@@ -105,7 +119,8 @@ static void exhaust_guarded(struct engine *engine, struct view view)
     struct clang *usual = engine->clang;
     GBytes *text = engine->state.text;
     const struct node *node = node_around(view.earlier, token_at_offset(view.earlier, view.from));
-    if (!usual || !engine->setup.guard || (node && node->parent != NOWHERE) || clang_affordable(engine, g_bytes_get_size(text)) || view.from - engine->floor > CONTEXT_BYTES) {
+    if (!usual || !engine->setup.guard || (node && node->parent != NOWHERE) ||
+        clang_affordable(engine, g_bytes_get_size(text)) || view.from - engine->floor > CONTEXT_BYTES) {
         exhaust_window(engine, view);
         return;
     }
@@ -127,7 +142,7 @@ static void sweep_once(struct engine *engine, bool freeing)
     struct syntax *whole = syntax_parse(engine->state.text, engine->floor, NULL);
     size_t size = g_bytes_get_size(whole->text), from = window_start(whole, size, WINDOW);
     if (engine->own_bytes > 0 && engine->own_bytes <= size)
-        from = MAX(window_start(whole, size, 3 * WINDOW), size - engine->own_bytes);
+        from = window_start(whole, MAX(window_start(whole, size, 3 * WINDOW), size - engine->own_bytes), 0);
     const struct node *top = node_around(whole, token_at_offset(whole, from));
     while (top && top->parent != NOWHERE)
         top = node_parent(whole, top);
@@ -193,7 +208,8 @@ void engine_settle(struct engine *engine)
         exhaust(engine, view, STAGE_REWRITE);
         /* What failed on an older state may work now. */
         g_hash_table_remove_all(engine->failed);
-    } while (!stop_requested() && (run_stages(engine, view, STAGE_POLISH, PASS_THOROUGH) || make_excursions(engine, view)));
+    } while (!stop_requested() &&
+             (run_stages(engine, view, STAGE_POLISH, PASS_THOROUGH) || make_excursions(engine, view)));
 }
 
 void engine_scrub(struct engine *engine, GHashTable *public_words, bool keep_names)

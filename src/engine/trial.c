@@ -11,7 +11,9 @@
 
 enum { HASH_BLOCK = 65536, CLANG_BYTES = 60000, ENVIRONMENT_TRIES = 3 };
 
-static const char *const verdict_names[] = { "same", "passes", "errors", "other", "invalid", "timeout", "cancelled" };
+static const char *const verdict_names[] = {
+    "same", "passes", "errors", "other", "invalid", "timeout", "cancelled"
+};
 
 struct cached {
     enum verdict verdict;
@@ -50,7 +52,9 @@ static void ask_oracle(struct trial *trial)
     const struct engine *engine = trial->engine;
     for (int runs = 0, mishaps = 0; runs < engine->setup.repeats && mishaps < ENVIRONMENT_TRIES;) {
         failure_free(trial->failure);
-        trial->failure = trial->options & TRIAL_EXPLAINED ? engine->oracle->explain(engine->oracle, &trial->draft, trial->limit) : engine->oracle->probe(engine->oracle, &trial->draft, trial->limit, &trial->cancel);
+        trial->failure = trial->options & TRIAL_EXPLAINED
+                             ? engine->oracle->explain(engine->oracle, &trial->draft, trial->limit)
+                             : engine->oracle->probe(engine->oracle, &trial->draft, trial->limit, &trial->cancel);
         trial->verdict = judge(engine->setup.wanted, trial->failure);
         if (trial->failure->kind == FAILURE_ENVIRONMENT)
             mishaps++;
@@ -130,7 +134,8 @@ static void make_key(struct engine *engine, struct trial *trial)
     XXH3_128bits_update(state, draft->tail->str, draft->tail->len);
     XXH128_hash_t key = XXH3_128bits_digest(state);
     XXH3_freeState(state);
-    g_snprintf(trial->key, sizeof trial->key, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", key.high64, key.low64);
+    g_snprintf(trial->key, sizeof trial->key, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", key.high64,
+               key.low64);
 }
 
 static bool answer_from_cache(const struct engine *engine, struct trial *trial)
@@ -152,7 +157,12 @@ static bool answer_from_cache(const struct engine *engine, struct trial *trial)
 struct trial *trial_start(struct engine *engine, const char *reducer, GArray *edits, void *data, unsigned options)
 {
     struct trial *trial = g_new(struct trial, 1);
-    *trial = (struct trial){ .reducer = reducer, .edits = edits, .step = engine->state.step, .data = data, .engine = engine, .options = options };
+    *trial = (struct trial){ .reducer = reducer,
+                             .edits = edits,
+                             .step = engine->state.step,
+                             .data = data,
+                             .engine = engine,
+                             .options = options };
     trial->draft = draft_make(engine->state.text, edits);
     bool guarded = !(options & TRIAL_UNGUARDED) && clang_affordable(engine, draft_size(&trial->draft));
     if (guarded)
@@ -172,10 +182,14 @@ struct trial *trial_start(struct engine *engine, const char *reducer, GArray *ed
 static void record(struct engine *engine, const struct trial *trial)
 {
     struct store *store = engine->setup.store;
-    struct probe_record probe = { trial->step,         trial->reducer,
-                                  trial->edits,        trial->key,
-                                  verdict_names[trial->verdict], trial->opinion.known ? trial->opinion.errors : -1,
-                                  trial->started - engine->epoch, trial->seconds };
+    struct probe_record probe = { trial->step,
+                                  trial->reducer,
+                                  trial->edits,
+                                  trial->key,
+                                  verdict_names[trial->verdict],
+                                  trial->opinion.known ? trial->opinion.errors : -1,
+                                  trial->started - engine->epoch,
+                                  trial->seconds };
     int64_t id = store_add_probe(store, &probe);
     remember(&probe, engine->verdicts);
     engine->progress.probes++;
@@ -189,7 +203,8 @@ static void record(struct engine *engine, const struct trial *trial)
             store_add_sighting(store, key, identity, id);
     }
     if (trial->failure && trial->failure->kind == FAILURE_ENVIRONMENT)
-        die("%s keeps failing for a reason that is not in the code: %s\nThe same command goes on from here once that is mended.",
+        die("%s keeps failing for a reason that is not in the code: %s\nThe same command goes on from here once "
+            "that is mended.",
             trial->failure->tool, trial->failure->message);
 }
 
@@ -219,7 +234,8 @@ static struct size size_after(const struct state *state, const struct trial *tri
         return normal_size(bytes_text(text), 0, g_bytes_get_size(text));
     struct size before = normal_size(bytes_text(state->text), trial->draft.shared, g_bytes_get_size(state->text));
     struct size after = normal_size(bytes_text(text), trial->draft.shared, g_bytes_get_size(text));
-    return (struct size){ state->size.tokens - before.tokens + after.tokens, state->size.cost - before.cost + after.cost };
+    return (struct size){ state->size.tokens - before.tokens + after.tokens,
+                          state->size.cost - before.cost + after.cost };
 }
 
 void state_advance(struct engine *engine, GBytes *text, struct size size, int64_t parent, const char *reducer,
@@ -231,13 +247,14 @@ void state_advance(struct engine *engine, GBytes *text, struct size size, int64_
     g_bytes_unref(state->text);
     state->text = text;
     state->size = size;
-    state->step = store_add_step(engine->setup.store, &(struct step_record){ .parent = parent,
-                                                                             .reducer = reducer,
-                                                                             .edits = edits,
-                                                                             .flags = state->flags,
-                                                                             .tokens = size.tokens,
-                                                                             .bytes = (int64_t)g_bytes_get_size(text),
-                                                                             .seconds = clock_now() - engine->epoch });
+    state->step =
+        store_add_step(engine->setup.store, &(struct step_record){ .parent = parent,
+                                                                   .reducer = reducer,
+                                                                   .edits = edits,
+                                                                   .flags = state->flags,
+                                                                   .tokens = size.tokens,
+                                                                   .bytes = (int64_t)g_bytes_get_size(text),
+                                                                   .seconds = clock_now() - engine->epoch });
     if (engine->oracle && engine->oracle->rebase)
         engine->oracle->rebase(engine->oracle, text);
 }

@@ -20,20 +20,20 @@ struct engine {
     struct oracle *oracle;
     struct clang *clang;
     size_t floor, clang_floor; /* where the text begins that reducers see, and that Clang does */
-    struct opinion opinion; /* of the state, if known; while it is not, Clang guards nothing */
+    struct opinion opinion;    /* of the state, if known; while it is not, Clang guards nothing */
     bool guard_always;
     struct pool *pool;
     int running;
-    GQueue answered;          /* trials that the cache settled */
-    GHashTable *verdicts;     /* by key: what nvcc and Clang said */
-    GArray *prefix_hashes;    /* of the state's first blocks */
-    GHashTable *failed;       /* the keys of candidates that failed, perhaps on an older state */
-    GHashTable *pins, *kept;  /* what pruning has learnt: see struct brief */
+    GQueue answered;         /* trials that the cache settled */
+    GHashTable *verdicts;    /* by key: what nvcc and Clang said */
+    GArray *prefix_hashes;   /* of the state's first blocks */
+    GHashTable *failed;      /* the keys of candidates that failed, perhaps on an older state */
+    GHashTable *pins, *kept; /* what pruning has learnt: see struct brief */
     int invalid_guesses;
-    size_t own_bytes;          /* the user's own code at the end, until the sweep has taken it in */
-    double seconds_per_byte;  /* of a cold probe */
-    double slowest_success;   /* lately */
-    double epoch;             /* when the reduction began, by clock_now() */
+    size_t own_bytes;        /* the user's own code at the end, until the sweep has taken it in */
+    double seconds_per_byte; /* of a cold probe */
+    double slowest_success;  /* lately */
+    double epoch;            /* when the reduction began, by clock_now() */
     struct progress progress;
 };
 

@@ -23,9 +23,12 @@ bool tell_of_mistake(struct job *job, GString *advice)
     if (opinion.errors == 0)
         return false;
     /* What is missing is reported at the end of the token before it, which is a byte further on. */
-    g_autofree char *where = origin_of_offset(job, 0, opinion.offset - (opinion.offset > 0 && g_ascii_isspace(bytes_text(job->unit.text)[opinion.offset])));
-    g_string_append_printf(advice, "Clang finds a mistake in your code, which may be all that nvcc stumbles over:\n  %s: error: %s\n",
-                           where ? where : "", opinion.message);
+    g_autofree char *where = origin_of_offset(
+        job, 0,
+        opinion.offset - (opinion.offset > 0 && g_ascii_isspace(bytes_text(job->unit.text)[opinion.offset])));
+    g_string_append_printf(
+        advice, "Clang finds a mistake in your code, which may be all that nvcc stumbles over:\n  %s: error: %s\n",
+        where ? where : "", opinion.message);
     return true;
 }
 
@@ -39,16 +42,21 @@ static void tell_of_private_words(struct job *job, const struct result *result, 
         const char *text = strings_at(result->bundle->texts, i);
         struct lexer lexer = lexer_for_source(text, strlen(text), dialect_of(strings_at(result->bundle->names, i)));
         for (const struct word *word; (word = lexer_next(&lexer));) {
-            bool telling = word->kind == WORD_NAME ? !job->options.keep_names && !text_matches(word->text, "\\A([A-Za-z]\\d*|main|__\\w+|[.%].*|.*\\..*)\\z")
-                           : word->kind == WORD_STRING ? !text_matches(word->text, "\\A\"[=+]?\\w?\"\\z")
-                                                       : word->kind == WORD_DIRECTIVE && !text_matches(word->text, "\\A#\\s*(include|pragma\\z)");
+            bool telling =
+                word->kind == WORD_NAME
+                    ? !job->options.keep_names &&
+                          !text_matches(word->text, "\\A([A-Za-z]\\d*|main|__\\w+|[.%].*|.*\\..*)\\z")
+                : word->kind == WORD_STRING
+                    ? !text_matches(word->text, "\\A\"[=+]?\\w?\"\\z")
+                    : word->kind == WORD_DIRECTIVE && !text_matches(word->text, "\\A#\\s*(include|pragma\\z)");
             if (telling)
                 g_hash_table_add(own, (void *)word);
         }
     }
     /* A string may be a part of the original, but a name is the user's only if the source has it. */
     for (const struct word *word; g_hash_table_size(own) > 0 && (word = lexer_next(&source));)
-        if (word->kind == WORD_NAME && g_hash_table_remove(own, word) && !g_hash_table_contains(job_public_words(job), word))
+        if (word->kind == WORD_NAME && g_hash_table_remove(own, word) &&
+            !g_hash_table_contains(job_public_words(job), word))
             strings_add(kept, word->text);
     GHashTableIter rest;
     g_hash_table_iter_init(&rest, own);
@@ -56,15 +64,17 @@ static void tell_of_private_words(struct job *job, const struct result *result, 
         if (((const struct word *)word)->kind != WORD_NAME && !g_hash_table_contains(job_public_words(job), word))
             strings_add(kept, ((const struct word *)word)->text);
     for (guint i = 0; i < job->recipe.build.flags->len; i++)
-        if (flag_role(strings_at(job->recipe.build.flags, i)) == FLAG_PREPROCESSOR && !strchr(strings_at(job->recipe.build.flags, i), '/'))
+        if (flag_role(strings_at(job->recipe.build.flags, i)) == FLAG_PREPROCESSOR &&
+            !strchr(strings_at(job->recipe.build.flags, i), '/'))
             strings_add(kept, strings_at(job->recipe.build.flags, i));
     strings_sort(kept);
     guint count = kept->len;
     g_ptr_array_set_size(kept, (gint)MIN(count, MOST_LISTED));
     g_autofree char *list = strings_join(kept, ", ");
     if (count > 0)
-        g_string_append_printf(advice, "The failure needs these of your names and strings, so the result holds them: %s%s\n", list,
-                               count > MOST_LISTED ? ", and more" : "");
+        g_string_append_printf(
+            advice, "The failure needs these of your names and strings, so the result holds them: %s%s\n", list,
+            count > MOST_LISTED ? ", and more" : "");
 }
 
 static bool compiles(struct job *job, const GPtrArray *flags, GBytes *text)
@@ -77,7 +87,8 @@ static bool compiles(struct job *job, const GPtrArray *flags, GBytes *text)
     return failure && failure->kind == FAILURE_NONE;
 }
 
-/* A change is tried on the original, which is slow, only if it helps the reproducer. The first that works is enough. */
+/* A change is tried on the original, which is slow, only if it helps the reproducer. The first that works is
+ * enough. */
 static void try_flag_changes(struct job *job, GBytes *text, GString *advice)
 {
     g_autofree char *standard = flags_standard(job->command->flags);
@@ -105,11 +116,14 @@ static void try_edits(struct job *job, const struct result *result, GBytes *text
     for (guint i = 0; i < MIN(candidates->len, MOST_LISTED) && !stop_requested(); i++) {
         const struct candidate *candidate = candidates->pdata[i];
         g_autoptr(GBytes) edited = edits_apply(text, candidate->edits);
-        if (!compiles(job, job->recipe.build.flags, edited) || clang_opinion(engine_clang(job->engine), bytes_text(edited) + floor, 0).errors)
+        if (!compiles(job, job->recipe.build.flags, edited) ||
+            clang_opinion(engine_clang(job->engine), bytes_text(edited) + floor, 0).errors)
             continue;
-        g_autofree char *where = origin_of_offset(job, result->step, edits_at(candidate->edits, candidate->edits->len - 1)->start);
+        g_autofree char *where =
+            origin_of_offset(job, result->step, edits_at(candidate->edits, candidate->edits->len - 1)->start);
         g_autofree char *what = g_strdelimit(g_strdup(candidate->reducer->name), "-", ' ');
-        g_string_append_printf(advice, "Workaround to try: %s at %s. That makes the reproducer compile.\n", what, where ? where : "?");
+        g_string_append_printf(advice, "Workaround to try: %s at %s. That makes the reproducer compile.\n", what,
+                               where ? where : "?");
     }
     proposals_free(proposals);
 }

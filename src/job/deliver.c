@@ -14,7 +14,8 @@ static bool control_succeeds(const struct job *job, const struct bundle *bundle)
     const struct recipe *recipe = &job->recipe;
     if (!recipe->control.program)
         return true;
-    g_autoptr(Failure) failure = recipe_attempt(&(struct attempt){ &job->toolchain, recipe, &recipe->control, NULL, NULL }, bundle);
+    g_autoptr(Failure) failure =
+        recipe_attempt(&(struct attempt){ &job->toolchain, recipe, &recipe->control, NULL, NULL }, bundle);
     return failure->kind == FAILURE_NONE;
 }
 
@@ -73,7 +74,8 @@ struct result verify(struct job *job, bool finished, bool bare_too)
     /* Line breaks matter to few failures, so the plain text comes only after every form. */
     for (int laid_out = 1; laid_out >= !bare_too; laid_out--)
         for (int i = 0; i < count && !result.bundle; i++)
-            result = check(job, bundle_make(engine_state(job->engine)->text, forms[i], job->recipe.includes, laid_out));
+            result =
+                check(job, bundle_make(engine_state(job->engine)->text, forms[i], job->recipe.includes, laid_out));
     result.finished = finished;
     return result;
 }

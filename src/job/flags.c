@@ -29,7 +29,9 @@ static bool try_without(struct job *job, const GPtrArray *dropped)
     recipe->control.flags = other_control;
     bool standard = flags_last(dropped, FLAG_STANDARD) != NULL;
     /* A prelude that was preprocessed for one standard says nothing about another. */
-    enum route route = job->route == ROUTE_COLD || job->options.keep_includes || (standard && job->frozen) ? ROUTE_COLD : ROUTE_REPLAY;
+    enum route route = job->route == ROUTE_COLD || job->options.keep_includes || (standard && job->frozen)
+                           ? ROUTE_COLD
+                           : ROUTE_REPLAY;
     struct oracle *oracle = make_oracle(job, &build, route);
     bool same = reproduces(job, oracle, engine_state(job->engine)->text);
     oracle_free(oracle);

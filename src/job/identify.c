@@ -63,7 +63,8 @@ static void add_flag(GPtrArray *arguments, const struct command *command, const 
     strings_addf(arguments, "%s%s", g_str_has_prefix(flag, "-isystem") ? "-isystem=" : "-I", link);
 }
 
-struct failure *run_original(const struct job *job, const char *nvcc, const char *more_flags, struct pipeline **pipeline)
+struct failure *run_original(const struct job *job, const char *nvcc, const char *more_flags,
+                             struct pipeline **pipeline)
 {
     const struct command *command = job->command;
     g_autofree char *folder = scratch_folder();
@@ -99,7 +100,8 @@ static struct failure *run_once(struct job *job, struct pipeline **pipeline)
     struct failure *failure;
     if (job->recipe.script || command_direct_tool(job->command)) {
         g_autoptr(Bundle) bundle = bundle_make(job->unit.text, FORM_BARE, NULL, false);
-        failure = recipe_attempt(&(struct attempt){ &job->toolchain, &job->recipe, &job->recipe.build, NULL, NULL }, bundle);
+        failure = recipe_attempt(&(struct attempt){ &job->toolchain, &job->recipe, &job->recipe.build, NULL, NULL },
+                                 bundle);
     } else {
         failure = run_original(job, NULL, NULL, pipeline);
     }
@@ -125,20 +127,23 @@ void measure_rate(struct job *job, bool doubted)
         runs = job->failures < job->runs ? RATE_RUNS : runs;
     }
     if (job->failures < job->runs)
-        say("it failed in %d of %d runs, so each candidate gets up to %d", job->failures, job->runs, job_repeats(job));
+        say("it failed in %d of %d runs, so each candidate gets up to %d", job->failures, job->runs,
+            job_repeats(job));
 }
 
 static void find_failure(struct job *job)
 {
     double start = clock_now();
     run_again(job);
-    bool device_text = job->command && job->command->inputs->len == 1 && is_preprocessed(strings_at(job->command->inputs, 0));
+    bool device_text =
+        job->command && job->command->inputs->len == 1 && is_preprocessed(strings_at(job->command->inputs, 0));
     if (device_text && !job->unit.text && job->wanted->kind <= FAILURE_ERRORS) {
         strings_add(job->command->flags, "-cubin"); /* it may have been preprocessed for the device */
         job->runs = 0;
         run_again(job);
     }
-    while (job->wanted->kind == FAILURE_NONE && job->runs < FIRST_TRIES && clock_now() - start + job->seconds < TRYING_SECONDS)
+    while (job->wanted->kind == FAILURE_NONE && job->runs < FIRST_TRIES &&
+           clock_now() - start + job->seconds < TRYING_SECONDS)
         run_again(job);
     job->failures = job->wanted->kind != FAILURE_NONE;
 }
@@ -148,7 +153,8 @@ static void find_script_failure(struct job *job)
 {
     for (int as_lines = 0; as_lines <= 1 && (!job->wanted || job->wanted->kind == FAILURE_NONE); as_lines++) {
         take_script_subject(job, as_lines);
-        for (job->runs = 0; job->runs < FIRST_TRIES && (job->runs == 0 || (job->wanted->kind == FAILURE_NONE && job->seconds < 1));)
+        for (job->runs = 0; job->runs < FIRST_TRIES &&
+                            (job->runs == 0 || (job->wanted->kind == FAILURE_NONE && job->seconds < 1));)
             run_again(job);
     }
     job->failures = job->wanted->kind != FAILURE_NONE;
@@ -201,12 +207,16 @@ static bool is_worth_reducing(struct job *job, json_t *summary)
         return refuse(job, summary, "passes",
                       options->test  ? "the test script does not succeed on the input."
                       : options->run ? "the input does not fail: it builds and runs."
-                                     : "the input does not fail: nvcc compiles it.", NULL);
+                                     : "the input does not fail: nvcc compiles it.",
+                      NULL);
     if (failure->kind == FAILURE_HANG && (!strcmp(failure->tool, "program") || !strcmp(failure->tool, "script")))
-        die("the %s does not end within %g s. Raise --timeout; to reduce a hang, run it under timeout(1).", failure->tool, job->toolchain.timeout);
+        die("the %s does not end within %g s. Raise --timeout; to reduce a hang, run it under timeout(1).",
+            failure->tool, job->toolchain.timeout);
     if (options->signature && !options->test && !signature_matches(options->signature, failure)) {
-        g_autofree char *why = g_strdup_printf("it fails, but its output does not match --signature \"%s\".", options->signature);
-        return refuse(job, summary, "mismatch", why, failure->kind == FAILURE_ERRORS ? NULL : "Leave --signature out to reduce that failure.");
+        g_autofree char *why =
+            g_strdup_printf("it fails, but its output does not match --signature \"%s\".", options->signature);
+        return refuse(job, summary, "mismatch", why,
+                      failure->kind == FAILURE_ERRORS ? NULL : "Leave --signature out to reduce that failure.");
     }
     if (failure->kind == FAILURE_ERRORS && options->signature)
         follow_named_error(job);
@@ -217,6 +227,14 @@ static bool is_worth_reducing(struct job *job, json_t *summary)
         die("the program fails, but without a control it would be reduced to `int main() { return 1; }`.\n"
             "Say how it is built so that it works, with --good-flags, --good-nvcc or --good.");
     return true;
+}
+
+void summarize_failure(const struct job *job, json_t *summary)
+{
+    json_object_update_new(
+        summary, json_pack("{so so so so so}", "title", json_take_text(failure_title(job->wanted)), "key",
+                           json_take_text(failure_key(job->wanted)), "failure", failure_to_json(job->wanted),
+                           "toolkit", json_text(job->version), "nvcc", json_text(job->toolchain.nvcc)));
 }
 
 bool identify(struct job *job, json_t *summary)
@@ -235,18 +253,17 @@ bool identify(struct job *job, json_t *summary)
         json_set_text(summary, "status", "stopped");
         return false;
     }
-    if (failure->kind == FAILURE_ENVIRONMENT || (failure->kind == FAILURE_ERRORS && !strcmp(failure->tool, "nvcc"))) {
+    if (failure->kind == FAILURE_ENVIRONMENT ||
+        (failure->kind == FAILURE_ERRORS && !strcmp(failure->tool, "nvcc"))) {
         say_quoted(failure->output);
-        die("%s fails for a reason that is not in the code%s%s", failure->tool, *failure->message ? ": " : ".", failure->message);
+        die("%s fails for a reason that is not in the code%s%s", failure->tool, *failure->message ? ": " : ".",
+            failure->message);
     }
-    g_autofree char *title = failure_title(failure);
-    g_autofree char *key = failure_key(failure);
-    json_object_update_new(summary, json_pack("{so so so so}", "title", json_text(title), "key", json_text(key), "failure",
-                                              failure_to_json(failure), "toolkit", json_text(job->version)));
+    summarize_failure(job, summary);
     if (!is_worth_reducing(job, summary))
         return false;
     if (!job->quiet)
-        say("found: %s", key);
+        say("found: %s", json_get_text(summary, "key"));
     if (job->failures < job->runs || job->options.run || job->options.test)
         measure_rate(job, false);
     if (job->pipeline)

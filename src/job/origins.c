@@ -30,9 +30,11 @@ static void describe_lines(struct store *store, const struct origins *origins, i
     g_autoptr(GArray) offsets = g_array_copy((GArray *)starts);
     store_trace_back(store, step, offsets);
     for (guint i = 0; lines[i] && lines[i + 1]; i++) {
-        bool known = i < starts->len && g_array_index(starts, size_t, i) != NO_ORIGIN && text_matches(lines[i], "\\w");
+        bool known =
+            i < starts->len && g_array_index(starts, size_t, i) != NO_ORIGIN && text_matches(lines[i], "\\w");
         g_autofree char *where = known ? place(origins, g_array_index(offsets, size_t, i)) : NULL;
-        g_string_append_printf(out, "  %-*s%s%s\n", where ? SOURCE_COLUMN : 0, lines[i], where ? " // " : "", where ? where : "");
+        g_string_append_printf(out, "  %-*s%s%s\n", where ? SOURCE_COLUMN : 0, lines[i], where ? " // " : "",
+                               where ? where : "");
     }
 }
 
@@ -41,10 +43,12 @@ static int64_t before_renaming(struct store *store, int64_t step, int64_t *last_
 {
     g_autoptr(GArray) steps = store_ancestry(store, step);
     guint i = steps->len;
-    while (i > 0 && !text_matches(store_step(store, g_array_index(steps, int64_t, i - 1)).reducer, "-name\\z|\\A(flags|go-back)\\z"))
+    while (i > 0 && !text_matches(store_step(store, g_array_index(steps, int64_t, i - 1)).reducer,
+                                  "-name\\z|\\A(flags|go-back)\\z"))
         i--;
     *last_renaming = i ? g_array_index(steps, int64_t, i - 1) : step;
-    while (i > 1 && text_matches(store_step(store, g_array_index(steps, int64_t, i - 1)).reducer, "\\A(hide-name|neutral-name|flags|go-back)\\z"))
+    while (i > 1 && text_matches(store_step(store, g_array_index(steps, int64_t, i - 1)).reducer,
+                                 "\\A(hide-name|neutral-name|flags|go-back)\\z"))
         i--;
     return i ? g_array_index(steps, int64_t, i - 1) : step;
 }
@@ -58,14 +62,17 @@ static void describe_names(struct store *store, int64_t step, GString *out)
     struct lexer old = lexer_for_normal(bytes_text(old_text), 0, g_bytes_get_size(old_text));
     struct lexer new = lexer_for_normal(bytes_text(new_text), 0, g_bytes_get_size(new_text));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (const struct word *was, *is; (was = lexer_next(&old)) && (is = lexer_next(&new)) && g_hash_table_size(seen) < MOST_NAMES;)
+    for (const struct word *was, *is;
+         (was = lexer_next(&old)) && (is = lexer_next(&new)) && g_hash_table_size(seen) < MOST_NAMES;)
         if (was != is && is->kind == WORD_NAME && g_hash_table_add(seen, (void *)is))
-            g_string_append_printf(out, "%s%s = %s", g_hash_table_size(seen) == 1 ? "Names: " : ", ", is->text, was->text);
+            g_string_append_printf(out, "%s%s = %s", g_hash_table_size(seen) == 1 ? "Names: " : ", ", is->text,
+                                   was->text);
     if (g_hash_table_size(seen) > 0)
         g_string_append_c(out, '\n');
 }
 
-void describe_origins(struct store *store, const struct origins *origins, int64_t step, const struct bundle *bundle, GString *out)
+void describe_origins(struct store *store, const struct origins *origins, int64_t step, const struct bundle *bundle,
+                      GString *out)
 {
     for (guint i = 0; i < bundle->names->len; i++) {
         g_string_append_printf(out, "%s, with where each line comes from:\n", strings_at(bundle->names, i));

@@ -12,9 +12,10 @@
 #include "syntax/sections.h"
 
 /* What a program may decay into is undefined behaviour, which these warnings catch. */
-static const char *const behaviour_warnings = "-Werror=uninitialized -Werror=sometimes-uninitialized -Werror=return-type "
-                                              "-Werror=null-dereference -Werror=division-by-zero -Werror=array-bounds "
-                                              "-Werror=return-stack-address -Werror=format";
+static const char *const behaviour_warnings =
+    "-Werror=uninitialized -Werror=sometimes-uninitialized -Werror=return-type "
+    "-Werror=null-dereference -Werror=division-by-zero -Werror=array-bounds "
+    "-Werror=return-stack-address -Werror=format";
 
 /* How long a compile that is not stuck is taken to last, when only the stuck one has been seen. */
 enum { RUNAWAY_SECONDS = 2 };
@@ -24,7 +25,8 @@ static struct oracle *oracle_for(struct job *job, const struct invocation *invoc
     if (route == ROUTE_COLD)
         return cold_new(&job->toolchain, &job->recipe, invocation, job->cold_form, job->objects);
     size_t memory = route == ROUTE_SNAPSHOTS ? MAX(machine_free_memory() / 2, 1) : 0;
-    return replay_new(&job->toolchain, invocation, job->wanted, job->recipe.control.program ? (memory + 1) / 2 : memory);
+    return replay_new(&job->toolchain, invocation, job->wanted,
+                      job->recipe.control.program ? (memory + 1) / 2 : memory);
 }
 
 struct oracle *make_oracle(struct job *job, const struct invocation *build, enum route route)
@@ -82,7 +84,8 @@ struct clang *make_clang(struct job *job, const GPtrArray *flags, GBytes *text, 
 {
     if (job->recipe.script || strstr(bytes_text(job->unit.text), BOUNDARY_MARK "repro.ptx\n"))
         return NULL;
-    g_autofree char *prefix = job_has_prelude(job) ? g_strndup(bytes_text(text), floor) : library_context(job, flags);
+    g_autofree char *prefix =
+        job_has_prelude(job) ? g_strndup(bytes_text(text), floor) : library_context(job, flags);
     if (!prefix)
         return NULL;
     g_autofree char *context = g_strconcat(job_has_prelude(job) ? keyword_macros : "", prefix, NULL);
@@ -115,6 +118,14 @@ void equip_engine(struct job *job)
     equip(job);
 }
 
+/* The size of the user's own code at the end, if no step has touched it yet; or 0. */
+static size_t own_bytes_left(const struct job *job)
+{
+    GBytes *text = engine_state(job->engine)->text;
+    const char *own = bytes_text(job->unit.text) + origins_library_end(job->unit.origins);
+    return g_str_has_suffix(bytes_text(text), own) ? strlen(own) : 0;
+}
+
 static bool try_route(struct job *job, enum route route)
 {
     if (stop_requested())
@@ -123,10 +134,13 @@ static bool try_route(struct job *job, enum route route)
     if (!job->engine)
         job_begin(job);
     job->route = route;
-    job->frozen = job_has_prelude(job) && (job->options.keep_includes || (route == ROUTE_COLD && job->cold_form == FORM_BODY));
+    job->frozen = job_has_prelude(job) &&
+                  (job->options.keep_includes || (route == ROUTE_COLD && job->cold_form == FORM_BODY));
     bool equipped = equip(job), untouched = g_bytes_equal(engine_state(job->engine)->text, job->unit.text);
     if (equipped && untouched && route != ROUTE_COLD)
         engine_prune(job->engine, origins_library_end(job->unit.origins));
+    else if (equipped)
+        engine_note_own_code(job->engine, own_bytes_left(job));
     if (!equipped || !(engine_try(job->engine, "check", NULL) || stop_requested())) {
         job->route = before;
         return false;
@@ -235,10 +249,12 @@ static bool fails_in_one_compile(const struct job *job)
 
 bool choose_route(struct job *job)
 {
-    bool found = job->unit.text ? resume_route(job) || abandon(job)
-                                : (fails_in_one_compile(job) && try_units(job)) || (!stop_requested() && try_files(job));
+    bool found = job->unit.text
+                     ? resume_route(job) || abandon(job)
+                     : (fails_in_one_compile(job) && try_units(job)) || (!stop_requested() && try_files(job));
     if (!found && !stop_requested())
-        die("the failure does not show outside your tree, so it cannot be reduced this way. A script can: see --test.");
+        die("the failure does not show outside your tree, so it cannot be reduced this way. A script can: see "
+            "--test.");
     return found;
 }
 

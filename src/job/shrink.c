@@ -95,9 +95,11 @@ static bool clang_objects(const struct job *job)
 static void regain_validity(struct job *job)
 {
     if (job->options.allow_invalid || job->frozen || !job_has_prelude(job) || !engine_clang(job->engine) ||
-        job->wanted->error_count > 0 || stop_requested() || !clang_objects(job) || opinion_of_source(job).errors > 0)
+        job->wanted->error_count > 0 || stop_requested() || !clang_objects(job) ||
+        opinion_of_source(job).errors > 0)
         return;
-    say("Clang rejects this result but not your code, so the reduction is done again with Clang checking every step");
+    say("Clang rejects this result but not your code, so the reduction is done again with Clang checking every "
+        "step");
     int64_t invalid = state_of(job)->step;
     g_autoptr(GArray) steps = store_ancestry(job->store, invalid);
     return_to(job, g_array_index(steps, int64_t, 0));
@@ -129,7 +131,8 @@ static struct result retry_with_real_prelude(struct job *job, int64_t unscrubbed
     if (!restore_prelude(job, remains)) {
         if (!go_back(job, unscrubbed, body_fails_cold))
             return (struct result){ 0 };
-        say("the result does not hold with nvcc's own prelude; going on from %" G_GINT64_FORMAT " tokens with it in place",
+        say("the result does not hold with nvcc's own prelude; going on from %" G_GINT64_FORMAT
+            " tokens with it in place",
             state_of(job)->size.tokens);
         equip_engine(job);
         if (!restore_prelude(job, ""))
@@ -183,7 +186,8 @@ static struct result resume_finished(struct job *job)
         return (struct result){ 0 };
     if (final != state_of(job)->step)
         return_to(job, final);
-    job->frozen |= job_has_prelude(job) && common_prefix(state_of(job)->text, job->unit.text) >= prelude_end(job->unit.text);
+    job->frozen |=
+        job_has_prelude(job) && common_prefix(state_of(job)->text, job->unit.text) >= prelude_end(job->unit.text);
     equip_engine(job);
     reduce_includes(job);
     return verify(job, true, true);

@@ -78,7 +78,8 @@ void take_command(struct job *job)
     const char *first = NULL, *mode = flags_last(command->flags, FLAG_MODE);
     for (guint i = 0; i < command->inputs->len; i++) {
         check_input(command, strings_at(command->inputs, i));
-        first = !first && command_compiles(command, strings_at(command->inputs, i)) ? strings_at(command->inputs, i) : first;
+        first = !first && command_compiles(command, strings_at(command->inputs, i)) ? strings_at(command->inputs, i)
+                                                                                    : first;
     }
     if (!first)
         die("the command names no source file to reduce. For a name that nvcc does not know, add -x cu.");
@@ -88,12 +89,14 @@ void take_command(struct job *job)
     job->toolchain.nvcc = command_find_nvcc(command, options->nvcc);
     job->version = toolchain_version(&job->toolchain);
     if (!job->version && !stop_requested())
-        die("%s is not nvcc: its --version does not say so. For another compiler, use --test.", job->toolchain.nvcc);
+        die("%s is not nvcc: its --version does not say so. For another compiler, use --test.",
+            job->toolchain.nvcc);
     job->recipe.run = options->run ? run_command(job) : NULL;
     job->recipe.signature = options->run ? g_strdup(options->signature) : NULL;
 }
 
-static void set_invocation(struct invocation *invocation, const char *program, bool is_nvcc, GPtrArray *flags, GPtrArray *inputs)
+static void set_invocation(struct invocation *invocation, const char *program, bool is_nvcc, GPtrArray *flags,
+                           GPtrArray *inputs)
 {
     g_free(invocation->program);
     g_ptr_array_unref(invocation->flags);
@@ -120,7 +123,8 @@ static void derive_control(struct job *job)
     g_ptr_array_insert(words, 0, g_strdup("nvcc"));
     struct command *more = parse_or_die(words, job->command->directory);
     g_autofree char *nvcc = options->good_nvcc ? toolkit_nvcc(options->good_nvcc) : g_strdup(job->toolchain.nvcc);
-    set_invocation(&job->recipe.control, nvcc, true, flags_override(job->recipe.build.flags, more->flags), strings_copy(job->recipe.build.inputs));
+    set_invocation(&job->recipe.control, nvcc, true, flags_override(job->recipe.build.flags, more->flags),
+                   strings_copy(job->recipe.build.inputs));
     command_free(more);
 }
 
@@ -169,7 +173,8 @@ static GPtrArray *unit_flags(const struct job *job, const struct step *front, bo
     GPtrArray *flags = flags_without(given, dropped | (job->options.keep_includes ? 0 : FLAG_PREPROCESSOR));
     flags_make_absolute(flags, job->command->directory);
     for (guint i = flags->len; narrow && i-- > 0;)
-        if (strchr(strings_at(flags, i), '/') && !(flag_role(strings_at(flags, i)) & (FLAG_HOST_COMPILER | FLAG_PREPROCESSOR)))
+        if (strchr(strings_at(flags, i), '/') &&
+            !(flag_role(strings_at(flags, i)) & (FLAG_HOST_COMPILER | FLAG_PREPROCESSOR)))
             g_ptr_array_remove_index(flags, i);
     if (target)
         strings_add(flags, target);
@@ -187,7 +192,8 @@ static GPtrArray *own_system_folders(const struct command *command)
 {
     GPtrArray *folders = strings_new();
     for (guint i = 0; i < command->flags->len; i++) {
-        char *folder = text_capture(strings_at(command->flags, i), "(?:-isystem|--system-include|-idirafter)=?(?!/usr/include|.*/cuda[^/]*/)(.+)");
+        char *folder = text_capture(strings_at(command->flags, i),
+                                    "(?:-isystem|--system-include|-idirafter)=?(?!/usr/include|.*/cuda[^/]*/)(.+)");
         if (folder)
             g_ptr_array_add(folders, folder);
     }
@@ -208,7 +214,8 @@ bool take_unit_subject(struct job *job, int way)
     set_unit(job, unit_from_preprocessed(text, MAIN_FILE, options, own_folders));
     g_ptr_array_set_size(job->recipe.includes, 0);
     strings_extend(job->recipe.includes, job->unit.includes);
-    set_invocation(&job->recipe.build, job->toolchain.nvcc, true, unit_flags(job, front, !(way & WIDE_FLAGS)), strings_from_shell(MAIN_FILE));
+    set_invocation(&job->recipe.build, job->toolchain.nvcc, true, unit_flags(job, front, !(way & WIDE_FLAGS)),
+                   strings_from_shell(MAIN_FILE));
     derive_control(job);
     return true;
 }
@@ -223,7 +230,9 @@ static void add_headers(const struct job *job, const char *input, GPtrArray *pat
     g_ptr_array_insert(arguments, 0, g_strdup(job->toolchain.nvcc));
     strings_add(arguments, "-MM");
     strings_add(arguments, input);
-    g_autofree char *rule = text_matches(input, "[\"$`,]") ? NULL : process_ask(arguments, job->toolchain.environment, command->directory);
+    g_autofree char *rule = text_matches(input, "[\"$`,]")
+                                ? NULL
+                                : process_ask(arguments, job->toolchain.environment, command->directory);
     g_autofree char *list = text_replace(rule ? rule : "", "\\A.*? : |\\\\\\n", " ");
     g_autoptr(GPtrArray) named = strings_from_shell(list);
     for (guint i = named ? named->len : 0; i-- > 1;) { /* a header comes before those that include it */
@@ -231,6 +240,19 @@ static void add_headers(const struct job *job, const char *input, GPtrArray *pat
         if (!strstr(strings_at(named, i), "/bin/../") && file_exists(path) && strings_find(paths, path) < 0)
             strings_add(paths, path);
     }
+}
+
+GPtrArray *files_read(const struct job *job)
+{
+    GPtrArray *paths = strings_new();
+    strings_add(paths, job->toolchain.nvcc);
+    for (guint i = 0; !command_direct_tool(job->command) && i < job->command->inputs->len; i++) {
+        const char *input = strings_at(job->command->inputs, i);
+        g_ptr_array_add(paths, g_canonicalize_filename(input, job->command->directory));
+        if (command_compiles(job->command, input))
+            add_headers(job, input, paths);
+    }
+    return paths;
 }
 
 /* A command's inputs under their new names. */
@@ -286,7 +308,8 @@ static void take_whole_control(struct job *job, const GPtrArray *paths, const GP
     if (!good->compiler || good->inputs->len == 0)
         die("--good takes a whole command, with its compiler and the same sources.");
     bool is_nvcc = g_str_has_suffix(good->compiler, "nvcc");
-    g_autofree char *program = command_find_nvcc(good, !strcmp(good->compiler, "nvcc") ? job->toolchain.nvcc : NULL);
+    g_autofree char *program =
+        command_find_nvcc(good, !strcmp(good->compiler, "nvcc") ? job->toolchain.nvcc : NULL);
     GPtrArray *flags = is_nvcc ? files_flags(job, good) : foreign_flags(good, good->inputs);
     if (!is_nvcc && !good->output && job->recipe.run)
         strings_add(flags, "-o" PROGRAM_NAME);
@@ -324,14 +347,16 @@ void take_files_subject(struct job *job)
         lead = command_is_cuda(command, strings_at(sources, i)) ? i : lead;
     for (guint i = 0; i < sources->len; i++) {
         const char *path = strings_at(sources, i);
-        g_ptr_array_add(names, neutral_file_name(i == lead ? 0 : i + (i < lead), command_is_cuda(command, path) ? MAIN_FILE : path));
+        g_ptr_array_add(names, neutral_file_name(i == lead ? 0 : i + (i < lead),
+                                                 command_is_cuda(command, path) ? MAIN_FILE : path));
     }
     strings_extend(paths, sources);
     set_unit(job, unit_from_lists(paths, names, true));
     job->device = false;
     g_ptr_array_set_size(job->recipe.includes, 0);
     strings_extend(job->recipe.includes, job->unit.includes);
-    set_invocation(&job->recipe.build, job->toolchain.nvcc, true, files_flags(job, command), renamed_inputs(command, paths, names));
+    set_invocation(&job->recipe.build, job->toolchain.nvcc, true, files_flags(job, command),
+                   renamed_inputs(command, paths, names));
     if (job->options.good)
         take_whole_control(job, paths, names);
     else
@@ -353,7 +378,8 @@ void take_direct_subject(struct job *job)
     g_autoptr(GPtrArray) names = strings_from_shell(is_ptxas ? "repro.ptx" : "repro.ii");
     g_ptr_array_add(paths, g_canonicalize_filename(strings_at(inputs, 0), command->directory));
     g_autoptr(GBytes) text = file_read(strings_at(paths, 0));
-    set_unit(job, is_ptxas ? unit_from_lists(paths, names, false) : unit_from_preprocessed(text, strings_at(names, 0), 0, NULL));
+    set_unit(job, is_ptxas ? unit_from_lists(paths, names, false)
+                           : unit_from_preprocessed(text, strings_at(names, 0), 0, NULL));
     g_autofree char *program = toolkit_tool(job, command->compiler);
     GPtrArray *flags = foreign_flags(command, inputs);
     if (!is_ptxas && strings_find(flags, "--gen_module_id_file") < 0)
@@ -366,16 +392,12 @@ void take_direct_subject(struct job *job)
 
 static void add_tree(const char *name, GPtrArray *paths, GPtrArray *names, const char *suffix)
 {
-    g_autoptr(GDir) folder = g_dir_open(name, 0, NULL);
-    g_autoptr(GPtrArray) entries = strings_new();
-    for (const char *entry; folder && (entry = g_dir_read_name(folder));)
-        if (*entry != '.')
-            g_ptr_array_add(entries, g_build_filename(name, entry, NULL));
-    strings_sort(entries);
-    for (guint i = 0; i < entries->len; i++)
-        if (!g_file_test(strings_at(entries, i), G_FILE_TEST_IS_SYMLINK) || !g_file_test(strings_at(entries, i), G_FILE_TEST_IS_DIR))
+    g_autoptr(GPtrArray) entries = g_file_test(name, G_FILE_TEST_IS_DIR) ? folder_entries(name) : NULL;
+    for (guint i = 0; entries && i < entries->len; i++)
+        if (!g_file_test(strings_at(entries, i), G_FILE_TEST_IS_SYMLINK) ||
+            !g_file_test(strings_at(entries, i), G_FILE_TEST_IS_DIR))
             add_tree(strings_at(entries, i), paths, names, suffix);
-    if (folder)
+    if (entries)
         return;
     g_autofree char *here = g_get_current_dir();
     g_autofree char *path = g_canonicalize_filename(name, here);

@@ -28,7 +28,8 @@ static json_t *without_paths(const char *text)
 }
 
 /* A file or folder of the user's machine cannot go into a script, so its flag is left to whoever runs it. */
-static json_t *describe_invocation(const struct invocation *invocation, const struct bundle *bundle, json_t *missing)
+static json_t *describe_invocation(const struct invocation *invocation, const struct bundle *bundle,
+                                   json_t *missing)
 {
     g_autoptr(GPtrArray) arguments = invocation_arguments(invocation, bundle);
     g_autofree char *program = invocation->is_nvcc ? g_strdup("nvcc") : g_path_get_basename(invocation->program);
@@ -41,7 +42,8 @@ static json_t *describe_invocation(const struct invocation *invocation, const st
             if (!g_file_test(flag_value(word), G_FILE_TEST_IS_DIR))
                 json_array_append_new(words, json_sprintf("-ccbin=%s", strrchr(word, '/') + 1));
         } else if (missing) {
-            json_array_append_new(missing, json_take_text(*word == '-' ? text_replace(word, "/.*", "PATH") : g_strdup("an object or library")));
+            json_array_append_new(missing, json_take_text(*word == '-' ? text_replace(word, "/.*", "PATH")
+                                                                       : g_strdup("an object or library")));
         }
     }
     return words;
@@ -71,17 +73,20 @@ static void describe_system(const struct job *job, json_t *report)
     uname(&system);
     g_autofree char *name = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
     json_object_set_new(report, "versions",
-                        json_pack("{so so so ss}", "nvcc", json_text(job->version), "host_compiler", json_text(job->host_version), "os",
-                                  json_sprintf("%s, %s", name ? name : "Linux", system.machine), "cureduce", PACKAGE_VERSION));
+                        json_pack("{so so so ss}", "nvcc", json_text(job->version), "host_compiler",
+                                  json_text(job->host_version), "os",
+                                  json_sprintf("%s, %s", name ? name : "Linux", system.machine), "cureduce",
+                                  PACKAGE_VERSION));
 }
 
 static void measure_reproduction(struct job *job, const struct result *result, json_t *report)
 {
-    json_t *rate = json_pack("{si si si si}", "original_runs", job->runs, "original_failures", job->failures, "runs", result->runs,
-                             "failures", result->failures);
+    json_t *rate = json_pack("{si si si si}", "original_runs", job->runs, "original_failures", job->failures,
+                             "runs", result->runs, "failures", result->failures);
     json_object_set_new(report, "reproduces", rate);
     g_autoptr(GBytes) text = quick_text(job, result);
-    struct oracle *replay = text && !job->frozen ? replay_new(&job->toolchain, &job->recipe.build, job->wanted, 0) : NULL;
+    struct oracle *replay =
+        text && !job->frozen ? replay_new(&job->toolchain, &job->recipe.build, job->wanted, 0) : NULL;
     int runs = 0, failures = 0;
     for (; replay && runs < REPLAYS && !stop_requested(); runs++) {
         g_autoptr(Failure) failure = probe_text(job, replay, text);
@@ -129,9 +134,11 @@ static bool names_only_libraries(struct job *job, const char *message)
 struct opinion opinion_of_source(struct job *job)
 {
     if (!job->source_judged) {
-        struct clang *clang = make_clang(job, job->command ? job->command->flags : job->recipe.build.flags, job->unit.text, 0);
+        struct clang *clang =
+            make_clang(job, job->command ? job->command->flags : job->recipe.build.flags, job->unit.text, 0);
         if (clang)
-            job->source_opinion = clang_opinion(clang, bytes_text(job->unit.text), origins_library_end(job->unit.origins));
+            job->source_opinion =
+                clang_opinion(clang, bytes_text(job->unit.text), origins_library_end(job->unit.origins));
         clang_free(clang);
         if (job->source_opinion.limits > 0 && names_only_libraries(job, job->source_opinion.message))
             job->source_opinion = (struct opinion){ .known = false };
@@ -151,7 +158,8 @@ static void locate(const struct bundle *bundle, size_t offset, json_t *json)
             if (start > offset || start < nearest)
                 continue;
             nearest = start;
-            json_object_update_new(json, json_pack("{ss si}", "file", strings_at(bundle->names, file), "line", line + 1));
+            json_object_update_new(json,
+                                   json_pack("{ss si}", "file", strings_at(bundle->names, file), "line", line + 1));
         }
     }
 }
@@ -163,7 +171,9 @@ static void ask_clang(struct job *job, const struct result *result, json_t *repo
     if (!engine_clang(job->engine) || g_bytes_get_size(text) - floor > QUICK_BYTES)
         return;
     struct opinion opinion = clang_opinion(engine_clang(job->engine), bytes_text(text) + floor, 0);
-    const char *verdict = opinion.errors ? "rejects" : opinion.known && !opinion.limits ? "accepts" : "inconclusive";
+    const char *verdict = opinion.errors                     ? "rejects"
+                          : opinion.known && !opinion.limits ? "accepts"
+                                                             : "inconclusive";
     json_t *json = json_pack("{ss}", "verdict", verdict);
     if (opinion.errors) {
         json_object_set_new(json, "error", without_paths(opinion.message));
@@ -180,15 +190,16 @@ json_t *survey(struct job *job, const struct result *result)
     json_t *failure = failure_to_json(result->failure);
     json_object_set_new(failure, "message", without_paths(result->failure->message));
     json_object_set_new(report, "failure", failure);
-    json_object_set_new(report, "output", job->recipe.script ? json_string("") : without_paths(result->failure->output));
+    json_object_set_new(report, "output",
+                        job->recipe.script ? json_string("") : without_paths(result->failure->output));
     if (job->wanted->kind == FAILURE_HANG)
         json_object_set_new(report, "timeout", json_real(job->toolchain.timeout));
     if (job->wanted->kind == FAILURE_MEMORY)
         json_object_set_new(report, "memory_kb", json_integer((json_int_t)(job->toolchain.memory / 1024)));
     json_t *sources = json_array();
     for (guint i = 0; i < result->bundle->names->len; i++)
-        json_array_append_new(sources, json_pack("{so so}", "name", json_text(strings_at(result->bundle->names, i)), "text",
-                                                 json_text(strings_at(result->bundle->texts, i))));
+        json_array_append_new(sources, json_pack("{so so}", "name", json_text(strings_at(result->bundle->names, i)),
+                                                 "text", json_text(strings_at(result->bundle->texts, i))));
     json_object_set_new(report, "sources", sources);
     describe_commands(job, result, report);
     describe_system(job, report);

@@ -9,7 +9,8 @@
 
 #include <glob.h>
 
-static const char usual_places[] = "{/usr/local/cuda*,/opt/cuda*,/opt/nvidia/hpc_sdk/*/*/cuda/*,/usr/lib/nvidia-cuda-toolkit}/bin/nvcc";
+static const char usual_places[] =
+    "{/usr/local/cuda*,/opt/cuda*,/opt/nvidia/hpc_sdk/*/*/cuda/*,/usr/lib/nvidia-cuda-toolkit}/bin/nvcc";
 
 char *toolkit_nvcc(const char *path)
 {
@@ -93,16 +94,20 @@ static const char *compare(const struct failure *wanted, const struct failure *f
     bool same_tool = strcmp(wanted->tool, found->tool) == 0;
     if (same_tool && wanted->kind == found->kind && wanted->number == found->number && strcmp(mine, theirs) == 0)
         return "fails in the same way";
-    return same_tool && failure_is_crash(wanted) && failure_is_crash(found) ? "crashes otherwise, possibly the same bug" : "fails otherwise";
+    return same_tool && failure_is_crash(wanted) && failure_is_crash(found)
+               ? "crashes otherwise, possibly the same bug"
+               : "fails otherwise";
 }
 
 static json_t *try_toolkit(struct job *job, const struct result *result, const char *version, char *nvcc)
 {
     struct invocation build = job->recipe.build;
     build.program = nvcc;
-    g_autoptr(Failure) failure = strcmp(version, job->version) == 0
-                                     ? NULL
-                                     : recipe_attempt(&(struct attempt){ &job->toolchain, &job->recipe, &build, NULL, NULL }, result->bundle);
+    g_autoptr(Failure) failure =
+        strcmp(version, job->version) == 0
+            ? NULL
+            : recipe_attempt(&(struct attempt){ &job->toolchain, &job->recipe, &build, NULL, NULL },
+                             result->bundle);
     g_autofree char *title = failure_title(failure ? failure : job->wanted);
     const char *verdict = compare(job->wanted, failure ? failure : job->wanted);
     json_t *row = json_pack("{ss ss}", "version", version, "verdict", verdict);
@@ -124,7 +129,8 @@ static char *release_of(const json_t *rows, size_t index)
 static void tell_history(json_t *report, const json_t *rows, size_t own)
 {
     size_t first = own;
-    while (first > 0 && (verdict_is(rows, first - 1, "fails in the same") || verdict_is(rows, first - 1, "crashes")))
+    while (first > 0 &&
+           (verdict_is(rows, first - 1, "fails in the same") || verdict_is(rows, first - 1, "crashes")))
         first--;
     if (first > 0 && verdict_is(rows, first - 1, "passes"))
         json_object_set_new(report, "regression_since", json_take_text(release_of(rows, first)));
@@ -152,7 +158,8 @@ void compare_toolkits(struct job *job, const struct result *result, json_t *repo
         g_autoptr(Failure) original = run_original(job, parts[1], NULL, NULL);
         json_object_set_new(row, "original_passes", json_boolean(original->kind == FAILURE_NONE));
         if (original->kind == FAILURE_NONE)
-            g_string_append_printf(advice, "Workaround: your command succeeds with nvcc %s (%s).\n", parts[0], parts[1]);
+            g_string_append_printf(advice, "Workaround: your command succeeds with nvcc %s (%s).\n", parts[0],
+                                   parts[1]);
     }
     if (!stop_requested())
         tell_history(report, rows, own);

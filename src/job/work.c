@@ -17,12 +17,15 @@
 enum { DEFAULT_TIMEOUT = 300, MOST_REPEATS = 30, MEMORY_PER_INPUT_BYTE = 40 };
 
 /* The variables that a compiler needs, and so the only ones that are stored. */
-static const char *const stored_variables[] = { "PATH", "LD_LIBRARY_PATH", "CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH",
-                                                "LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH", "NVVMIR_LIBRARY_DIR" };
+static const char *const stored_variables[] = {
+    "PATH",         "LD_LIBRARY_PATH", "CPATH",         "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH",
+    "LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH", "NVVMIR_LIBRARY_DIR"
+};
 
 void options_release(struct options *o)
 {
-    char *strings[] = { o->signature, o->folder, o->database, o->nvcc, o->good_flags, o->good_nvcc, o->good, o->run, o->test };
+    char *strings[] = { o->signature, o->folder, o->database, o->nvcc, o->good_flags,
+                        o->good_nvcc, o->good,   o->run,      o->test };
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_free(strings[i]);
     g_strfreev(o->toolkits);
@@ -100,7 +103,8 @@ static int workers_for(const struct job *job)
 {
     if (job->options.workers > 0)
         return job->options.workers;
-    size_t each = 256 * MEGABYTE + MEMORY_PER_INPUT_BYTE * g_bytes_get_size(job->unit.text) / (job->route == ROUTE_SNAPSHOTS ? 4 : 1);
+    size_t each = 256 * MEGABYTE + MEMORY_PER_INPUT_BYTE * g_bytes_get_size(job->unit.text) /
+                                       (job->route == ROUTE_SNAPSHOTS ? 4 : 1);
     if (job->wanted->kind == FAILURE_MEMORY && job->route == ROUTE_COLD)
         each = job->toolchain.memory;
     return (int)CLAMP(machine_free_memory() / 2 / each, 1, (size_t)machine_cores());
@@ -109,8 +113,9 @@ static int workers_for(const struct job *job)
 static void start_engine(struct job *job)
 {
     job->options.workers = workers_for(job);
-    job->engine = engine_new(&(struct engine_setup){ job->store, job->wanted, job->options.workers, job_repeats(job),
-                                                     !job->options.allow_invalid, job->options.report });
+    job->engine =
+        engine_new(&(struct engine_setup){ job->store, job->wanted, job->options.workers, job_repeats(job),
+                                           !job->options.allow_invalid, job->options.report });
     g_autoptr(GPtrArray) flags = strings_from_shell(engine_state(job->engine)->flags);
     job_set_flags(job, flags);
 }
@@ -122,11 +127,12 @@ static json_t *deciding_setup(const struct job *job)
     g_autoptr(GBytes) script = job->recipe.script ? file_read(job->recipe.script) : NULL;
     g_autofree char *script_hash = script ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, script) : NULL;
     return json_pack("{so so so so so so sb sb sb sb sf sI}", "recipe", recipe_to_json(&job->recipe), "flags",
-                     json_from_strings(job->command ? job->command->flags : NULL), "nvcc", json_text(job->toolchain.nvcc),
-                     "version", json_text(job->version), "host_version", json_text(job->host_version), "script_hash",
-                     json_text(script_hash), "device", job->device, "keep_names", options->keep_names, "keep_includes",
-                     options->keep_includes, "allow_invalid", options->allow_invalid, "timeout", job->toolchain.timeout,
-                     "asked_memory", (json_int_t)options->memory);
+                     json_from_strings(job->command ? job->command->flags : NULL), "nvcc",
+                     json_text(job->toolchain.nvcc), "version", json_text(job->version), "host_version",
+                     json_text(job->host_version), "script_hash", json_text(script_hash), "device", job->device,
+                     "keep_names", options->keep_names, "keep_includes", options->keep_includes, "allow_invalid",
+                     options->allow_invalid, "timeout", job->toolchain.timeout, "asked_memory",
+                     (json_int_t)options->memory);
 }
 
 static char *fingerprint_of(const struct job *job, const json_t *setup)
@@ -144,12 +150,13 @@ static void add_circumstances(const struct job *job, json_t *setup)
     json_t *environment = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(stored_variables); i++)
         if (g_environ_getenv(job->toolchain.environment, stored_variables[i]))
-            json_set_text(environment, stored_variables[i], g_environ_getenv(job->toolchain.environment, stored_variables[i]));
+            json_set_text(environment, stored_variables[i],
+                          g_environ_getenv(job->toolchain.environment, stored_variables[i]));
     json_object_update_new(setup, json_pack("{so so so sI si si sf}", "environment", environment, "directory",
                                             json_text(job->command ? job->command->directory : NULL), "arguments",
-                                            json_from_strings(job->command ? job->command->arguments : NULL), "memory",
-                                            (json_int_t)job->toolchain.memory, "runs", job->runs, "failures", job->failures,
-                                            "seconds", job->seconds));
+                                            json_from_strings(job->command ? job->command->arguments : NULL),
+                                            "memory", (json_int_t)job->toolchain.memory, "runs", job->runs,
+                                            "failures", job->failures, "seconds", job->seconds));
 }
 
 void job_begin(struct job *job)
@@ -164,13 +171,16 @@ void job_begin(struct job *job)
     size_t size = g_bytes_get_size(job->unit.text);
     bool is_new = store_begin(job->store, &record);
     if (is_new)
-        store_add_step(job->store, &(struct step_record){ .reducer = "source", .flags = flags, .bytes = (int64_t)size,
-                                                          .tokens = normal_size(bytes_text(job->unit.text), 0, size).tokens,
-                                                          .seconds = clock_now() - job->started });
+        store_add_step(job->store,
+                       &(struct step_record){ .reducer = "source",
+                                              .flags = flags,
+                                              .bytes = (int64_t)size,
+                                              .tokens = normal_size(bytes_text(job->unit.text), 0, size).tokens,
+                                              .seconds = clock_now() - job->started });
     start_engine(job);
     if (!is_new)
-        say("resuming at step %" G_GINT64_FORMAT ", with %" G_GINT64_FORMAT " tokens", engine_state(job->engine)->step,
-            engine_state(job->engine)->size.tokens);
+        say("resuming at step %" G_GINT64_FORMAT ", with %" G_GINT64_FORMAT " tokens",
+            engine_state(job->engine)->step, engine_state(job->engine)->size.tokens);
 }
 
 void job_load(struct job *job, int64_t reduction)
@@ -182,12 +192,13 @@ void job_load(struct job *job, int64_t reduction)
     job->unit = (struct unit){ g_bytes_ref(record.source), origins_decode(record.origins), NULL };
     recipe_release(&job->recipe);
     recipe_from_json(&job->recipe, json_object_get(setup, "recipe"));
-    job->toolchain = (struct toolchain){ g_strdup(json_get_text(setup, "nvcc")), environment_for_tools(g_get_environ()),
-                                         json_get_number(setup, "timeout"), (size_t)json_get_number(setup, "memory") };
+    job->toolchain =
+        (struct toolchain){ g_strdup(json_get_text(setup, "nvcc")), environment_for_tools(g_get_environ()),
+                            json_get_number(setup, "timeout"), (size_t)json_get_number(setup, "memory") };
     const char *name;
     json_t *value;
-    json_object_foreach(json_object_get(setup, "environment"), name, value)
-        job->toolchain.environment = g_environ_setenv(job->toolchain.environment, name, json_string_value(value), TRUE);
+    json_object_foreach(json_object_get(setup, "environment"), name, value) job->toolchain.environment =
+        g_environ_setenv(job->toolchain.environment, name, json_string_value(value), TRUE);
     job->version = g_strdup(json_get_text(setup, "version"));
     job->host_version = g_strdup(json_get_text(setup, "host_version"));
     job->device = json_get_flag(setup, "device");

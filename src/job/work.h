@@ -31,10 +31,10 @@ struct job {
     bool device; /* the text was preprocessed for the device */
     enum route route;
     enum form cold_form;
-    bool frozen; /* the prelude section is nvcc's own, and is left alone */
-    struct objects *objects;   /* optional */
-    GHashTable *public_words;  /* see job_public_words() */
-    bool source_judged; /* see opinion_of_source() */
+    bool frozen;              /* the prelude section is nvcc's own, and is left alone */
+    struct objects *objects;  /* optional */
+    GHashTable *public_words; /* see job_public_words() */
+    bool source_judged;       /* see opinion_of_source() */
     struct opinion source_opinion;
     bool quiet; /* it is a part of another job */
     struct store *store;
@@ -65,18 +65,23 @@ void result_release(struct result *result);
 
 /* identify.c: runs the user's command. Unless it fails as asked, says why and returns false. */
 bool identify(struct job *job, json_t *summary);
+/* Adds the failure's identity and toolkit to a summary. */
+void summarize_failure(const struct job *job, json_t *summary);
 /* Runs it some more times. More still if it is `doubted` that it fails every time. */
 void measure_rate(struct job *job, bool doubted);
 /* Whether the host compiler fails on what nvcc wrote, after the front end accepted the code. */
 bool fails_on_generated_code(const struct job *job);
 /* Runs the user's command again, with another nvcc and more flags (both optional). */
-struct failure *run_original(const struct job *job, const char *nvcc, const char *more_flags, struct pipeline **pipeline);
+struct failure *run_original(const struct job *job, const char *nvcc, const char *more_flags,
+                             struct pipeline **pipeline);
 
 /* subject.c: fills in the unit and the recipe. */
 void take_command(struct job *job);
 void take_script_subject(struct job *job, bool as_lines);
 void take_direct_subject(struct job *job);
 void take_files_subject(struct job *job);
+/* The compiler, the inputs and the user's own headers. */
+GPtrArray *files_read(const struct job *job);
 /* The ways to make one preprocessed unit of it, best first. Returns false past the last. */
 bool take_unit_subject(struct job *job, int way);
 
@@ -114,9 +119,7 @@ json_t *survey(struct job *job, const struct result *result);
 GBytes *quick_text(struct job *job, const struct result *result);
 /* Clang's opinion of the user's own code in the unit. */
 struct opinion opinion_of_source(struct job *job);
-/* toolkits.c: the nvcc that a path names or holds. Fatal if there is none. */
-char *toolkit_nvcc(const char *path);
-/* The path of a tool that is run without nvcc. Also notes the toolkit that it belongs to. */
+/* toolkits.c: the path of a tool that is run without nvcc. Also notes the toolkit that it belongs to. */
 char *toolkit_tool(struct job *job, const char *program);
 char *toolkit_sanitizer(const struct job *job); /* or NULL */
 /* Adds the verdicts of other releases. The original's own go to `advice`. */
@@ -128,7 +131,16 @@ void advise(struct job *job, const struct result *result, const json_t *report, 
 bool tell_of_mistake(struct job *job, GString *advice);
 
 /* origins.c */
-void describe_origins(struct store *store, const struct origins *origins, int64_t step,
-                      const struct bundle *bundle, GString *out);
+void describe_origins(struct store *store, const struct origins *origins, int64_t step, const struct bundle *bundle,
+                      GString *out);
 /* "file:line" for an offset in a step's text (0: the source), or NULL. */
 char *origin_of_offset(struct job *job, int64_t step, size_t offset);
+
+/* publish.c */
+char *folder_of(const struct job *job);
+/* Fatal if the result cannot safely go to its folder. Call it before any work, so that none is lost. */
+void check_destination(const struct job *job, const char *database);
+/* Releases the result, and returns the exit status. */
+int publish(struct job *job, struct result *result, json_t *summary);
+/* 128 plus the signal that stopped the run, if one did. */
+int status_after_stop(int otherwise);

@@ -54,13 +54,15 @@ static struct file file_new(void)
 static bool is_dispensable(GBytes *text, const char *name, const struct file *file)
 {
     g_autofree char *quoted = g_strdup_printf("\"%s\"", name);
-    return !text_matches(file->text->str, "\\S") && text_matches(name, "\\Arepro\\d*\\.\\w+\\z") && !strstr(bytes_text(text), quoted);
+    return !text_matches(file->text->str, "\\S") && text_matches(name, "\\Arepro\\d*\\.\\w+\\z") &&
+           !strstr(bytes_text(text), quoted);
 }
 
 struct bundle *bundle_make(GBytes *text, enum form form, const GPtrArray *includes, bool laid_out)
 {
     struct bundle *bundle = g_new(struct bundle, 1);
-    *bundle = (struct bundle){ form, strings_new(), strings_new(), g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref) };
+    *bundle = (struct bundle){ form, strings_new(), strings_new(),
+                               g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref) };
     g_autoptr(GArray) sections = sections_of(text);
     for (guint i = 0; i < sections->len; i++) {
         struct file file = file_new();
@@ -93,7 +95,8 @@ void bundle_free(struct bundle *bundle)
 void bundle_write(const struct bundle *bundle, const char *folder)
 {
     for (guint i = 0; i < bundle->names->len; i++)
-        file_write(folder, strings_at(bundle->names, i), strings_at(bundle->texts, i), strlen(strings_at(bundle->texts, i)));
+        file_write(folder, strings_at(bundle->names, i), strings_at(bundle->texts, i),
+                   strlen(strings_at(bundle->texts, i)));
 }
 
 int64_t bundle_tokens(const struct bundle *bundle)

@@ -51,7 +51,8 @@ static void add_options_files(struct parsing *p, const char *list)
 static void add_host_flags(struct parsing *p, const char *list)
 {
     g_autofree char *bare = text_replace(list, "\\A\"([^\"]*)\"\\z", "\\1");
-    g_autofree char *paired = text_replace(bare, "(?<![^\\s,])(-(MF|MT|MQ|o|[DIU]|isystem|include|iquote|idirafter))[\\s,]+", "\\1");
+    g_autofree char *paired =
+        text_replace(bare, "(?<![^\\s,])(-(MF|MT|MQ|o|[DIU]|isystem|include|iquote|idirafter))[\\s,]+", "\\1");
     g_autoptr(GMatchInfo) match = NULL;
     const GRegex *option = text_pattern("(?:--param[\\s,]+)?(?:\\\\.|\"[^\"]*\"|'[^']*'|[^\\s,])+");
     for (g_regex_match(option, paired, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
@@ -97,7 +98,8 @@ static void add_arguments(struct parsing *p, const GPtrArray *words, guint first
         } else if ((!flag_awaits_value(word) && !host_pair) || bare_for_host) {
             add_flag(p, bare_for_host ? (word[1] == 'O' ? "-O1" : "-Xcompiler=-Werror") : word);
         } else if (next) {
-            g_autofree char *flag = host_pair ? g_strconcat("-Xcompiler=", word, next, NULL) : flag_join(word, next);
+            g_autofree char *flag =
+                host_pair ? g_strconcat("-Xcompiler=", word, next, NULL) : flag_join(word, next);
             add_flag(p, flag);
             i++;
         } else {
@@ -159,7 +161,8 @@ static GPtrArray *split_line(const char *line)
 struct command *command_parse(const GPtrArray *given, const char *directory, char **problem)
 {
     struct command *command = g_new(struct command, 1);
-    *command = (struct command){ g_strdup(directory), NULL, strings_new(), strings_new(), strings_new(), NULL, strings_new() };
+    *command = (struct command){ g_strdup(directory), NULL, strings_new(), strings_new(),
+                                 strings_new(),       NULL, strings_new() };
     struct parsing p = { command, NULL, 0 };
     bool is_line = given->len == 1 && text_matches(strings_at(given, 0), "\\S\\s+\\S");
     g_autoptr(GPtrArray) words = is_line ? split_line(strings_at(given, 0)) : strings_copy(given);

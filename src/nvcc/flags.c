@@ -11,9 +11,11 @@ static const struct {
     const char *names;
 } options[] = {
     { FLAG_PREPROCESSOR, true,
-      " -I --include-path -D --define-macro -U --undefine-macro -include --pre-include -isystem --system-include " },
+      " -I --include-path -D --define-macro -U --undefine-macro -include --pre-include -isystem "
+      "--system-include " },
     { FLAG_OUTPUT, true,
-      " -o --output-file -odir --output-directory -MF --dependency-output -MT --dependency-target-name -MQ -keep-dir "
+      " -o --output-file -odir --output-directory -MF --dependency-output -MT --dependency-target-name -MQ "
+      "-keep-dir "
       "--keep-dir -t --threads -time --time -run-args --run-args -fdevice-time-trace --fdevice-time-trace " },
     { FLAG_OUTPUT, false,
       " -MD --generate-dependencies-with-compile -MMD --generate-nonsystem-dependencies-with-compile -MP "
@@ -67,9 +69,11 @@ enum flag_role flag_role(const char *flag)
     int row = find_option(flag, name_length(flag));
     enum flag_role role = row < 0 ? FLAG_OTHER : options[row].role;
     const char *host_flag = role == FLAG_HOST ? flag_value(flag) : row < 0 ? flag : "";
-    if (text_matches(host_flag, "\\A(-M|-o|-save-temps|-Wp\\\\?,-M|-fdump-|-ftime-trace|-fstack-usage|-fdiagnostics-color)"))
+    if (text_matches(host_flag,
+                     "\\A(-M|-o|-save-temps|-Wp\\\\?,-M|-fdump-|-ftime-trace|-fstack-usage|-fdiagnostics-color)"))
         return FLAG_OUTPUT;
-    return text_matches(host_flag, "\\A(-[DIU]|-i(system|nclude|quote|dirafter|macros))") ? FLAG_PREPROCESSOR : role;
+    return text_matches(host_flag, "\\A(-[DIU]|-i(system|nclude|quote|dirafter|macros))") ? FLAG_PREPROCESSOR
+                                                                                          : role;
 }
 
 bool flag_awaits_value(const char *word)
@@ -121,8 +125,9 @@ void flags_make_absolute(GPtrArray *flags, const char *directory)
 {
     for (guint i = 0; i < flags->len; i++) {
         const char *flag = strings_at(flags, i);
-        g_autofree char *option = text_capture(
-            flag, "\\A((?:-Xcompiler=)?(?:-[IL]|-i(?:system|nclude|quote|dirafter)|--(?:include-path|system-include|pre-include|library-path))=?).");
+        g_autofree char *option =
+            text_capture(flag, "\\A((?:-Xcompiler=)?(?:-[IL]|-i(?:system|nclude|quote|dirafter)|--(?:include-path|"
+                               "system-include|pre-include|library-path))=?).");
         g_autofree char *path = option ? g_canonicalize_filename(flag + strlen(option), directory) : NULL;
         if (path && g_file_test(path, G_FILE_TEST_EXISTS)) {
             g_free(flags->pdata[i]);

@@ -111,16 +111,18 @@ GHashTable *origins_library_words(const struct origins *origins, GBytes *text)
 
 GBytes *origins_encode(const struct origins *origins)
 {
-    GVariant *marks =
-        g_variant_new_fixed_array(G_VARIANT_TYPE("(uuu)"), origins->marks->data, origins->marks->len, sizeof(struct mark));
-    GVariant *files = g_variant_new_bytestring_array((const char *const *)origins->files->pdata, origins->files->len);
+    GVariant *marks = g_variant_new_fixed_array(G_VARIANT_TYPE("(uuu)"), origins->marks->data, origins->marks->len,
+                                                sizeof(struct mark));
+    GVariant *files =
+        g_variant_new_bytestring_array((const char *const *)origins->files->pdata, origins->files->len);
     g_autoptr(GVariant) both = g_variant_ref_sink(g_variant_new("(@a(uuu)@aay)", marks, files));
     return g_variant_get_data_as_bytes(both);
 }
 
 struct origins *origins_decode(GBytes *encoded)
 {
-    g_autoptr(GVariant) both = g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(ENCODING), encoded, FALSE));
+    g_autoptr(GVariant) both =
+        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(ENCODING), encoded, FALSE));
     g_autoptr(GVariant) marks = g_variant_get_child_value(both, 0);
     g_autoptr(GVariant) files = g_variant_get_child_value(both, 1);
     struct origins *origins = origins_new();

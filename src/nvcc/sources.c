@@ -10,7 +10,8 @@
 
 char *neutral_file_name(guint index, const char *path)
 {
-    g_autofree char *ending = dialect_of(path) == DIALECT_LINES ? g_strdup(".h") : text_capture(path, "(\\.[^./]+)\\z");
+    g_autofree char *ending =
+        dialect_of(path) == DIALECT_LINES ? g_strdup(".h") : text_capture(path, "(\\.[^./]+)\\z");
     return index ? g_strdup_printf("repro%u%s", index + 1, ending) : g_strconcat("repro", ending, NULL);
 }
 
@@ -32,7 +33,8 @@ static const struct source *included_source(const GArray *sources, const struct 
     return found;
 }
 
-static void add_source(struct unit *unit, GString *text, const GArray *sources, const struct source *source, bool renamed)
+static void add_source(struct unit *unit, GString *text, const GArray *sources, const struct source *source,
+                       bool renamed)
 {
     g_autoptr(GBytes) raw = file_read(source->path);
     if (g_bytes_get_size(raw) + text->len > LARGEST_UNIT)
@@ -40,7 +42,8 @@ static void add_source(struct unit *unit, GString *text, const GArray *sources, 
     if (strlen(bytes_text(raw)) < g_bytes_get_size(raw))
         die("%s is not a text file: it holds NUL bytes. If it is UTF-16, save it as UTF-8.", source->path);
     enum dialect dialect = dialect_of(source->name);
-    g_autofree char *spliced = dialect == DIALECT_LINES ? g_strdup(bytes_text(raw)) : text_replace(bytes_text(raw), "\\\\\\r?\\n", "");
+    g_autofree char *spliced =
+        dialect == DIALECT_LINES ? g_strdup(bytes_text(raw)) : text_replace(bytes_text(raw), "\\\\\\r?\\n", "");
     struct lexer lexer = lexer_for_source(spliced, strlen(spliced), dialect);
     section_open(text, source->name);
     uint32_t line = 1, noted = 0;

@@ -57,7 +57,8 @@ static bool is_library(const struct reader *r, const char *file, bool system)
     for (guint i = 0; r->own_folders && i < r->own_folders->len; i++)
         if (g_str_has_prefix(file, strings_at(r->own_folders, i)))
             return false;
-    return system || is_forced_include(r, file) || strstr(file, "/bin/../targets/") || strstr(file, "/bin/../include/");
+    return system || is_forced_include(r, file) || strstr(file, "/bin/../targets/") ||
+           strstr(file, "/bin/../include/");
 }
 
 /* # LINE "FILE" FLAG..., where 1 enters a file, 2 returns to one and 3 marks a system header. */
@@ -123,7 +124,8 @@ static bool take_text(struct lexer *lexer, const char *text)
 /* The preprocessor writes the expansions of keyword_macros without spaces, so they are known by their text. */
 static bool restore_keyword(struct lexer *lexer, const struct word *word, GString *out)
 {
-    static const char *const spaces[] = { "global", "device", "host", "shared", "constant", "managed", "grid_constant" };
+    static const char *const spaces[] = { "global",   "device",  "host",         "shared",
+                                          "constant", "managed", "grid_constant" };
     if (strcmp(word->text, "__inline__") == 0 && take_text(lexer, " __attribute__((always_inline))")) {
         g_string_append(out, "__forceinline__ ");
         return true;
@@ -139,7 +141,8 @@ static bool restore_keyword(struct lexer *lexer, const struct word *word, GStrin
         }
     }
     g_autofree char *line = g_str_has_prefix(lexer->at, "((launch_bounds(") ? g_strndup(lexer->at, 400) : NULL;
-    g_autofree char *bounds = line ? text_capture(line, "\\A\\(\\(launch_bounds(\\((?:[^()\\n]|(?1))*\\))\\)\\)") : NULL;
+    g_autofree char *bounds =
+        line ? text_capture(line, "\\A\\(\\(launch_bounds(\\((?:[^()\\n]|(?1))*\\))\\)\\)") : NULL;
     if (bounds) {
         lexer->at += strlen("((launch_bounds") + strlen(bounds) + 2;
         normal_append_source(g_string_append(out, "__launch_bounds__ "), bounds, DIALECT_CXX);
@@ -168,7 +171,8 @@ static void read_word(struct reader *r, const struct word *word)
         normal_append(out, &r->lexer, word);
 }
 
-struct unit unit_from_preprocessed(GBytes *preprocessed, const char *name, unsigned options, const GPtrArray *own_folders)
+struct unit unit_from_preprocessed(GBytes *preprocessed, const char *name, unsigned options,
+                                   const GPtrArray *own_folders)
 {
     const char *text = bytes_text(preprocessed);
     if (g_bytes_get_size(preprocessed) > LARGEST_UNIT)
@@ -178,7 +182,9 @@ struct unit unit_from_preprocessed(GBytes *preprocessed, const char *name, unsig
                         .prelude = { g_string_new(NULL), origins_new() },
                         .body = { g_string_new(NULL), origins_new() },
                         .includes = strings_new(),
-                        .own_folders = own_folders, .libraries = g_byte_array_new(), .line = 1,
+                        .own_folders = own_folders,
+                        .libraries = g_byte_array_new(),
+                        .line = 1,
                         .counted = text };
     section_open(r.prelude.text, SECTION_PRELUDE);
     section_open(r.body.text, name);

@@ -22,7 +22,8 @@ enum unit_option {
 
 /* Makes the prelude and the section `name` from what nvcc preprocessed, with CUDA's keywords as people write them.
  * Headers under `own_folders` (optional) are the user's own, even if they count as system headers. */
-struct unit unit_from_preprocessed(GBytes *preprocessed, const char *name, unsigned options, const GPtrArray *own_folders);
+struct unit unit_from_preprocessed(GBytes *preprocessed, const char *name, unsigned options,
+                                   const GPtrArray *own_folders);
 void unit_release(struct unit *unit);
 
 /* The macros that turn those keywords back into what nvcc's tools read. */

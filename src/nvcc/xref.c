@@ -18,7 +18,8 @@ static GArray *line_starts(GBytes *text)
 static void add(GHashTable *evidence, void *place, unsigned more)
 {
     if (place)
-        g_hash_table_insert(evidence, place, GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(evidence, place)) | more));
+        g_hash_table_insert(evidence, place,
+                            GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(evidence, place)) | more));
 }
 
 GHashTable *xref_read(const char *listing, GBytes *text, int skipped_lines)
@@ -29,9 +30,11 @@ GHashTable *xref_read(const char *listing, GBytes *text, int skipped_lines)
     for (const char *end; (end = strchr(listing, '\n')); listing = end + 1) {
         const char *fields[FIELDS] = { listing };
         int count = 1;
-        while (count < FIELDS && (fields[count] = memchr(fields[count - 1], '\t', (size_t)(end - fields[count - 1]))))
+        while (count < FIELDS &&
+               (fields[count] = memchr(fields[count - 1], '\t', (size_t)(end - fields[count - 1]))))
             fields[count++]++;
-        guint64 line = count == FIELDS ? strtoull(fields[LINE], NULL, 10) - (guint64)skipped_lines - 1 : G_MAXUINT64;
+        guint64 line =
+            count == FIELDS ? strtoull(fields[LINE], NULL, 10) - (guint64)skipped_lines - 1 : G_MAXUINT64;
         if (line >= starts->len)
             continue;
         void *symbol = GSIZE_TO_POINTER(strtoull(fields[SYMBOL], NULL, 16));

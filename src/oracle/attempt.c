@@ -32,10 +32,12 @@ void objects_free(struct objects *objects)
     g_free(objects);
 }
 
-static struct run run_in(const struct attempt *attempt, const GPtrArray *command, char **environment, const char *folder, size_t memory)
+static struct run run_in(const struct attempt *attempt, const GPtrArray *command, char **environment,
+                         const char *folder, size_t memory)
 {
     struct patience whole = { .seconds = attempt->toolchain->timeout };
-    return process_run(&(struct launch){ command, environment, folder, memory, 0 }, attempt->patience ? attempt->patience : &whole);
+    return process_run(&(struct launch){ command, environment, folder, memory, 0 },
+                       attempt->patience ? attempt->patience : &whole);
 }
 
 static char **private_environment(const struct attempt *attempt, const char *folder)
@@ -72,7 +74,8 @@ struct failure *recipe_run_program(const struct attempt *attempt, const char *fo
     const struct recipe *recipe = attempt->recipe;
     g_autoptr(GPtrArray) command = strings_new();
     if (recipe->sanitizer && attempt->invocation == &recipe->control) {
-        g_autoptr(GPtrArray) options = strings_from_shell("--error-exitcode 99 --target-processes all --require-cuda-init no");
+        g_autoptr(GPtrArray) options =
+            strings_from_shell("--error-exitcode 99 --target-processes all --require-cuda-init no");
         strings_add(command, recipe->sanitizer);
         strings_extend(command, options);
     }
@@ -83,8 +86,12 @@ struct failure *recipe_run_program(const struct attempt *attempt, const char *fo
     struct run run = run_in(attempt, command, environment, folder, NO_MEMORY_CAP);
     bool signed_off = recipe->signature && signature_matches_text(recipe->signature, run.output->str);
     g_autofree char *last = recipe->signature ? NULL : text_capture(run.output->str, "^(.*\\S)\\s*\\z");
-    g_autofree char *message = text_replace(last ? last : signed_off ? "the output matches the signature" : "", "0x[0-9a-f]+|\\d+", "N");
-    struct failure *failure = failure_new(run.status || signed_off ? FAILURE_RUN : FAILURE_NONE, "program", message);
+    g_autofree char *message = text_replace(last         ? last
+                                            : signed_off ? "the output matches the signature"
+                                                         : "",
+                                            "0x[0-9a-f]+|\\d+", "N");
+    struct failure *failure =
+        failure_new(run.status || signed_off ? FAILURE_RUN : FAILURE_NONE, "program", message);
     failure->number = run.status;
     return with_output(failure, &run);
 }
@@ -117,7 +124,8 @@ static void hash_with_includes(GChecksum *hash, const struct bundle *bundle, int
 }
 
 /* Returns the object's path, and sets `*failure` if it had to be compiled and could not be. */
-static char *object_for(const struct attempt *attempt, const struct bundle *bundle, int index, const char *folder, struct failure **failure)
+static char *object_for(const struct attempt *attempt, const struct bundle *bundle, int index, const char *folder,
+                        struct failure **failure)
 {
     const char *mode = flags_last(attempt->invocation->flags, FLAG_MODE);
     g_autoptr(GPtrArray) arguments = flags_without(attempt->invocation->flags, FLAG_MODE | FLAG_OUTPUT);
@@ -159,7 +167,8 @@ struct failure *recipe_attempt(const struct attempt *attempt, const struct bundl
 {
     g_autofree char *folder = scratch_folder();
     bundle_write(bundle, folder);
-    struct failure *failure = attempt->recipe->script ? run_script(attempt, folder) : build(attempt, bundle, folder);
+    struct failure *failure =
+        attempt->recipe->script ? run_script(attempt, folder) : build(attempt, bundle, folder);
     if (failure->kind == FAILURE_NONE && attempt->recipe->run) {
         failure_free(failure);
         failure = recipe_run_program(attempt, folder);

@@ -8,7 +8,8 @@ struct cold {
     enum form form;
 };
 
-static struct failure *probe_cold(struct oracle *oracle, const struct draft *draft, double seconds, const atomic_bool *cancel)
+static struct failure *probe_cold(struct oracle *oracle, const struct draft *draft, double seconds,
+                                  const atomic_bool *cancel)
 {
     const struct cold *cold = (struct cold *)oracle;
     g_autoptr(GBytes) text = draft_text(draft);
@@ -29,13 +30,17 @@ static void free_cold(struct oracle *oracle)
     g_free(oracle);
 }
 
-struct oracle *cold_new(const struct toolchain *toolchain, const struct recipe *recipe, const struct invocation *invocation,
-                        enum form form, struct objects *objects)
+struct oracle *cold_new(const struct toolchain *toolchain, const struct recipe *recipe,
+                        const struct invocation *invocation, enum form form, struct objects *objects)
 {
     struct cold *cold = g_new(struct cold, 1);
     g_autofree char *flags = strings_to_shell(invocation->flags);
     char *name = g_strdup_printf("cold %d %d %s", form, objects != NULL, flags);
-    *cold = (struct cold){ { .probe = probe_cold, .explain = explain_cold, .free = free_cold, .name = name, .slow = true }, { toolchain, recipe, invocation, NULL, objects }, form };
+    *cold = (struct cold){
+        { .probe = probe_cold, .explain = explain_cold, .free = free_cold, .name = name, .slow = true },
+        { toolchain, recipe, invocation, NULL, objects },
+        form
+    };
     return &cold->oracle;
 }
 
@@ -53,7 +58,8 @@ static struct failure *blame_control(struct failure *failure)
     return failure;
 }
 
-static struct failure *probe_both(struct oracle *oracle, const struct draft *draft, double seconds, const atomic_bool *cancel)
+static struct failure *probe_both(struct oracle *oracle, const struct draft *draft, double seconds,
+                                  const atomic_bool *cancel)
 {
     const struct controlled *both = (struct controlled *)oracle;
     g_autoptr(Failure) failure = both->main->probe(both->main, draft, seconds, cancel);
@@ -106,6 +112,8 @@ struct oracle *controlled_new(struct oracle *main, struct oracle *control, const
 {
     struct controlled *both = g_new(struct controlled, 1);
     char *name = g_strconcat(main->name, " unless ", control->name, NULL);
-    *both = (struct controlled){ { probe_both, explain_both, trace_control, rebase_both, free_both, name, main->slow }, main, control, wanted };
+    *both = (struct controlled){
+        { probe_both, explain_both, trace_control, rebase_both, free_both, name, main->slow }, main, control, wanted
+    };
     return &both->oracle;
 }

@@ -10,18 +10,22 @@
 static const char environment_pattern[] =
     "^\\S*(.*(died due to signal (9|15|1|2)\\b|No space left on device|Disk quota exceeded|library load error|"
     "error while loading shared libraries|Killed signal terminated|Cannot allocate memory|Read-only file system).*|"
-    "(Killed|Terminated)|cannot run .*|sh: \\d+: .*: not found|nvcc fatal +: .*(Could not open output|Failed to preprocess host).*)$";
-static const char memory_pattern[] = "(?i)error: out of memory|ERROR: out of memory|Memory allocation failure|std::bad_alloc";
-static const char internal_pattern[] =
-    "((?:: internal error ?:|Internal Compiler Error|(?:\\(C\\d+\\) )?[Ii]nternal compiler error|Internal error|LLVM ERROR|"
-    "(?<=: )parse Invalid|Assertion .* failed|Broken module found).*)";
+    "(Killed|Terminated)|cannot run .*|sh: \\d+: .*: not found|nvcc fatal +: .*(Could not open output|Failed to "
+    "preprocess host).*)$";
+static const char memory_pattern[] =
+    "(?i)error: out of memory|ERROR: out of memory|Memory allocation failure|std::bad_alloc";
+static const char internal_pattern[] = "((?:: internal error ?:|Internal Compiler Error|(?:\\(C\\d+\\) "
+                                       ")?[Ii]nternal compiler error|Internal error|LLVM ERROR|"
+                                       "(?<=: )parse Invalid|Assertion .* failed|Broken module found).*)";
 
 char *failure_error_kind(const char *line)
 {
-    if (g_ascii_isspace(*line) || (!strstr(line, "rror") && !strstr(line, "fatal") && !strstr(line, "reference to")))
+    if (g_ascii_isspace(*line) ||
+        (!strstr(line, "rror") && !strstr(line, "fatal") && !strstr(line, "reference to")))
         return NULL;
     g_autofree char *message =
-        text_capture(line, "(?:(?:\\A|[:;] |\\A\\w+ )(?:catastrophic |fatal )?(?:[Ee]rror|fatal)(?: #[-\\w]+)? *: +|: (?=undefined ref))(.+)");
+        text_capture(line, "(?:(?:\\A|[:;] |\\A\\w+ )(?:catastrophic |fatal )?(?:[Ee]rror|fatal)(?: #[-\\w]+)? *: "
+                           "+|: (?=undefined ref))(.+)");
     if (strstr(line, "unable to find __cudaPushCallConfiguration")) /* a launch, after we cut the prelude */
         return g_strdup("no launch support");
     if (!message || text_matches(line, internal_pattern) ||
@@ -44,7 +48,8 @@ static const char *find_note(const char *output, const char *end, const char *wh
     for (const char *at = output; (at = strstr(at, NOTE_MARK)) && (!end || at < end) && !(first && found);) {
         at += strlen(NOTE_MARK);
         const char *kind = at + strcspn(at, " \n"), *detail = kind + 1 + strlen(what);
-        if (*kind == ' ' && g_str_has_prefix(kind + 1, what) && *detail == ' ' && strchr(detail, '\n') && (!end || detail < end))
+        if (*kind == ' ' && g_str_has_prefix(kind + 1, what) && *detail == ' ' && strchr(detail, '\n') &&
+            (!end || detail < end))
             found = detail;
     }
     return found;
@@ -103,9 +108,11 @@ static void set(struct failure *failure, enum failure_kind kind, const char *mes
     failure->message = without_accidents(message);
 }
 
-static void classify(struct failure *failure, const struct evidence *evidence, const struct run *run, const char *notes)
+static void classify(struct failure *failure, const struct evidence *evidence, const struct run *run,
+                     const char *notes)
 {
-    const char *overflow = find_note(notes, NULL, "overflow", true), *signal = find_note(notes, NULL, "signal", true);
+    const char *overflow = find_note(notes, NULL, "overflow", true),
+               *signal = find_note(notes, NULL, "signal", true);
     const char *spin = find_note(notes, NULL, "spin", false);
     if (run->ending == CANCELLED) {
         set(failure, FAILURE_CANCELLED, "");
@@ -119,13 +126,15 @@ static void classify(struct failure *failure, const struct evidence *evidence, c
         take_frames(failure, overflow ? overflow : spin);
     } else if (evidence->environment || (run->status == 128 + SIGKILL && !signal)) {
         set(failure, FAILURE_ENVIRONMENT, evidence->environment ? evidence->environment : "killed from outside");
-    } else if (evidence->internal || (evidence->aborted && strings_find(failure->errors, "no launch support") < 0)) {
+    } else if (evidence->internal ||
+               (evidence->aborted && strings_find(failure->errors, "no launch support") < 0)) {
         set(failure, FAILURE_INTERNAL, evidence->internal ? evidence->internal : "Compilation aborted.");
         bool generic = !evidence->internal || text_matches(failure->message, "nternal compiler error\\.?\\z");
         const char *message = find_note(notes, NULL, "message", true);
         if (generic)
             take_frames(failure, signal && (!message || signal < message) ? signal : message);
-    } else if ((signal && !evidence->aborted) || (!evidence->aborted && run->status > 128 && run->status < 128 + SIGSYS)) {
+    } else if ((signal && !evidence->aborted) ||
+               (!evidence->aborted && run->status > 128 && run->status < 128 + SIGSYS)) {
         set(failure, FAILURE_SIGNAL, "");
         failure->number = signal ? take_frames(failure, signal) : run->status - 128;
     } else {

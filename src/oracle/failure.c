@@ -11,9 +11,15 @@
 enum { SIGNAL_FRAMES = 2, MESSAGE_FRAMES = 8, SPIN_FRAMES = 4 };
 
 static const char *const kind_names[] = {
-    [FAILURE_NONE] = "none",     [FAILURE_ERRORS] = "error",          [FAILURE_INTERNAL] = "internal error",
-    [FAILURE_SIGNAL] = "signal", [FAILURE_HANG] = "hang",             [FAILURE_MEMORY] = "memory",
-    [FAILURE_RUN] = "run",       [FAILURE_SCRIPT] = "script",         [FAILURE_ENVIRONMENT] = "environment",
+    [FAILURE_NONE] = "none",
+    [FAILURE_ERRORS] = "error",
+    [FAILURE_INTERNAL] = "internal error",
+    [FAILURE_SIGNAL] = "signal",
+    [FAILURE_HANG] = "hang",
+    [FAILURE_MEMORY] = "memory",
+    [FAILURE_RUN] = "run",
+    [FAILURE_SCRIPT] = "script",
+    [FAILURE_ENVIRONMENT] = "environment",
     [FAILURE_CANCELLED] = "cancelled",
 };
 
@@ -25,9 +31,11 @@ const char *failure_kind_name(enum failure_kind kind)
 struct failure *failure_new(enum failure_kind kind, const char *tool, const char *message)
 {
     struct failure *failure = g_new(struct failure, 1);
-    *failure = (struct failure){
-        .kind = kind, .tool = g_strdup(tool), .message = g_strdup(message), .errors = strings_new(), .output = g_strdup("")
-    };
+    *failure = (struct failure){ .kind = kind,
+                                 .tool = g_strdup(tool),
+                                 .message = g_strdup(message),
+                                 .errors = strings_new(),
+                                 .output = g_strdup("") };
     return failure;
 }
 
@@ -52,9 +60,21 @@ bool failure_is_runaway(const struct failure *failure)
     return failure->kind == FAILURE_HANG || failure->kind == FAILURE_MEMORY;
 }
 
+bool failure_is_telling(const struct failure *failure)
+{
+    if (failure->kind == FAILURE_SIGNAL)
+        return failure->frame_count >= SIGNAL_FRAMES;
+    /* These are written in one place for many causes. */
+    return failure->kind == FAILURE_INTERNAL &&
+           !text_matches(failure->message, "nternal compiler error|Compilation aborted|there was an error|error "
+                                           "during|Invalid record|Broken module");
+}
+
 static int deciding_frames(const struct failure *failure)
 {
-    int most = failure_is_runaway(failure) ? SPIN_FRAMES : failure->kind == FAILURE_SIGNAL ? SIGNAL_FRAMES : MESSAGE_FRAMES;
+    int most = failure_is_runaway(failure)       ? SPIN_FRAMES
+               : failure->kind == FAILURE_SIGNAL ? SIGNAL_FRAMES
+                                                 : MESSAGE_FRAMES;
     return MIN(failure->frame_count, most);
 }
 
@@ -98,7 +118,8 @@ char *failure_title(const struct failure *failure)
     case FAILURE_MEMORY:
         return g_strdup_printf("%s runs out of memory", tool);
     case FAILURE_RUN:
-        return g_strdup_printf("the program exits with status %d%s%s", failure->number, *message ? ": " : "", message);
+        return g_strdup_printf("the program exits with status %d%s%s", failure->number, *message ? ": " : "",
+                               message);
     case FAILURE_SCRIPT:
         return g_strdup("the test script succeeds");
     case FAILURE_ERRORS:
@@ -122,14 +143,15 @@ json_t *failure_to_json(const struct failure *failure)
     json_t *frames = json_array();
     for (int i = 0; i < failure->frame_count; i++)
         json_array_append_new(frames, json_sprintf("0x%" G_GINT64_MODIFIER "x", failure->frames[i]));
-    return json_pack("{ss so so si so so si}", "kind", kind_names[failure->kind], "tool", json_text(failure->tool), "message",
-                     json_text(failure->message), "number", failure->number, "frames", frames, "errors",
+    return json_pack("{ss so so si so so si}", "kind", kind_names[failure->kind], "tool", json_text(failure->tool),
+                     "message", json_text(failure->message), "number", failure->number, "frames", frames, "errors",
                      json_from_strings(failure->errors), "error_count", failure->error_count);
 }
 
 struct failure *failure_from_json(const json_t *json)
 {
-    struct failure *failure = failure_new(FAILURE_NONE, json_get_text(json, "tool"), json_get_text(json, "message"));
+    struct failure *failure =
+        failure_new(FAILURE_NONE, json_get_text(json, "tool"), json_get_text(json, "message"));
     for (size_t kind = 0; kind < G_N_ELEMENTS(kind_names); kind++)
         if (strcmp(kind_names[kind], json_get_text(json, "kind")) == 0)
             failure->kind = (enum failure_kind)kind;

@@ -45,6 +45,8 @@ bool failure_same(const struct failure *wanted, const struct failure *found);
 bool failure_is_crash(const struct failure *failure);
 /* Whether it is a hang or runaway memory, which are known by where the tool spins. */
 bool failure_is_runaway(const struct failure *failure);
+/* Whether its identity is particular enough that another bug is unlikely to share it. */
+bool failure_is_telling(const struct failure *failure);
 /* Whether the last two stack samples in a running tool's output show the `wanted` hang or runaway. */
 bool failure_spins_alike(const struct failure *wanted, const char *output);
 /* The kind of the ordinary error on a line, with names left out; or NULL. */

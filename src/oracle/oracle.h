@@ -6,7 +6,8 @@
 
 struct oracle {
     /* Thread-safe. Gives up after `seconds`, or when `*cancel` is set. */
-    struct failure *(*probe)(struct oracle *oracle, const struct draft *draft, double seconds, const atomic_bool *cancel);
+    struct failure *(*probe)(struct oracle *oracle, const struct draft *draft, double seconds,
+                             const atomic_bool *cancel);
     /* The same, but it goes on after the first error, so that the output tells of many. */
     struct failure *(*explain)(struct oracle *oracle, const struct draft *draft, double seconds);
     /* Optional: what the front end does with a text (see nvcc/xref.h), or NULL. */

@@ -29,16 +29,17 @@ void recipe_release(struct recipe *recipe)
 
 static json_t *invocation_to_json(const struct invocation *invocation)
 {
-    return json_pack("{so sb so so}", "program", json_text(invocation->program), "is_nvcc", invocation->is_nvcc, "flags",
-                     json_from_strings(invocation->flags), "inputs", json_from_strings(invocation->inputs));
+    return json_pack("{so sb so so}", "program", json_text(invocation->program), "is_nvcc", invocation->is_nvcc,
+                     "flags", json_from_strings(invocation->flags), "inputs",
+                     json_from_strings(invocation->inputs));
 }
 
 json_t *recipe_to_json(const struct recipe *recipe)
 {
     return json_pack("{so so so so so so so}", "build", invocation_to_json(&recipe->build), "control",
-                     invocation_to_json(&recipe->control), "run", json_text(recipe->run), "script", json_text(recipe->script),
-                     "signature", json_text(recipe->signature), "sanitizer", json_text(recipe->sanitizer), "includes",
-                     json_from_strings(recipe->includes));
+                     invocation_to_json(&recipe->control), "run", json_text(recipe->run), "script",
+                     json_text(recipe->script), "signature", json_text(recipe->signature), "sanitizer",
+                     json_text(recipe->sanitizer), "includes", json_from_strings(recipe->includes));
 }
 
 static char *optional_text(const json_t *json, const char *key)
@@ -48,8 +49,8 @@ static char *optional_text(const json_t *json, const char *key)
 
 static struct invocation invocation_from_json(const json_t *json)
 {
-    return (struct invocation){ optional_text(json, "program"), json_get_flag(json, "is_nvcc"), json_get_strings(json, "flags"),
-                                json_get_strings(json, "inputs") };
+    return (struct invocation){ optional_text(json, "program"), json_get_flag(json, "is_nvcc"),
+                                json_get_strings(json, "flags"), json_get_strings(json, "inputs") };
 }
 
 void recipe_from_json(struct recipe *recipe, const json_t *json)

@@ -62,13 +62,16 @@ static bool spins_as_wanted(const char *output, void *wanted)
 
 static struct patience patience_of(const struct replay *replay, double seconds, const atomic_bool *cancel)
 {
-    return (struct patience){ seconds, cancel, failure_is_runaway(replay->wanted) ? spins_as_wanted : NULL, (void *)replay->wanted };
+    return (struct patience){ seconds, cancel, failure_is_runaway(replay->wanted) ? spins_as_wanted : NULL,
+                              (void *)replay->wanted };
 }
 
-static struct run run_front(struct replay *replay, const struct draft *draft, const char *folder, const struct patience *patience, bool all_errors)
+static struct run run_front(struct replay *replay, const struct draft *draft, const char *folder,
+                            const struct patience *patience, bool all_errors)
 {
     struct run run = { 0 };
-    if (replay->snapshots && !all_errors && snapshots_run(replay->snapshots, draft, folder, replay->stop_at, patience, &run))
+    if (replay->snapshots && !all_errors &&
+        snapshots_run(replay->snapshots, draft, folder, replay->stop_at, patience, &run))
         return run;
     run_release(&run);
     g_autoptr(GBytes) text = draft_text(draft);
@@ -91,7 +94,8 @@ static void learn_where_to_stop(struct replay *replay, const char *notes)
     }
 }
 
-static struct failure *run_draft(struct replay *replay, const struct draft *draft, double seconds, const atomic_bool *cancel, bool all_errors)
+static struct failure *run_draft(struct replay *replay, const struct draft *draft, double seconds,
+                                 const atomic_bool *cancel, bool all_errors)
 {
     const struct failure *wanted = replay->wanted;
     struct patience patience = patience_of(replay, seconds, cancel);
@@ -111,7 +115,8 @@ static struct failure *run_draft(struct replay *replay, const struct draft *draf
     return failure;
 }
 
-static struct failure *probe(struct oracle *oracle, const struct draft *draft, double seconds, const atomic_bool *cancel)
+static struct failure *probe(struct oracle *oracle, const struct draft *draft, double seconds,
+                             const atomic_bool *cancel)
 {
     return run_draft((struct replay *)oracle, draft, seconds, cancel, false);
 }
@@ -183,7 +188,8 @@ static struct pipeline *plan(const struct replay *replay, const struct invocatio
 static bool find_steps(struct replay *replay, const struct invocation *invocation)
 {
     struct pipeline *pipeline = replay->pipeline = plan(replay, invocation);
-    const struct step *failing = pipeline ? pipeline_back_to(pipeline, pipeline_last(pipeline), replay->wanted->tool) : NULL;
+    const struct step *failing =
+        pipeline ? pipeline_back_to(pipeline, pipeline_last(pipeline), replay->wanted->tool) : NULL;
     replay->back = failing && !strcmp(failing->tool, "ptxas") ? failing : NULL;
     replay->front = replay->back ? pipeline_back_to(pipeline, failing, "cicc") : failing;
     if (!replay->front || !step_input(replay->front))
@@ -200,15 +206,16 @@ static bool find_steps(struct replay *replay, const struct invocation *invocatio
 static void start_snapshots(struct replay *replay, size_t memory)
 {
     g_autofree char *folder = take_folder(replay);
-    g_auto(GStrv) environment = g_environ_setenv(g_strdupv(replay->environment), ENV_SNAPSHOT, step_input(replay->front), TRUE);
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_strdupv(replay->environment), ENV_SNAPSHOT, step_input(replay->front), TRUE);
     struct launch launch = launch_of(replay, replay->front, folder);
     launch.environment = environment;
     replay->snapshots = snapshots_new(&launch, memory);
     replay->oracle.rebase = rebase;
 }
 
-struct oracle *replay_new(const struct toolchain *toolchain, const struct invocation *invocation, const struct failure *wanted,
-                          size_t snapshot_memory)
+struct oracle *replay_new(const struct toolchain *toolchain, const struct invocation *invocation,
+                          const struct failure *wanted, size_t snapshot_memory)
 {
     struct replay *replay = g_new0(struct replay, 1);
     replay->oracle = (struct oracle){ .probe = probe, .explain = explain, .trace = trace, .free = free_replay };
@@ -220,10 +227,12 @@ struct oracle *replay_new(const struct toolchain *toolchain, const struct invoca
         free_replay(&replay->oracle);
         return NULL;
     }
-    replay->environment = pipeline_environment(
-        replay->pipeline, watched_environment(toolchain->environment, replay->folder, failure_is_runaway(wanted) ? PROBE_SPIN_MS : 0));
+    replay->environment =
+        pipeline_environment(replay->pipeline, watched_environment(toolchain->environment, replay->folder,
+                                                                   failure_is_runaway(wanted) ? PROBE_SPIN_MS : 0));
     g_autofree char *joined = strings_to_shell(invocation->flags);
-    replay->oracle.name = g_strdup_printf("%s %s %s", snapshot_memory ? "snapshots" : "replay", invocation->program, joined);
+    replay->oracle.name =
+        g_strdup_printf("%s %s %s", snapshot_memory ? "snapshots" : "replay", invocation->program, joined);
     if (snapshot_memory)
         start_snapshots(replay, snapshot_memory);
     return &replay->oracle;

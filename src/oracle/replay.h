@@ -9,5 +9,5 @@ bool replay_supports(const char *tool);
 
 /* Replays what `invocation` would run. `wanted` and `toolchain` must outlive it. With
  * `snapshot_memory` bytes (0: none) it forks from snapshots. NULL if nvcc would not run that tool. */
-struct oracle *replay_new(const struct toolchain *toolchain, const struct invocation *invocation, const struct failure *wanted,
-                          size_t snapshot_memory);
+struct oracle *replay_new(const struct toolchain *toolchain, const struct invocation *invocation,
+                          const struct failure *wanted, size_t snapshot_memory);

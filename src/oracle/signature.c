@@ -33,7 +33,8 @@ static bool pattern_matches(const char *pattern, const char *text)
 {
     int error;
     PCRE2_SIZE offset;
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_MULTILINE, &error, &offset, NULL);
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_MULTILINE, &error, &offset, NULL);
     if (!code)
         return false; /* it is only text, then */
     pcre2_match_context *context = pcre2_match_context_create(NULL);

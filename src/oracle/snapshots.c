@@ -116,7 +116,8 @@ static void evict(struct snapshots *all, size_t spared)
     while (all->list->len > MOST_SNAPSHOTS || estimated_memory(all) > all->budget) {
         guint oldest = 0;
         for (guint i = 1; i < all->list->len; i++)
-            if (snapshot_at(all, i)->offset != spared && (!oldest || snapshot_at(all, i)->used < snapshot_at(all, oldest)->used))
+            if (snapshot_at(all, i)->offset != spared &&
+                (!oldest || snapshot_at(all, i)->used < snapshot_at(all, oldest)->used))
                 oldest = i;
         if (!oldest)
             return;
@@ -172,7 +173,8 @@ static void choose_snapshot(struct errand *errand, const struct draft *draft)
 {
     struct snapshots *all = errand->all;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&all->lock);
-    size_t limit = draft->base == all->text ? draft->shared : MIN(draft->shared, common_prefix(draft->base, all->text));
+    size_t limit =
+        draft->base == all->text ? draft->shared : MIN(draft->shared, common_prefix(draft->base, all->text));
     errand->from = nearest(all, limit);
     errand->from->users++;
     errand->from->waiting++;
@@ -197,7 +199,9 @@ static void send_request(struct errand *errand)
     struct msghdr message = { .msg_iov = &data, .msg_iovlen = 1, .msg_control = control };
     message.msg_controllen = CMSG_SPACE(count * sizeof(int));
     struct cmsghdr *header = (struct cmsghdr *)(void *)control;
-    *header = (struct cmsghdr){ .cmsg_len = CMSG_LEN(count * sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS };
+    *header = (struct cmsghdr){ .cmsg_len = CMSG_LEN(count * sizeof(int)),
+                                .cmsg_level = SOL_SOCKET,
+                                .cmsg_type = SCM_RIGHTS };
     memcpy(CMSG_DATA(header), errand->descriptors, count * sizeof(int));
     sendmsg(errand->from->channel, &message, MSG_NOSIGNAL); /* if it is dead, the output just ends */
     for (size_t i = 0; i < count; i++)
@@ -220,7 +224,8 @@ static int status_from_notes(const char *output)
 {
     g_autofree char *status = text_capture(output, NOTE_MARK "\\S+ exit (\\d+)");
     g_autofree char *signal = status ? NULL : text_capture(output, NOTE_MARK "\\S+ (?:signal|overflow) (\\d+)");
-    return status ? (int)g_ascii_strtoll(status, NULL, 10) : 128 + (signal ? (int)g_ascii_strtoll(signal, NULL, 10) : SIGKILL);
+    return status ? (int)g_ascii_strtoll(status, NULL, 10)
+                  : 128 + (signal ? (int)g_ascii_strtoll(signal, NULL, 10) : SIGKILL);
 }
 
 static void run_errand(struct errand *errand, const struct draft *draft, struct run *run)

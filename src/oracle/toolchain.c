@@ -24,7 +24,8 @@ char **watched_environment(char **environment, const char *folder, int spin_ms)
 {
     static GOnce preload = G_ONCE_INIT;
     g_autofree char *period = g_strdup_printf("%d", spin_ms);
-    char **watched = g_environ_setenv(g_strdupv(environment), "LD_PRELOAD", g_once(&preload, open_preload, NULL), TRUE);
+    char **watched =
+        g_environ_setenv(g_strdupv(environment), "LD_PRELOAD", g_once(&preload, open_preload, NULL), TRUE);
     watched = g_environ_setenv(watched, "TMPDIR", folder, TRUE);
     return spin_ms ? g_environ_setenv(watched, ENV_SPIN, period, TRUE) : watched;
 }
@@ -55,7 +56,8 @@ struct failure *toolchain_run(const struct toolchain *toolchain, const GPtrArray
     return failure;
 }
 
-struct pipeline *toolchain_plan(const struct toolchain *toolchain, const GPtrArray *arguments, const char *directory)
+struct pipeline *toolchain_plan(const struct toolchain *toolchain, const GPtrArray *arguments,
+                                const char *directory)
 {
     g_autoptr(GPtrArray) command = nvcc_command(toolchain, "-dryrun", arguments);
     g_autofree char *output = process_ask(command, toolchain->environment, directory);

@@ -21,7 +21,8 @@ char **watched_environment(char **environment, const char *folder, int spin_ms);
 struct failure *toolchain_run(const struct toolchain *toolchain, const GPtrArray *arguments, const char *directory,
                               const struct patience *patience, struct pipeline **pipeline);
 /* The steps that nvcc would run, or NULL if it refuses the arguments. */
-struct pipeline *toolchain_plan(const struct toolchain *toolchain, const GPtrArray *arguments, const char *directory);
+struct pipeline *toolchain_plan(const struct toolchain *toolchain, const GPtrArray *arguments,
+                                const char *directory);
 /* Such as "13.0.88". */
 char *toolchain_version(const struct toolchain *toolchain);
 /* The first line of --version of the host compiler that a pipeline uses. */

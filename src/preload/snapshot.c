@@ -37,7 +37,8 @@ static bool receive_request(int channel)
     message.msg_controllen = sizeof control;
     if (TEMP_FAILURE_RETRY(recvmsg(channel, &message, 0)) != sizeof request || !CMSG_FIRSTHDR(&message))
         return false;
-    memcpy(descriptors, CMSG_DATA(CMSG_FIRSTHDR(&message)), (REQUEST_DESCRIPTORS + request.rung_count) * sizeof(int));
+    memcpy(descriptors, CMSG_DATA(CMSG_FIRSTHDR(&message)),
+           (REQUEST_DESCRIPTORS + request.rung_count) * sizeof(int));
     position = next_rung = 0;
     return true;
 }

@@ -175,7 +175,8 @@ void spin_start(void)
     long microseconds = strtol(period, NULL, 10) * 1000 / SAMPLES;
     struct timeval interval = { microseconds / 1000000, microseconds % 1000000 };
     samples_taken = 0;
-    real_sigaction(SIGPROF, &(struct sigaction){ .sa_handler = on_sample, .sa_flags = SA_RESTART | SA_ONSTACK }, NULL);
+    real_sigaction(SIGPROF, &(struct sigaction){ .sa_handler = on_sample, .sa_flags = SA_RESTART | SA_ONSTACK },
+                   NULL);
     setitimer(ITIMER_PROF, &(struct itimerval){ interval, interval }, NULL);
 }
 
@@ -183,7 +184,8 @@ static ssize_t write_message(void *unused, const char *text, size_t size)
 {
     (void)unused;
     static bool noted;
-    if (!noted && (memmem(text, size, "nternal compiler error", 22) || memmem(text, size, "Compilation aborted", 19))) {
+    if (!noted &&
+        (memmem(text, size, "nternal compiler error", 22) || memmem(text, size, "Compilation aborted", 19))) {
         uintptr_t frames[DEPTH];
         noted = true;
         note("message", 0, frames, take_frames(frames), NULL);

@@ -17,7 +17,8 @@ static char *checksum(const char *text)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 }
 
-/* report.json lists the checksums of what was written, and of what that replaced in case a run was killed between. */
+/* report.json lists the checksums of what was written, and of what that replaced in case a run was killed between.
+ */
 static json_t *read_manifest(const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, FACTS_FILE, NULL);
@@ -38,7 +39,9 @@ static char *check_replaceable(const char *folder, const json_t *manifest, const
     g_autoptr(GPtrArray) known = json_get_strings(manifest, name);
     char *sum = g_file_get_contents(path, &text, NULL, NULL) ? checksum(text) : NULL;
     if (!sum || strings_find(known, sum) < 0)
-        die("%s was edited or is not cureduce's, and will not be overwritten. Move it away, or name another folder with -o.", path);
+        die("%s was edited or is not cureduce's, and will not be overwritten. Move it away, or name another folder "
+            "with -o.",
+            path);
     return sum;
 }
 
@@ -66,7 +69,8 @@ static void write_archive(const char *folder, const GPtrArray *names)
 {
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *archive = g_strconcat(absolute, ".tar.gz", NULL);
-    g_autoptr(GPtrArray) command = strings_from_shell("tar --owner=0 --group=0 --numeric-owner --transform=s,^,repro/, --force-local -cz");
+    g_autoptr(GPtrArray) command =
+        strings_from_shell("tar --owner=0 --group=0 --numeric-owner --transform=s,^,repro/, --force-local -cz");
     strings_addf(command, "--file=%s", archive);
     strings_add(command, "--");
     strings_extend(command, names);
@@ -109,7 +113,9 @@ void report_write(const char *folder, json_t *report, const struct bundle *bundl
     for (void *entry = json_object_iter(before); entry; entry = json_object_iter_next(before, entry)) {
         const char *name = json_object_iter_key(entry);
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_autofree char *stale = strings_find(names, name) < 0 && path_is_within(path, folder) ? check_replaceable(folder, before, name) : NULL;
+        g_autofree char *stale = strings_find(names, name) < 0 && path_is_within(path, folder)
+                                     ? check_replaceable(folder, before, name)
+                                     : NULL;
         if (stale)
             remove(path);
     }

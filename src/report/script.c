@@ -5,7 +5,8 @@
 #include "base/text.h"
 
 /* The program is a variable, so that another release can be tried. */
-static void add_command(GString *script, const json_t *report, const char *key, const char *prefix, const char *variable)
+static void add_command(GString *script, const json_t *report, const char *key, const char *prefix,
+                        const char *variable)
 {
     g_autoptr(GPtrArray) words = json_get_strings(report, key);
     g_autofree char *program = g_ptr_array_steal_index(words, 0);
@@ -21,7 +22,8 @@ static void add_command(GString *script, const json_t *report, const char *key, 
 
 char *report_script(const json_t *report)
 {
-    GString *script = g_string_new("#!/bin/sh\n# Shows the failure that report.md describes.\ncd \"$(dirname \"$0\")\" || exit\n");
+    GString *script = g_string_new(
+        "#!/bin/sh\n# Shows the failure that report.md describes.\ncd \"$(dirname \"$0\")\" || exit\n");
     if (!json_object_get(report, "command")) {
         g_string_append(script, "exec \"${TEST:?set TEST to the absolute path of the test script}\"\n");
         return g_string_free(script, FALSE);
@@ -32,7 +34,8 @@ char *report_script(const json_t *report)
         g_string_append(script, "exit\nfi\n");
     }
     if (json_object_get(report, "memory_kb"))
-        g_string_append_printf(script, "ulimit -v %.0f # it would take all the memory that there is\n", json_get_number(report, "memory_kb"));
+        g_string_append_printf(script, "ulimit -v %.0f # it would take all the memory that there is\n",
+                               json_get_number(report, "memory_kb"));
     g_autofree char *limit = g_strdup_printf("timeout %g ", json_get_number(report, "timeout"));
     add_command(script, report, "command", json_object_get(report, "timeout") ? limit : "", NULL);
     return g_string_free(script, FALSE);

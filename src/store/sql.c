@@ -14,7 +14,8 @@ enum { APPLICATION_ID = 0x43555244 /* "CURD" */, SCHEMA_VERSION = 1, BUSY_MS = 1
 static const char schema[] =
     "CREATE TABLE reductions (id INTEGER PRIMARY KEY, fingerprint TEXT NOT NULL UNIQUE, name TEXT NOT NULL,"
     " created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP, setup TEXT NOT NULL, identity TEXT NOT NULL, advice TEXT);"
-    "CREATE TABLE sources (reduction INTEGER PRIMARY KEY REFERENCES reductions, text BLOB NOT NULL, origins BLOB NOT NULL);"
+    "CREATE TABLE sources (reduction INTEGER PRIMARY KEY REFERENCES reductions, text BLOB NOT NULL, origins BLOB "
+    "NOT NULL);"
     "CREATE TABLE steps (id INTEGER PRIMARY KEY, reduction INTEGER NOT NULL REFERENCES reductions,"
     " parent INTEGER REFERENCES steps, reducer TEXT NOT NULL, flags TEXT NOT NULL, tokens INTEGER NOT NULL,"
     " bytes INTEGER NOT NULL, seconds REAL NOT NULL, final INTEGER NOT NULL DEFAULT 0, edits TEXT NOT NULL);"
@@ -58,7 +59,8 @@ static int bind(sqlite3_stmt *statement, int index, char type, va_list *argument
         return sqlite3_bind_blob64(statement, index, bytes_text(bytes), g_bytes_get_size(bytes), SQLITE_STATIC);
     }
     int64_t number = va_arg(*arguments, int64_t);
-    return type == 'n' && !number ? sqlite3_bind_null(statement, index) : sqlite3_bind_int64(statement, index, number);
+    return type == 'n' && !number ? sqlite3_bind_null(statement, index)
+                                  : sqlite3_bind_int64(statement, index, number);
 }
 
 sqlite3_stmt *sql(struct store *store, const char *text, const char *types, ...)
@@ -129,7 +131,8 @@ static bool check_format(struct store *store)
     if (owner != APPLICATION_ID)
         die("%s is not a cureduce database. Name another with --db.", store->path);
     if (version > SCHEMA_VERSION)
-        die("%s was written by a newer cureduce (format %d; this one reads %d).", store->path, (int)version, SCHEMA_VERSION);
+        die("%s was written by a newer cureduce (format %d; this one reads %d).", store->path, (int)version,
+            SCHEMA_VERSION);
     return false;
 }
 

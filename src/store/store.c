@@ -6,15 +6,17 @@
 
 bool store_begin(struct store *store, struct reduction_record *record)
 {
-    record->id = sql_run(store, sql(store, "SELECT id FROM reductions WHERE fingerprint = ?", "t", record->fingerprint));
+    record->id =
+        sql_run(store, sql(store, "SELECT id FROM reductions WHERE fingerprint = ?", "t", record->fingerprint));
     bool is_new = record->id == 0;
     if (is_new) {
         g_autofree char *setup = json_format(record->setup, false);
         g_autofree char *identity = json_format(record->identity, false);
-        sql_run(store, sql(store, "INSERT INTO reductions (fingerprint, name, setup, identity) VALUES (?, ?, ?, ?)", "tttt",
-                           record->fingerprint, record->name, setup, identity));
+        sql_run(store, sql(store, "INSERT INTO reductions (fingerprint, name, setup, identity) VALUES (?, ?, ?, ?)",
+                           "tttt", record->fingerprint, record->name, setup, identity));
         record->id = sqlite3_last_insert_rowid(store->db);
-        sql_run(store, sql(store, "INSERT INTO sources VALUES (?, ?, ?)", "ibb", record->id, record->source, record->origins));
+        sql_run(store, sql(store, "INSERT INTO sources VALUES (?, ?, ?)", "ibb", record->id, record->source,
+                           record->origins));
     }
     store->reduction = record->id;
     return is_new;
@@ -23,8 +25,9 @@ bool store_begin(struct store *store, struct reduction_record *record)
 void store_abandon(struct store *store)
 {
     static const char *const deletions[] = {
-        "DELETE FROM sightings WHERE reduction = ?", "DELETE FROM probes WHERE reduction = ?", "DELETE FROM steps WHERE reduction = ?",
-        "DELETE FROM sources WHERE reduction = ?", "DELETE FROM reductions WHERE id = ?",
+        "DELETE FROM sightings WHERE reduction = ?", "DELETE FROM probes WHERE reduction = ?",
+        "DELETE FROM steps WHERE reduction = ?",     "DELETE FROM sources WHERE reduction = ?",
+        "DELETE FROM reductions WHERE id = ?",
     };
     if (sql_run(store, sql(store, "SELECT count(*) FROM steps WHERE reduction = ?", "i", store->reduction)) > 1)
         return;
@@ -43,14 +46,19 @@ static json_t *column_json(const struct store *store, sqlite3_stmt *row, int col
 
 struct reduction_record store_load(struct store *store, int64_t id)
 {
-    sqlite3_stmt *row = sql(store,
-                            "SELECT id, fingerprint, name, setup, identity, text, origins FROM reductions JOIN sources"
-                            " ON reduction = id WHERE id = coalesce(?, (SELECT max(id) FROM reductions))",
-                            "n", id);
+    sqlite3_stmt *row =
+        sql(store,
+            "SELECT id, fingerprint, name, setup, identity, text, origins FROM reductions JOIN sources"
+            " ON reduction = id WHERE id = coalesce(?, (SELECT max(id) FROM reductions))",
+            "n", id);
     if (!sql_row(store, row))
         die("%s holds no such reduction.", store->path);
-    struct reduction_record record = { sqlite3_column_int64(row, 0), g_strdup(sql_text(row, 1)), g_strdup(sql_text(row, 2)),
-                                       column_json(store, row, 3),   column_json(store, row, 4), sql_bytes(row, 5),
+    struct reduction_record record = { sqlite3_column_int64(row, 0),
+                                       g_strdup(sql_text(row, 1)),
+                                       g_strdup(sql_text(row, 2)),
+                                       column_json(store, row, 3),
+                                       column_json(store, row, 4),
+                                       sql_bytes(row, 5),
                                        sql_bytes(row, 6) };
     sqlite3_reset(row);
     store->reduction = record.id;
@@ -73,8 +81,8 @@ int64_t store_add_step(struct store *store, const struct step_record *step)
     sql_run(store, sql(store,
                        "INSERT INTO steps (reduction, parent, reducer, flags, tokens, bytes, seconds, edits)"
                        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                       "inttiidt", store->reduction, step->parent, step->reducer, step->flags, step->tokens, step->bytes,
-                       step->seconds, edits));
+                       "inttiidt", store->reduction, step->parent, step->reducer, step->flags, step->tokens,
+                       step->bytes, step->seconds, edits));
     int64_t id = sqlite3_last_insert_rowid(store->db);
     sql_commit(store);
     return id;
@@ -103,10 +111,11 @@ struct step_record store_step(struct store *store, int64_t id)
 GArray *store_ancestry(struct store *store, int64_t step)
 {
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    sqlite3_stmt *rows = sql(store,
-                             "WITH RECURSIVE line (id) AS (VALUES (?) UNION SELECT parent FROM steps JOIN line USING (id)"
-                             " WHERE parent IS NOT NULL) SELECT id FROM line ORDER BY id",
-                             "i", step);
+    sqlite3_stmt *rows =
+        sql(store,
+            "WITH RECURSIVE line (id) AS (VALUES (?) UNION SELECT parent FROM steps JOIN line USING (id)"
+            " WHERE parent IS NOT NULL) SELECT id FROM line ORDER BY id",
+            "i", step);
     while (sql_row(store, rows)) {
         int64_t id = sqlite3_column_int64(rows, 0);
         g_array_append_val(ids, id);
@@ -156,7 +165,8 @@ void store_trace_back(struct store *store, int64_t step, GArray *offsets)
     g_autoptr(GArray) ids = store_ancestry(store, step);
     for (guint i = ids->len; i-- > 0;) {
         g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
-        g_autoptr(GArray) edits = take_edits(store, edits_of_step(store, g_array_index(ids, int64_t, i)), SIZE_MAX, texts);
+        g_autoptr(GArray) edits =
+            take_edits(store, edits_of_step(store, g_array_index(ids, int64_t, i)), SIZE_MAX, texts);
         for (guint k = 0; k < offsets->len; k++)
             g_array_index(offsets, size_t, k) = edits_trace_back(edits, g_array_index(offsets, size_t, k));
     }
@@ -164,7 +174,8 @@ void store_trace_back(struct store *store, int64_t step, GArray *offsets)
 
 int64_t store_final_step(struct store *store)
 {
-    return sql_run(store, sql(store, "SELECT max(id) FROM steps WHERE reduction = ? AND final", "i", store->reduction));
+    return sql_run(store,
+                   sql(store, "SELECT max(id) FROM steps WHERE reduction = ? AND final", "i", store->reduction));
 }
 
 void store_finish(struct store *store, int64_t step)
@@ -175,7 +186,8 @@ void store_finish(struct store *store, int64_t step)
 
 char *store_advice(struct store *store)
 {
-    sqlite3_stmt *row = sql(store, "SELECT advice FROM reductions WHERE id = ? AND advice IS NOT NULL", "i", store->reduction);
+    sqlite3_stmt *row =
+        sql(store, "SELECT advice FROM reductions WHERE id = ? AND advice IS NOT NULL", "i", store->reduction);
     char *advice = sql_row(store, row) ? g_strdup(sql_text(row, 0)) : NULL;
     sqlite3_reset(row);
     return advice;
@@ -189,11 +201,12 @@ void store_set_advice(struct store *store, const char *advice)
 int64_t store_add_probe(struct store *store, const struct probe_record *probe)
 {
     g_autofree char *edits = edits_encode(probe->edits);
-    sql_run(store, sql(store,
-                       "INSERT INTO probes (reduction, step, reducer, key, verdict, clang_errors, started, seconds, edits)"
-                       " VALUES (?, ?, ?, ?, ?, nullif(?, -1), ?, ?, ?)",
-                       "iitttiddt", store->reduction, probe->step, probe->reducer, probe->key, probe->verdict,
-                       (int64_t)probe->clang_errors, probe->started, probe->seconds, edits));
+    sql_run(store,
+            sql(store,
+                "INSERT INTO probes (reduction, step, reducer, key, verdict, clang_errors, started, seconds, edits)"
+                " VALUES (?, ?, ?, ?, ?, nullif(?, -1), ?, ?, ?)",
+                "iitttiddt", store->reduction, probe->step, probe->reducer, probe->key, probe->verdict,
+                (int64_t)probe->clang_errors, probe->started, probe->seconds, edits));
     int64_t id = sqlite3_last_insert_rowid(store->db);
     if (clock_now() - store->committed > 1)
         sql_commit(store);
@@ -202,10 +215,12 @@ int64_t store_add_probe(struct store *store, const struct probe_record *probe)
 
 void store_each_probe(struct store *store, void (*take)(const struct probe_record *, void *), void *data)
 {
-    sqlite3_stmt *rows = sql(store, "SELECT key, verdict, coalesce(clang_errors, -1) FROM probes WHERE reduction = ?", "i",
-                             store->reduction);
+    sqlite3_stmt *rows =
+        sql(store, "SELECT key, verdict, coalesce(clang_errors, -1) FROM probes WHERE reduction = ?", "i",
+            store->reduction);
     while (sql_row(store, rows))
-        take(&(struct probe_record){ .key = sql_text(rows, 0), .verdict = sql_text(rows, 1),
+        take(&(struct probe_record){ .key = sql_text(rows, 0),
+                                     .verdict = sql_text(rows, 1),
                                      .clang_errors = sqlite3_column_int(rows, 2) },
              data);
 }
@@ -215,14 +230,16 @@ void store_add_sighting(struct store *store, const char *key, const json_t *iden
     g_autofree char *text = json_format(identity, false);
     sql_run(store, sql(store,
                        "INSERT INTO sightings (reduction, key, identity, probe) VALUES (?, ?, ?, ?) ON CONFLICT"
-                       " (reduction, key) DO UPDATE SET count = count + 1, identity = excluded.identity, probe = excluded.probe",
+                       " (reduction, key) DO UPDATE SET count = count + 1, identity = excluded.identity, probe = "
+                       "excluded.probe",
                        "itti", store->reduction, key, text, probe));
 }
 
 GBytes *store_sighting_text(struct store *store, int64_t id, int64_t *step, json_t **identity)
 {
     sqlite3_stmt *row =
-        sql(store, "SELECT step, identity, probe FROM sightings s JOIN probes p ON p.id = probe WHERE s.id = ?", "i", id);
+        sql(store, "SELECT step, identity, probe FROM sightings s JOIN probes p ON p.id = probe WHERE s.id = ?",
+            "i", id);
     if (!sql_row(store, row))
         return NULL;
     *step = sqlite3_column_int64(row, 0);

@@ -1,5 +1,6 @@
 /* The history, in SQLite: reductions, their accepted steps as deltas, and every probe. docs/database.md has
- * the schema. A step is durable against a kill once store_add_step() returns. Errors are fatal. Main thread only. */
+ * the schema. A step is durable against a kill once store_add_step() returns. Errors are fatal. Main thread only.
+ */
 #pragma once
 
 #include "base/edit.h"

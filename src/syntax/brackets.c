@@ -67,8 +67,8 @@ static bool opens_template_list(const struct syntax *s, int i)
     bool after_call_operator = is(s, i - 3, "operator") && is(s, i - 1, ")");
     if (after_call_operator || (is_name(s, i - 1) && is(s, i - 2, "template")))
         return true;
-    bool type_follows = has_trait(s, i + 1, IS_BUILTIN_TYPE | IS_CLASS_KEY | IS_TYPEOF) || is(s, i + 1, "typename") ||
-                        is(s, i + 1, "const") || is(s, i + 1, ">");
+    bool type_follows = has_trait(s, i + 1, IS_BUILTIN_TYPE | IS_CLASS_KEY | IS_TYPEOF) ||
+                        is(s, i + 1, "typename") || is(s, i + 1, "const") || is(s, i + 1, ">");
     if (type_follows && !is(s, i - 1, "operator") && !(has_trait(s, i + 1, IS_BUILTIN_TYPE) && is(s, i + 2, "(")))
         return true;
     /* Built-in templates and those of headers that were not read: name < name , or name < name > */

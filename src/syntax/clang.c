@@ -42,6 +42,10 @@ static const char limit_pattern[] =
     "builtin functions|static declaration of '\\w+' follows non-static|exception specification in declaration|"
     "'(managed|grid_constant)' attribute|requires target feature|invalid suffix '(b?f\\d+x?|[qQ])'";
 
+/* Overloads that are ordered by a concept with no dependent argument are ambiguous to some compilers only. */
+static const char disputed_pattern[] =
+    "(requires|&&|\\|\\|) \\w+ < (int|void|bool|char|long|float|double)[ *&]*> (&&|\\|\\||;|\\{)";
+
 struct helper {
     struct process process;
     int channel;
@@ -56,8 +60,8 @@ struct clang {
     GAsyncQueue *idle; /* of struct helper, the warmest first */
 };
 
-/* GCC's  Sequence<T, __integer_pack(N)...>  is Clang's  __make_integer_seq<Sequence, T, N> , which is shorter. So it is
- * written in place, and no offset changes. Without it, nothing that uses a tuple is understood. */
+/* GCC's  Sequence<T, __integer_pack(N)...>  is Clang's  __make_integer_seq<Sequence, T, N> , which is shorter. So
+ * it is written in place, and no offset changes. Without it, nothing that uses a tuple is understood. */
 static void translate_integer_packs(char *text)
 {
     for (char *at = text; (at = strstr(at, "__integer_pack")); at++) {
@@ -65,11 +69,14 @@ static void translate_integer_packs(char *text)
         while (line > text && line[-1] != '\n')
             line--;
         g_autofree char *copy = g_strndup(line, strcspn(line, "\n"));
-        g_autofree char *translated = text_replace(copy, "(\\w+) ?< ?([\\w :]+?) ?, __integer_pack ?\\((.*)\\) ?\\.\\.\\. ?>", "__make_integer_seq<\\1,\\2,\\3>");
+        g_autofree char *translated =
+            text_replace(copy, "(\\w+) ?< ?([\\w :]+?) ?, __integer_pack ?\\((.*)\\) ?\\.\\.\\. ?>",
+                         "__make_integer_seq<\\1,\\2,\\3>");
         if (strlen(translated) > strlen(copy))
             continue;
         memset(line, ' ', strlen(copy));
-        memcpy(line, translated, strlen(translated)); /* NOLINT(bugprone-not-null-terminated-result): within a line */
+        memcpy(line, translated,
+               strlen(translated)); /* NOLINT(bugprone-not-null-terminated-result): within a line */
     }
 }
 
@@ -77,7 +84,9 @@ static void translate_integer_packs(char *text)
 static struct clang *create(GPtrArray *arguments, char *context)
 {
     struct clang *clang = g_new(struct clang, 1);
-    *clang = (struct clang){ arguments, context, scratch_folder(), NULL, 10 + (double)strlen(context) / 2e5, g_async_queue_new() };
+    *clang =
+        (struct clang){ arguments,          context, scratch_folder(), NULL, 10 + (double)strlen(context) / 2e5,
+                        g_async_queue_new() };
     clang->environment = g_environ_setenv(g_get_environ(), "TMPDIR", clang->folder, TRUE);
     clang->environment = g_environ_setenv(clang->environment, "LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
     translate_integer_packs(context);
@@ -113,8 +122,8 @@ static void start_helper(const struct clang *clang, struct helper *helper)
 {
     int ends[2];
     socket_open(SOCK_STREAM, ends);
-    helper->process =
-        process_start(&(struct launch){ clang->arguments, clang->environment, helper->folder, HELPER_MEMORY, ends[1] });
+    helper->process = process_start(
+        &(struct launch){ clang->arguments, clang->environment, helper->folder, HELPER_MEMORY, ends[1] });
     helper->channel = ends[0];
     close(ends[1]);
 }
@@ -161,7 +170,8 @@ char **clang_ask(struct clang *clang, const char *text, bool expressions)
     if (!helper->process.id)
         start_helper(clang, helper);
     g_autoptr(GString) answer = g_string_new(NULL);
-    struct patience patience = { .seconds = clang->seconds + (double)strlen(unit) / 2e5, .seen_enough = is_complete };
+    struct patience patience = { .seconds = clang->seconds + (double)strlen(unit) / 2e5,
+                                 .seen_enough = is_complete };
     bool answered = descriptor_write(helper->channel, expressions ? "e" : "d", 1) &&
                     process_read(helper->process.output, answer, &patience) == SEEN_ENOUGH &&
                     !g_str_has_suffix(answer->str, "\nfailed\nend\n");
@@ -209,7 +219,8 @@ static char *one_source(GBytes *text, const GArray *sections, guint index)
 
 struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_code)
 {
-    struct opinion opinion = { .known = true };
+    struct opinion opinion = { .known = true,
+                               .disputed = strstr(text, "requires") && text_matches(text, disputed_pattern) };
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
     g_autoptr(GArray) sections = sections_of(bytes);
     if (sections->len <= 1 || prelude_end(bytes) > 0) {
@@ -228,5 +239,6 @@ struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_c
 
 bool opinion_no_worse(const struct opinion *after, const struct opinion *before)
 {
-    return after->known && after->errors <= before->errors && !(after->kinds & ~before->kinds);
+    return after->known && after->errors <= before->errors && !(after->kinds & ~before->kinds) &&
+           after->disputed <= before->disputed;
 }

@@ -7,9 +7,9 @@
 #include <stdint.h>
 
 struct clang_setup {
-    const char *standard; /* as in -std= */
-    bool device;          /* the text was preprocessed for the device */
-    const char *context;  /* comes before each text, is parsed once, and is not judged */
+    const char *standard;       /* as in -std= */
+    bool device;                /* the text was preprocessed for the device */
+    const char *context;        /* comes before each text, is parsed once, and is not judged */
     const GPtrArray *arguments; /* optional: more of them */
 };
 
@@ -19,11 +19,12 @@ struct clang *clang_extended(const struct clang *clang, const char *more);
 void clang_free(struct clang *clang);
 
 struct opinion {
-    bool known;    /* false if libclang crashed or hung */
-    int errors;    /* not counting `limits` */
+    bool known;     /* false if libclang crashed or hung */
+    int errors;     /* not counting `limits` */
     uint64_t kinds; /* of those, each hashed to one bit */
-    int limits;    /* errors that come from what Clang does not support */
-    size_t offset; /* of the first of `errors` */
+    bool disputed;  /* Clang accepts something on which compilers disagree */
+    int limits;     /* errors that come from what Clang does not support */
+    size_t offset;  /* of the first of `errors` */
     char message[300];
 };
 

@@ -97,8 +97,8 @@ int main(int argc, char **argv)
 {
     if (argc < 2)
         return 2;
-    unsigned options =
-        CXTranslationUnit_KeepGoing | CXTranslationUnit_PrecompiledPreamble | CXTranslationUnit_CreatePreambleOnFirstParse;
+    unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_PrecompiledPreamble |
+                       CXTranslationUnit_CreatePreambleOnFirstParse;
     CXIndex index = clang_createIndex(1, 0);
     CXTranslationUnit unit = NULL;
     for (int request; (request = getchar()) != EOF; fflush(stdout)) {
@@ -106,7 +106,8 @@ int main(int argc, char **argv)
             clang_disposeTranslationUnit(unit);
             unit = NULL;
         } else if (!unit) {
-            unit = clang_parseTranslationUnit(index, argv[1], (const char *const *)argv + 2, argc - 2, NULL, 0, options);
+            unit = clang_parseTranslationUnit(index, argv[1], (const char *const *)argv + 2, argc - 2, NULL, 0,
+                                              options);
         }
         if (unit) {
             main_file = clang_getFile(unit, argv[1]);

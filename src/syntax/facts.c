@@ -34,7 +34,8 @@ static void release_fact(void *fact)
 static void add_fact(struct syntax *s, enum fact_kind kind, struct range range, const char *text)
 {
     g_autofree char *plain = text_replace(text, "\\((anonymous namespace)\\)::", "");
-    if (strlen(plain) > LONGEST_ANSWER || text_matches(plain, "\\((lambda|unnamed|anonymous)|type-parameter-|__cr_"))
+    if (strlen(plain) > LONGEST_ANSWER ||
+        text_matches(plain, "\\((lambda|unnamed|anonymous)|type-parameter-|__cr_"))
         return;
     struct fact fact = { kind, range, g_steal_pointer(&plain) };
     g_array_append_val(s->facts, fact);
@@ -76,7 +77,8 @@ static bool is_computed_type(const struct syntax *s, struct range type)
     if (is(s, type.end, "::") || is(s, type.first - 1, "using") || last == NOWHERE || is(s, last + 2, "auto"))
         return false;
     const struct node *node = node_around(s, type.first);
-    bool is_alias_target = node && node->kind == NODE_ALIAS && node->header == NOWHERE && type.first == node->value + 1;
+    bool is_alias_target =
+        node && node->kind == NODE_ALIAS && node->header == NOWHERE && type.first == node->value + 1;
     return is(s, type.first, "typename") || has_trait(s, last, IS_TYPEOF) ||
            (has_role(s, last, ROLE_ALIAS) && !has_role(s, last, ROLE_TYPE_PARAMETER) &&
             (is_alias_target || !opens_with(s, last + 1, "<")));
@@ -94,7 +96,8 @@ static int constant_end(const struct syntax *s, int i)
     if (is(s, i, "sizeof") || is(s, i, "alignof"))
         return operand_end(s, i);
     int end = starts_chain(s, i) && !is(s, i, "typename") ? chain_end(s, i) : i, last = chain_last_name(s, end);
-    bool is_constant = end > i + 1 && has_role(s, last, ROLE_VARIABLE) && is(s, last - 2, ">") != is(s, last + 1, "<");
+    bool is_constant =
+        end > i + 1 && has_role(s, last, ROLE_VARIABLE) && is(s, last - 2, ">") != is(s, last + 1, "<");
     return is_constant && !is_declared_name(s, last) && !is(s, end, "(") && !is_member_access(s, i) ? end : i;
 }
 
@@ -102,7 +105,8 @@ static void ask_value(struct quiz *quiz, struct range value)
 {
     const struct token *tokens = quiz->s->tokens;
     g_string_append_printf(before(quiz, value.first), "__cr_value<%u, decltype(+%.*s), (",
-                           add_question(quiz, FACT_VALUE, value), (int)(tokens[value.end].offset - tokens[value.first].offset),
+                           add_question(quiz, FACT_VALUE, value),
+                           (int)(tokens[value.end].offset - tokens[value.first].offset),
                            bytes_text(quiz->s->text) + tokens[value.first].offset);
     g_string_prepend(before(quiz, value.end), ")>::value ");
 }
@@ -143,7 +147,8 @@ static char *text_with_questions(const struct quiz *quiz)
         const GString *inserted = quiz->before->pdata[i];
         g_string_append(text, inserted ? inserted->str : "");
         if (i < s->count)
-            g_string_append_len(text, bytes_text(s->text) + s->tokens[i].offset, s->tokens[i + 1].offset - s->tokens[i].offset);
+            g_string_append_len(text, bytes_text(s->text) + s->tokens[i].offset,
+                                s->tokens[i + 1].offset - s->tokens[i].offset);
     }
     return g_string_free(text, FALSE);
 }

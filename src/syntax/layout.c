@@ -30,7 +30,8 @@ static bool ends_operand(const struct syntax *s, int i)
 {
     if (is_name(s, i))
         return !has_role(s, i, ROLE_TYPE);
-    return is_kind(s, i, WORD_NUMBER) || is_kind(s, i, WORD_STRING) || has_trait(s, i, IS_VALUE) || is_one_of(s, i, ")]");
+    return is_kind(s, i, WORD_NUMBER) || is_kind(s, i, WORD_STRING) || has_trait(s, i, IS_VALUE) ||
+           is_one_of(s, i, ")]");
 }
 
 /* Whether two marks would read as another if they touched. */
@@ -44,9 +45,9 @@ static bool would_merge(const struct syntax *s, int i)
     char last = left->text[left->length - 1];
     if (last == '>' && *right->text == '>')
         return !closes(s, i - 1) && s->tokens[i].offset != s->tokens[i - 1].offset + 1;
-    return (strchr("+-&|<:.", last) && *right->text == last) || (strchr("+-*/%^&|<>=!", last) && *right->text == '=') ||
-           (last == '<' && *right->text == ':') || (strchr("/.", last) && *right->text == '*') ||
-           (last == '-' && *right->text == '>');
+    return (strchr("+-&|<:.", last) && *right->text == last) ||
+           (strchr("+-*/%^&|<>=!", last) && *right->text == '=') || (last == '<' && *right->text == ':') ||
+           (strchr("/.", last) && *right->text == '*') || (last == '-' && *right->text == '>');
 }
 
 static bool wants_space(const struct syntax *s, int i)
@@ -75,9 +76,10 @@ static bool wants_space(const struct syntax *s, int i)
     }
     if (!opens(s, i))
         return !((is(s, i, "++") || is(s, i, "--")) && ends_operand(s, before));
-    bool spaced_keyword = is(s, before, "if") || is(s, before, "for") || is(s, before, "while") || is(s, before, "switch") ||
-                          is(s, before, "return") || is(s, before, "template");
-    return spaced_keyword || (is_kind(s, before, WORD_MARK) && !closes(s, before) && !is(s, before - 1, "operator"));
+    bool spaced_keyword = is(s, before, "if") || is(s, before, "for") || is(s, before, "while") ||
+                          is(s, before, "switch") || is(s, before, "return") || is(s, before, "template");
+    return spaced_keyword ||
+           (is_kind(s, before, WORD_MARK) && !closes(s, before) && !is(s, before - 1, "operator"));
 }
 
 static bool wants_newline(const struct syntax *s, int i, int parentheses)
@@ -107,15 +109,15 @@ char *layout(GBytes *text, size_t start, size_t end, GArray *origins)
 {
     g_autoptr(Syntax) s = syntax_parse(text, start, NULL);
     struct page page = { g_string_new(NULL), origins, 0, 0 };
-    bool ptx = dialect_at(bytes_text(text), start) == DIALECT_PTX;
+    bool ptx = dialect_at(bytes_text(text), end) == DIALECT_PTX;
     int parentheses = 0;
     for (int i = 0; i < s->count && s->tokens[i].offset < end; i++) {
         if (is_kind(s, i, WORD_BOUNDARY))
             continue;
         page.depth -= is(s, i, "}") && is_spread(s, mate(s, i));
         bool space = ptx ? !is_one_of(s, i, ",;)]<>") && !is_one_of(s, i - 1, "([<@!") : wants_space(s, i);
-        bool ptx_header = ptx && page.depth == 0 && (is(s, i, ".target") || is(s, i, ".address_size") ||
-                                                     is(s, i - 2, ".address_size"));
+        bool ptx_header = ptx && page.depth == 0 &&
+                          (is(s, i, ".target") || is(s, i, ".address_size") || is(s, i - 2, ".address_size"));
         if (page.out->len == 0 || ptx_header || wants_newline(s, i, parentheses))
             start_line(&page, s, i, page.depth);
         else if (space && page.out->len - page.line_start + word_at(s, i)->length > WIDTH)

@@ -6,8 +6,9 @@
 #include <string.h>
 
 /* Longest first. `>>` is missing on purpose: it stays two tokens, which normal form writes without a gap. */
-static const char *const long_marks[] = { "<<<", "<<=", ">>=", "<=>", "->*", "...", "::", "->", "++", "--", "<<", "<=", ">=",
-                                          "==",  "!=",  "&&",  "||",  "+=",  "-=",  "*=", "/=", "%=", "^=", "&=", "|=", ".*" };
+static const char *const long_marks[] = { "<<<", "<<=", ">>=", "<=>", "->*", "...", "::", "->", "++",
+                                          "--",  "<<",  "<=",  ">=",  "==",  "!=",  "&&", "||", "+=",
+                                          "-=",  "*=",  "/=",  "%=",  "^=",  "&=",  "|=", ".*" };
 
 enum dialect dialect_of(const char *file_name)
 {
@@ -94,7 +95,8 @@ static const char *end_of_raw_string(const char *quote)
 static bool is_literal_prefix(const char *start, const char *end)
 {
     end -= end[-1] == 'R' && *end == '"';
-    return end == start || (end - start == 1 && strchr("uUL", *start)) || (end - start == 2 && !strncmp(start, "u8", 2));
+    return end == start || (end - start == 1 && strchr("uUL", *start)) ||
+           (end - start == 2 && !strncmp(start, "u8", 2));
 }
 
 static const char *end_of_comment(const char *at)

@@ -16,7 +16,9 @@ static int parse_item(struct parser *p, struct range range, int parent, enum sco
 
 static struct node blank_node(enum node_kind kind, int first, int parent, enum scope scope)
 {
-    struct node node = { .kind = kind, .scope = scope, .first = first, .end = first + 1, .parent = parent, .start = first };
+    struct node node = {
+        .kind = kind, .scope = scope, .first = first, .end = first + 1, .parent = parent, .start = first
+    };
     node.name = node.header = node.arguments = node.parameters = node.colon = node.value = node.body = NOWHERE;
     return node;
 }
@@ -46,7 +48,8 @@ static void parse_nested(struct parser *p, int first, int end, int parent)
     for (int i = first; i < end; i++) {
         if (!opens_with(s, i, "{") || mate(s, i) >= end)
             continue;
-        bool is_class = has_trait(s, i - 1, IS_CLASS_KEY) || (has_trait(s, i - 2, IS_CLASS_KEY) && is_name(s, i - 1));
+        bool is_class =
+            has_trait(s, i - 1, IS_CLASS_KEY) || (has_trait(s, i - 2, IS_CLASS_KEY) && is_name(s, i - 1));
         if (is_class || is_block(s, i)) {
             parse_scope(p, inside(s, i), parent, is_class ? IN_CLASS : IN_BLOCK);
             i = mate(s, i);
@@ -269,8 +272,9 @@ static int parse_branch(struct parser *p, int first, int limit, int parent)
 {
     while (first < limit && is_kind(p->s, first, WORD_DIRECTIVE))
         first = parse_item(p, (struct range){ first, limit }, parent, IN_BLOCK);
-    return first < limit && !is_barrier(p->s, first) ? parse_item(p, (struct range){ first, limit }, parent, IN_CONTROL)
-                                                     : first;
+    return first < limit && !is_barrier(p->s, first)
+               ? parse_item(p, (struct range){ first, limit }, parent, IN_CONTROL)
+               : first;
 }
 
 static int statement_end(const struct syntax *s, int i, int limit)
@@ -380,7 +384,8 @@ static void parse_scope(struct parser *p, struct range range, int parent, enum s
 static void note_type_parameters(struct syntax *s)
 {
     for (int i = 0; i < s->count; i++) {
-        if (!is_kind(s, i, WORD_KEYWORD) || (!is(s, i, "class") && !is(s, i, "typename")) || !is_one_of(s, i - 1, "<,>"))
+        if (!is_kind(s, i, WORD_KEYWORD) || (!is(s, i, "class") && !is(s, i, "typename")) ||
+            !is_one_of(s, i - 1, "<,>"))
             continue;
         int name = i + 1 + is(s, i + 1, "...");
         if (is_name(s, name) && is_one_of(s, name + 1, ",>="))
@@ -396,7 +401,8 @@ void parse_nodes(struct syntax *s)
     s->node_count = (int)parser.nodes->len;
     s->nodes = (struct node *)(void *)g_array_free(parser.nodes, FALSE);
     each_node(node, s)
-        if (is_name(s, node->name) && is_constructor(s, node, node_parent(s, node)) && !is_constructor(s, node, NULL)) {
+        if (is_name(s, node->name) && is_constructor(s, node, node_parent(s, node)) &&
+            !is_constructor(s, node, NULL)) {
             name_info(s, node->name)->roles &= (uint16_t)~ROLE_FUNCTION;
             name_info(s, node->name)->declarations -= name_info(s, node->name)->declarations > 1;
         }

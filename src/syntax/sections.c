@@ -21,10 +21,11 @@ GArray *sections_of(GBytes *text)
     GArray *sections = g_array_new(FALSE, FALSE, sizeof(struct section));
     g_array_set_clear_func(sections, release_section);
     for (const char *at = strstr(base, opening), *next; at; at = next) {
-        const char *name = at + strlen(opening), *newline = strchrnul(name, '\n'), *start = newline + (*newline != 0);
+        const char *name = at + strlen(opening), *newline = strchrnul(name, '\n'),
+                   *start = newline + (*newline != 0);
         next = strstr(start, opening);
-        struct section section = { g_strndup(name, (size_t)(newline - name)), (size_t)(at - base), (size_t)(start - base),
-                                   next ? (size_t)(next - base) : g_bytes_get_size(text) };
+        struct section section = { g_strndup(name, (size_t)(newline - name)), (size_t)(at - base),
+                                   (size_t)(start - base), next ? (size_t)(next - base) : g_bytes_get_size(text) };
         g_array_append_val(sections, section);
     }
     return sections;

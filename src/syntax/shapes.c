@@ -81,8 +81,10 @@ bool is_member_access(const struct syntax *s, int name)
     int before = name - 1 - (is(s, name - 1, "template") || is(s, name - 1, "~"));
     if (!is(s, before, "->"))
         return is(s, before, ".");
-    bool after_head = is(s, before - 1, ")") || is_kind(s, before - 1, WORD_KEYWORD) || is_one_of(s, before - 1, "&}]");
-    bool returns_type = after_head && !is(s, before - 1, "this") && has_role(s, name, ROLE_TYPE | ROLE_NAMESPACE | ROLE_CONCEPT);
+    bool after_head =
+        is(s, before - 1, ")") || is_kind(s, before - 1, WORD_KEYWORD) || is_one_of(s, before - 1, "&}]");
+    bool returns_type =
+        after_head && !is(s, before - 1, "this") && has_role(s, name, ROLE_TYPE | ROLE_NAMESPACE | ROLE_CONCEPT);
     return !returns_type || is(s, name - 1, "~");
 }
 
@@ -168,8 +170,8 @@ static int primary_end(const struct syntax *s, int i)
         int body = is(s, i + 1, "(") ? skip(s, i + 1) : i + 1;
         return opens_with(s, body, "{") ? skip(s, body) : i;
     }
-    bool keyword_call = has_trait(s, i, IS_CAST) || is(s, i, "sizeof") || is(s, i, "alignof") || is(s, i, "__alignof__") ||
-                        is(s, i, "noexcept") || is(s, i, "typeid");
+    bool keyword_call = has_trait(s, i, IS_CAST) || is(s, i, "sizeof") || is(s, i, "alignof") ||
+                        is(s, i, "__alignof__") || is(s, i, "noexcept") || is(s, i, "typeid");
     int group = i + 1 + is(s, i + 1, "...");
     if (keyword_call)
         return opens(s, group) ? skip(s, group) : i;
@@ -224,7 +226,8 @@ bool starts_operand(const struct syntax *s, int i)
                  is(s, before, "requires") || is(s, before, "co_return") || is(s, before, "else") ||
                  (is(s, before, ")") && (is_name(s, i) || is_kind(s, i, WORD_NUMBER)));
     int end = leads ? operand_end(s, i) : i;
-    if (end == i || is_name(s, end) || has_trait(s, end, IS_SPECIFIER | IS_BUILTIN_TYPE) || is(s, before - 1, "operator"))
+    if (end == i || is_name(s, end) || has_trait(s, end, IS_SPECIFIER | IS_BUILTIN_TYPE) ||
+        is(s, before - 1, "operator"))
         return false;
     const struct node *node = node_around(s, i);
     if (!node || node->kind == NODE_NAMESPACE || node->kind == NODE_USING || node->kind == NODE_LABEL)
@@ -255,8 +258,8 @@ int constraint_end(const struct syntax *s, int i)
 bool is_block(const struct syntax *s, int brace)
 {
     int last = mate(s, brace) - 1;
-    return is(s, last, ";") || is_one_of(s, brace - 1, ");}") || is(s, brace - 1, "mutable") || is(s, brace - 1, "else") ||
-           (is(s, last, "}") && is(s, brace - 1, "]"));
+    return is(s, last, ";") || is_one_of(s, brace - 1, ");}") || is(s, brace - 1, "mutable") ||
+           is(s, brace - 1, "else") || (is(s, last, "}") && is(s, brace - 1, "]"));
 }
 
 bool is_constructor(const struct syntax *s, const struct node *node, const struct node *parent)

@@ -190,7 +190,8 @@ static inline bool node_holds(const struct node *node, int token)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
 #define each_node(n, s) for (const struct node *n = (s)->nodes; n < (s)->nodes + (s)->node_count; n++)
-#define each_child(n, s, p) for (const struct node *n = (p) + 1; n < (s)->nodes + (p)->after; n = (s)->nodes + n->after)
+#define each_child(n, s, p)                                                                                        \
+    for (const struct node *n = (p) + 1; n < (s)->nodes + (p)->after; n = (s)->nodes + n->after)
 /* Each token that is spelled like the name at `token`, that one included. */
 #define each_use(i, s, token) for (int i = name_info(s, token)->first_use; i != NOWHERE; i = (s)->next_use[i])
 /* NOLINTEND(bugprone-macro-parentheses) */

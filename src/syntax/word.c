@@ -122,7 +122,8 @@ const struct word *word_intern(const char *text, size_t length, enum word_kind k
         return single[first];
     if (!words)
         add_vocabulary();
-    const struct word *word = g_hash_table_lookup(words, &(struct word){ .text = text, .length = (uint32_t)length });
+    const struct word *word =
+        g_hash_table_lookup(words, &(struct word){ .text = text, .length = (uint32_t)length });
     if (!word)
         word = add_word(text, length, kind);
     if (length == 1)

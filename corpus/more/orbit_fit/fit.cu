@@ -14,15 +14,11 @@ namespace orbit {
 template <class Rep> using Seconds = std::chrono::duration<Rep>;
 template <class Rep> using Store = std::allocator_traits<std::allocator<Seconds<Rep>>>;
 
-template <class Rep> struct Clock {
-  template <class Other> struct Mixed {
-    using tick = std::chrono::duration<std::common_type_t<Rep, Other>, std::milli>;
-    using rep = typename tick::rep;
-  };
-};
-
-template <class Rep>
-concept Continuous = std::floating_point<typename Clock<Rep>::template Mixed<Rep>::rep>;
+// Whether these could be the arguments of a point on the orbit.
+template <class... Parts>
+constexpr bool makes_a_point(Parts...) requires requires(Parts... parts) { std::polar(parts...); } {
+  return true;
+}
 
 template <class Rep> struct Observation {
   typename Store<Rep>::value_type at;
@@ -34,16 +30,16 @@ template <class Rep> __global__ void advance(Rep* phase, const Rep* rate, Rep dt
   if (i < count) phase[i] = fmod(phase[i] + rate[i] * dt, Rep(6.283185307179586));
 }
 
-template <class Rep> int substeps(const Seconds<Rep>& gap) requires Continuous<Rep> { return 1 + int(gap.count() / 60); }
-template <class Rep> int substeps(const Seconds<Rep>& gap) requires Continuous<Rep> && (sizeof(Rep) < 8) {
-  return 1 + int(gap.count() / 10);
+template <std::floating_point Rep> int substeps(Rep gap) {
+  static_assert(makes_a_point(Rep(1), Rep(0)));
+  return 1 + int(gap / (sizeof(Rep) < 8 ? 10 : 60));
 }
 
 template <class Rep> Rep residual(const std::vector<Observation<Rep>>& track, Rep* phase, const Rep* rate) {
   std::valarray<Rep> errors(track.size());
   for (std::size_t i = 1; i < track.size(); ++i) {
     const auto gap = track[i].at - track[i - 1].at;
-    const int steps = substeps(gap);
+    const int steps = substeps(gap.count());
     for (int s = 0; s < steps; ++s) advance<<<1, 1>>>(phase, rate, gap.count() / steps, 1);
     cudaDeviceSynchronize();
     errors[i] = std::abs(track[i].position - std::polar(Rep(1), *phase));

@@ -1,0 +1,42 @@
+"""cureduce with default settings on a copy of a case."""
+
+import json
+import re
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpus import ROOT, Case, count_tokens
+from measure import Run, measure
+
+
+@dataclass
+class Reduction:
+    run: Run
+    tokens: int
+    own_cpu: float  # of the main process: parsing, reducers, scheduling, copying, SQLite
+    own_peak_mb: int
+    serial: tuple[float, float]  # before the first probe, and after the last step
+    simulated: float | None
+
+
+def run_cureduce(case: Case, jobs: int, program: str = "cureduce") -> Reduction:
+    with tempfile.TemporaryDirectory(prefix="cureduce-bench-") as scratch:
+        work = Path(scratch) / "case"
+        shutil.copytree(case.folder, work)
+        options = ["-j", str(jobs), "--json", "-o", "result", "--db", "history.db", "--signature", case.signature]
+        run = measure([str(ROOT / "build" / program), *options, "--", *case.command], work, 3600)
+        output = (work / "output").read_text()
+        summary = json.loads(next(line for line in output.splitlines() if line.startswith('{"')))
+        tokens = count_tokens((work / "result" / "repro.cu").read_text())
+        with closing(sqlite3.connect(work / "history.db")) as history:
+            steps = history.execute("SELECT seconds, tokens FROM steps ORDER BY id").fetchall()
+        run.curve = [(0.0, steps[0][1]), *steps, (run.wall, tokens)]
+        run.probes = summary["probes"]
+        simulated = re.search(r"simulated seconds: (\S+)", output)
+        own = summary["own_cpu_seconds"], summary["own_peak_mb"]
+        serial = steps[0][0], run.wall - steps[-1][0]
+        return Reduction(run, tokens, *own, serial, float(simulated[1]) if simulated else None)

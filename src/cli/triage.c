@@ -1,0 +1,127 @@
+/* cureduce triage, and capture */
+#include "cli/cli.h"
+
+#include "base/json.h"
+#include "base/machine.h"
+#include "base/message.h"
+#include "base/process.h"
+#include "base/stop.h"
+#include "base/text.h"
+#include "triage/triage.h"
+
+enum { DEFAULT_JOB_SECONDS = 900 };
+
+static const char triage_summary[] = "Sorts failed compiles into bugs, and reduces each bug once. An INPUT is a "
+                                     "folder of captured jobs or of .cu files,\n"
+                                     "a compile_commands.json, or a build log. FLAGS are for the .cu files.";
+
+static void print_results(const json_t *results)
+{
+    const json_t *bugs = json_object_get(results, "bugs"), *jobs = json_object_get(results, "jobs");
+    g_autoptr(json_t) rows = json_array();
+    for (size_t i = 0; i < json_array_size(bugs); i++) {
+        const json_t *bug = json_array_get(bugs, i);
+        g_autoptr(GPtrArray) toolkits = json_get_strings(bug, "toolkits");
+        json_array_append_new(
+            rows, json_pack("{sO ss sO so sO sI sO}", "bug", json_object_get(bug, "bug"), "seen",
+                            json_get_flag(bug, "new") ? "new" : "before", "jobs", json_object_get(bug, "count"),
+                            "toolkits", json_take_text(strings_join(toolkits, ",")), "status",
+                            json_object_get(bug, "status"), "tokens", (json_int_t)json_get_number(bug, "tokens"),
+                            "failure", json_object_get(bug, "title")));
+    }
+    for (size_t i = 0; i < json_array_size(jobs); i++)
+        if (json_object_get(json_array_get(jobs, i), "reason"))
+            say("%s: %s", json_get_text(json_array_get(jobs, i), "name"),
+                json_get_text(json_array_get(jobs, i), "reason"));
+    g_autofree char *tally = results_tally(results);
+    print_table(rows);
+    print_text(tally);
+    print_text("\n");
+}
+
+static void complete(struct triage_options *o)
+{
+    o->folder = o->folder ? o->folder : g_strdup("triage");
+    o->slurm |= o->submit_only;
+    if (o->collect_only && (o->inputs->len > 0 || o->submit_only))
+        die("--collect takes only the -o of the batch that was submitted.");
+    if (!o->collect_only && o->inputs->len == 0)
+        die("give captured jobs, a compile_commands.json, a folder or a log. See --help.");
+    g_autofree char *named = o->nvcc;
+    const char *fallback = g_getenv("NVCC") ? g_getenv("NVCC") : g_getenv("CUDACXX") ? g_getenv("CUDACXX") : "nvcc";
+    o->nvcc = named ? toolkit_nvcc(named) : process_find(fallback, NULL, NULL);
+    o->nvcc = o->nvcc ? o->nvcc : g_strdup(fallback); /* captured jobs name their own */
+}
+
+int run_triage(int argc, char **argv)
+{
+    struct triage_options o = { 0 };
+    g_autofree char *cores = NULL, *job_limit = NULL, *limit = NULL, *timeout = NULL, *memory = NULL;
+    gboolean json = FALSE;
+    const GOptionEntry entries[] = {
+        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &o.folder,
+          "The results (triage); DIR.work holds the private state", "DIR" },
+        { "jobs", 'j', 0, G_OPTION_ARG_FILENAME, &cores, "Cores to share among the jobs", "N" },
+        { "nvcc", 0, 0, G_OPTION_ARG_FILENAME, &o.nvcc, "The compiler for .cu files and logs", "PATH" },
+        { "toolkit", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.toolkits, "Another that a log may name (repeatable)",
+          "PATH" },
+        { "host-compiler", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.host_compilers,
+          "A host compiler that a log may name (repeatable)", "PATH" },
+        { "job-time-limit", 0, 0, G_OPTION_ARG_FILENAME, &job_limit, "For each job's reduction (900)", "SECONDS" },
+        { "time-limit", 0, 0, G_OPTION_ARG_FILENAME, &limit, "For the whole batch; a rerun goes on", "SECONDS" },
+        { "timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout, "A compile that takes longer is a hang (300)",
+          "SECONDS" },
+        { "memory", 0, 0, G_OPTION_ARG_FILENAME, &memory, "A tool that takes more has run away", "SIZE" },
+        { "slurm", 0, 0, G_OPTION_ARG_NONE, &o.slurm, "Run as Slurm job arrays, and wait for them", NULL },
+        { "sbatch-arg", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.sbatch_arguments, "Pass this to sbatch (repeatable)",
+          "ARG" },
+        { "submit", 0, 0, G_OPTION_ARG_NONE, &o.submit_only, "Only submit the arrays", NULL },
+        { "collect", 0, 0, G_OPTION_ARG_NONE, &o.collect_only, "Only write the results of what has been done",
+          NULL },
+        { "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the results as JSON in place of the table", NULL },
+        { 0 },
+    };
+    struct arguments arguments = parse_arguments(argc, argv, "triage INPUT... [-- FLAGS]", triage_summary, entries);
+    o.inputs = arguments.before;
+    o.flags = arguments.after;
+    o.cores = cores ? (int)positive_integer("-j", cores)
+                    : (int)CLAMP(machine_free_memory() / (1024 * MEGABYTE), 1, (size_t)machine_cores());
+    o.job_seconds = job_limit ? positive_number("--job-time-limit", job_limit) : DEFAULT_JOB_SECONDS;
+    o.timeout = positive_number("--timeout", timeout);
+    o.memory = memory_size("--memory", memory);
+    complete(&o);
+    stop_watch(positive_number("--time-limit", limit));
+    g_autoptr(json_t) results = triage_run(&o);
+    if (results)
+        (json ? print_json : print_results)(results);
+    else
+        say("when Slurm is done, run: cureduce triage --collect -o %s", o.folder);
+    arguments_release(&arguments);
+    g_free(o.folder);
+    g_free(o.nvcc);
+    g_strfreev(o.toolkits);
+    g_strfreev(o.host_compilers);
+    g_strfreev(o.sbatch_arguments);
+    return stop_signal() ? 128 + stop_signal() : 0;
+}
+
+int run_triage_task(int argc, char **argv)
+{
+    if (argc != 5)
+        die("triage-task is for Slurm to run.");
+    stop_watch(0);
+    triage_task(argv[1], argv[2], (int)g_ascii_strtoll(argv[4], NULL, 10), (int)positive_integer("COUNT", argv[3]));
+    return stop_signal() ? 128 + stop_signal() : 0;
+}
+
+int run_capture(int argc, char **argv)
+{
+    bool attached = argc > 1 && g_str_has_prefix(argv[1], "--into=");
+    int first = attached ? 2 : 3;
+    first += first < argc && strcmp(argv[first], "--") == 0;
+    if (first < argc && (attached || strcmp(argv[1], "--into") == 0))
+        return capture_run(attached ? argv[1] + strlen("--into=") : argv[2], argv + first);
+    print_text("Usage:\n  cureduce capture --into DIR nvcc ARGUMENT...\n\n"
+               "Runs the compiler unchanged. If it crashes, saves a job for `cureduce triage DIR`.\n");
+    return argc == 2 && strcmp(argv[1], "--help") == 0 ? 0 : EXIT_TROUBLE;
+}

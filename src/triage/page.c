@@ -1,0 +1,107 @@
+/* index.html: one page that needs nothing else, and holds no name of the user's. */
+#include "triage/batch.h"
+
+#include "base/json.h"
+#include "base/text.h"
+
+#include <math.h>
+
+enum { PLOT_WIDTH = 170, PLOT_HEIGHT = 56, LONGEST_SOURCE = 3000 };
+
+static const char head[] =
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"generator\" content=\"" GENERATOR
+    "\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+    "<title>nvcc failures</title>\n<style>\n"
+    ":root { color-scheme: light dark; font: 15px/1.4 system-ui, sans-serif }\n"
+    "body { margin: 2em auto; padding: 0 1em; max-width: 80em }\n"
+    "table { border-collapse: collapse; width: 100% }\n"
+    "th, td { text-align: left; vertical-align: top; padding: .7em; border-top: 1px solid #8885 }\n"
+    "td:first-child { max-width: 24em; overflow-wrap: anywhere }\n"
+    "pre { margin: 0 0 .4em; padding: .6em; background: #8882; white-space: pre-wrap; font-size: 13px }\n"
+    "mark { padding: 0 .4em; border-radius: .3em } small { opacity: .75 } svg { display: block }\n"
+    "</style>\n<h1>nvcc failures</h1>\n";
+
+static double curve_value(const json_t *curve, size_t point, size_t axis)
+{
+    return json_number_value(json_array_get(json_array_get(curve, point), axis));
+}
+
+/* Tokens on a logarithmic axis against seconds. */
+static void add_plot(GString *out, const json_t *curve)
+{
+    size_t count = json_array_size(curve);
+    if (count == 0)
+        return;
+    double seconds = MAX(curve_value(curve, count - 1, 0), 0.1), top = log(MAX(curve_value(curve, 0, 1), 2));
+    g_string_append_printf(
+        out, "<svg width=\"%d\" height=\"%d\" role=\"img\" aria-label=\"size over time\"><path d=\"M1 2",
+        PLOT_WIDTH + 2, PLOT_HEIGHT + 4);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(out, "H%.0fV%.0f", 1 + PLOT_WIDTH * curve_value(curve, i, 0) / seconds,
+                               2 + PLOT_HEIGHT * (1 - log(MAX(curve_value(curve, i, 1), 1)) / top));
+    g_string_append_printf(out,
+                           "\" fill=\"none\" stroke=\"#2a9d4b\" stroke-width=\"2\"/></svg><small>%.0f to %.0f "
+                           "tokens in %.0f s</small>",
+                           curve_value(curve, 0, 1), curve_value(curve, count - 1, 1), seconds);
+}
+
+static void add_row(GString *out, const json_t *bug)
+{
+    const json_t *report = json_object_get(bug, "report");
+    const char *name = json_get_text(bug, "bug"),
+               *source = json_get_text(json_array_get(json_object_get(report, "sources"), 0), "text");
+    g_autoptr(GPtrArray) toolkits = json_get_strings(bug, "toolkits");
+    g_autoptr(GPtrArray) words = json_get_strings(report, "command");
+    g_autofree char *releases = strings_join(toolkits, ", ");
+    g_autofree char *command = strings_to_shell(words);
+    append_markup(out, "<tr><td>%s<br>", json_get_text(bug, "title"));
+    if (json_is_object(report))
+        append_markup(out, "<a href=\"%s/report.md\">%s</a> ", name, name);
+    if (json_get_flag(bug, "new"))
+        g_string_append(out, "<mark>new</mark>");
+    else
+        append_markup(out, "<small>since %.10s</small>", json_get_text(bug, "first_seen"));
+    append_markup(out, "<td>%.0f<td>%s<td>", json_get_number(bug, "count"), releases);
+    if (strcmp(json_get_text(bug, "status"), "reduced") == 0 && strlen(source) <= LONGEST_SOURCE)
+        append_markup(out, "<pre>%s</pre><small><code>%s</code></small>", source, command);
+    else
+        append_markup(out, "<small>%s</small>",
+                      *source && json_get_flag(report, "finished") ? "too long to show"
+                                                                   : json_get_text(bug, "status"));
+    g_string_append(out, "<td>");
+    add_plot(out, json_object_get(bug, "curve"));
+    g_string_append_c(out, '\n');
+}
+
+char *results_page(const json_t *results)
+{
+    const json_t *bugs = json_object_get(results, "bugs");
+    g_autofree char *tally = results_tally(results);
+    GString *out = g_string_new(head);
+    append_markup(out, "<p>%s <small>%.10s</small>\n", tally, json_get_text(results, "run"));
+    g_string_append(out, "<table>\n<tr><th>Bug<th>Jobs<th>Toolkits<th>Reproducer<th>Size over time\n");
+    for (size_t i = 0; i < json_array_size(bugs); i++)
+        add_row(out, json_array_get(bugs, i));
+    g_string_append(out, "</table>\n</html>\n");
+    return g_string_free(out, FALSE);
+}
+
+char *results_tally(const json_t *results)
+{
+    const json_t *jobs = json_object_get(results, "jobs");
+    g_autoptr(json_t) counts = json_object();
+    for (size_t i = 0; i < json_array_size(jobs); i++) {
+        const char *class = json_get_text(json_array_get(jobs, i), "class");
+        json_object_set_new(counts, class, json_integer((json_int_t)json_get_number(counts, class) + 1));
+    }
+    GString *tally = g_string_new(NULL);
+    g_string_printf(tally, "Bugs: %zu. Jobs: %zu", json_array_size(json_object_get(results, "bugs")),
+                    json_array_size(jobs));
+    const char *class;
+    json_t *count;
+    json_object_foreach(counts, class, count)
+        g_string_append_printf(tally, "; %s: %.0f", class, json_number_value(count));
+    return g_string_free(g_string_append_c(tally, '.'), FALSE);
+}

@@ -1,0 +1,121 @@
+#include "triage/batch.h"
+
+#include "base/files.h"
+#include "base/json.h"
+#include "base/machine.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+
+/* Each further round takes up the jobs of tasks that were killed, and the next member of a group that did not
+ * reduce. */
+enum { MOST_ROUNDS = 4 };
+
+static char *batch_path(const struct batch *batch)
+{
+    return g_build_filename(batch->work, "batch.json", NULL);
+}
+
+static void load_batch(struct batch *batch)
+{
+    g_autofree char *path = batch_path(batch);
+    batch->facts = json_load_file(path, 0, NULL);
+    batch->jobs = json_object_get(batch->facts, "jobs");
+    if (!batch->jobs)
+        die("%s is missing or damaged, so there is no batch to go on with.", path);
+}
+
+static void begin_batch(struct batch *batch, const struct triage_options *options)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    batch->jobs = gather_jobs(options);
+    batch->facts = json_pack("{so so sf sf sf}", "run", json_take_text(g_date_time_format_iso8601(now)), "jobs",
+                             batch->jobs, "job_seconds", options->job_seconds, "timeout", options->timeout,
+                             "memory", (double)options->memory);
+    g_autofree char *path = batch_path(batch);
+    g_autofree char *text = json_format(batch->facts, false);
+    forget_stale_jobs(batch);
+    file_replace(path, text, 0600);
+}
+
+static void lock_work(const struct batch *batch)
+{
+    g_autofree char *path = g_build_filename(batch->work, "lock", NULL);
+    int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (lock < 0)
+        die("cannot open %s: %s", path, strerror(errno));
+    if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        die("another triage is at work in %s.", batch->work);
+}
+
+/* Returns whether there was anything to do. */
+static bool run_locally(const struct batch *batch, int cores)
+{
+    bool any = false;
+    for (enum stage_of_triage stage = CHECKING; stage <= REDUCING; stage++) {
+        g_autoptr(GPtrArray) jobs = pending_jobs(batch, stage);
+        run_jobs(batch, stage, jobs, cores);
+        any |= jobs->len > 0;
+    }
+    return any;
+}
+
+static void work_through(const struct batch *batch, const struct triage_options *options)
+{
+    for (int round = 0; round < MOST_ROUNDS && !stop_requested(); round++) {
+        if (!(options->slurm ? slurm_submit(batch, options) : run_locally(batch, options->cores)) ||
+            options->submit_only)
+            return;
+        slurm_wait(batch);
+    }
+}
+
+json_t *triage_run(const struct triage_options *options)
+{
+    g_autofree char *folder = g_canonicalize_filename(options->folder, NULL);
+    struct batch batch = { .work = g_strconcat(folder, ".work", NULL) };
+    check_outputs(folder);
+    if (!options->collect_only)
+        folder_make(batch.work, 0700);
+    else
+        load_batch(&batch);
+    lock_work(&batch);
+    if (slurm_is_busy(&batch) && !options->collect_only)
+        die("Slurm is still at work on the last batch in %s. Wait, or look at it with --collect.", batch.work);
+    if (!options->collect_only) {
+        begin_batch(&batch, options);
+        work_through(&batch, options);
+    }
+    json_t *results = NULL;
+    if (!options->submit_only) {
+        stop_acknowledge();
+        if (slurm_is_busy(&batch))
+            say("Slurm is still at work, so these results are partial. Get the rest later with --collect.");
+        results = collect_results(&batch);
+        write_outputs(results, folder);
+    }
+    json_decref(batch.facts);
+    g_free(batch.work);
+    return results;
+}
+
+void triage_task(const char *work, const char *stage_name, int index, int count)
+{
+    struct batch batch = { .work = g_strdup(work) };
+    load_batch(&batch);
+    enum stage_of_triage stage = strcmp(stage_name, stage_names[CHECKING]) == 0 ? CHECKING : REDUCING;
+    g_autoptr(GPtrArray) pending = pending_jobs(&batch, stage);
+    /* A job's task follows from its id, so tasks that start at different times agree. */
+    for (guint i = 0; i < pending->len; i++) {
+        g_autoptr(GPtrArray) one = g_ptr_array_new();
+        g_ptr_array_add(one, pending->pdata[i]);
+        if ((int)(g_str_hash(json_get_text(pending->pdata[i], "id")) % (guint)count) == index)
+            run_jobs(&batch, stage, one, machine_cores());
+    }
+    json_decref(batch.facts);
+    g_free(batch.work);
+}

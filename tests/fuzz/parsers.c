@@ -1,0 +1,68 @@
+/* libFuzzer's entry to each parser of ours. The first byte chooses one. See scripts/fuzz. */
+#include "base/files.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "nvcc/bundle.h"
+#include "nvcc/pipeline.h"
+#include "nvcc/unit.h"
+#include "nvcc/xref.h"
+#include "oracle/signature.h"
+#include "reducers/reducer.h"
+#include "triage/batch.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void read_source(GBytes *input)
+{
+    struct unit unit = unit_from_preprocessed(input, MAIN_FILE, UNIT_KEEP_INCLUDES, NULL);
+    g_autoptr(Syntax) s = syntax_parse(unit.text, 0, NULL);
+    struct proposals *proposals =
+        proposals_new(s, &(struct brief){ .roots = s->count / 2, .caution = ALL_DECLARATIONS });
+    proposals_gather(proposals, STAGE_PRUNE, STAGE_WORKAROUND);
+    for (guint i = 0; i < proposals_list(proposals)->len; i++)
+        g_bytes_unref(edits_apply(unit.text, ((struct candidate *)proposals_list(proposals)->pdata[i])->edits));
+    proposals_free(proposals);
+    bundle_free(bundle_make(unit.text, FORM_WHOLE, NULL, true));
+    unit_release(&unit);
+}
+
+static void read_command(GBytes *input)
+{
+    g_autoptr(GPtrArray) words = strings_new();
+    g_autofree char *problem = NULL;
+    strings_add(words, bytes_text(input));
+    struct command *command = command_parse(words, "/nonexistent", &problem);
+    g_autoptr(GPtrArray) trusted =
+        command ? trusted_words(command, &(struct triage_options){ .nvcc = "nvcc" }, &problem) : NULL;
+    for (guint i = 0; trusted && i < trusted->len; i++)
+        g_assert(!strpbrk(strings_at(trusted, i), "$`;&|<>\n\\"));
+    if (command)
+        command_free(command);
+}
+
+static void read_output(GBytes *input)
+{
+    struct run run = { ENDED, 1, g_string_new(bytes_text(input)), 0 };
+    g_autoptr(Failure) failure = failure_read(&run, NULL);
+    g_autoptr(json_t) json = failure_to_json(failure);
+    g_autoptr(Failure) again = failure_from_json(json);
+    g_assert(again->kind == failure->kind && again->frame_count == failure->frame_count);
+    signature_matches("lexical.c", failure);
+    g_hash_table_unref(xref_read(bytes_text(input), input, 0));
+    run_release(&run);
+}
+
+static void read_log(GBytes *input)
+{
+    json_decref(commands_in_log(bytes_text(input), "/"));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static void (*const parsers[])(GBytes *) = { read_source, read_command, read_output, read_log };
+    if (size == 0)
+        return 0;
+    g_autoptr(GBytes) input = g_string_free_to_bytes(g_string_new_len((const char *)data + 1, (gssize)size - 1));
+    parsers[data[0] % G_N_ELEMENTS(parsers)](input);
+    return 0;
+}

@@ -1,0 +1,150 @@
+"""What the end-to-end tests share. They run the real nvcc."""
+
+import functools
+import json
+import os
+import re
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+import time
+import unittest
+from contextlib import closing
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("CUREDUCE_BUILD", ROOT / "build")).resolve()
+CUREDUCE = BUILD / "cureduce"
+CORPUS = ROOT / "corpus"
+SLOW = "CUREDUCE_SLOW_TESTS" in os.environ
+TOKEN = re.compile(r'//[^\n]*|(?s:/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|\w+|\S')
+
+# These two crash every release from 12.0 to 13.2: cudafe++ with a segfault, and cicc with an internal error.
+SEGFAULT = (CORPUS / "triggers/lambda-array-bound.cu").read_text()
+CODEGEN = (CORPUS / "triggers/float16-codegen.cu").read_text()
+
+
+def tokens(text):
+    return sum(not token.startswith(("//", "/*")) for token in TOKEN.findall(text))
+
+
+def trigger(name):
+    return (CORPUS / "triggers" / f"{name}.cu").read_text()
+
+
+def buried(text):
+    return (CORPUS / "haystack.cu").read_text().replace("// TRIGGER\n", text)
+
+
+@functools.cache
+def release():
+    version = subprocess.run(["nvcc", "--version"], capture_output=True, text=True, check=True).stdout
+    return re.search(r"release (\d+\.\d+)", version)[1]
+
+
+def toolkit(wanted):
+    """That release's nvcc, or None."""
+    installed = ROOT / ".tools" / f"cuda-{wanted}" / "bin" / "nvcc"
+    return Path(shutil.which("nvcc")) if wanted == release() else installed if installed.exists() else None
+
+
+def add_tests(cls, cases, function):
+    """One test for each name in the dictionary `cases`."""
+    for name, arguments in cases.items():
+        setattr(cls, "test_" + re.sub(r"\W+", "_", name).strip("_"), lambda self, a=arguments: function(self, *a))
+
+
+def processes_in(folder):
+    """The live processes whose environment or working folder is under `folder`."""
+    found = []
+    for entry in Path("/proc").glob("[0-9]*"):
+        try:
+            if str(folder).encode() in (entry / "environ").read_bytes() or folder in (entry / "cwd").resolve().parents:
+                found.append((entry / "comm").read_text().strip())
+        except OSError:
+            pass
+    return found
+
+
+class Test(unittest.TestCase):
+    """Each test has a folder to work in, and a TMPDIR that must be empty and unused at its end."""
+
+    def setUp(self):
+        top = Path(tempfile.mkdtemp(prefix="cureduce-test-"))
+        self.addCleanup(shutil.rmtree, top, ignore_errors=True)
+        self.folder, self.temporary = top / "work", top / "tmp"
+        self.folder.mkdir()
+        self.temporary.mkdir()
+        self.environment = {**os.environ, "TMPDIR": str(self.temporary)}
+        self.environment.pop("NVCC", None)
+
+    def tearDown(self):
+        self.assert_no_process_is_left()
+        self.assertEqual(list(self.temporary.glob("cureduce-*")), [])
+
+    def assert_no_process_is_left(self):
+        deadline = time.monotonic() + 5
+        while processes_in(self.temporary) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        self.assertEqual(processes_in(self.temporary), [])
+
+    def need(self, wanted):
+        return toolkit(wanted) or self.skipTest(f"needs nvcc {wanted}")
+
+    def need_default(self, *releases):
+        if release() not in releases:
+            self.skipTest(f"nvcc {release()} does not fail on it")
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    def script(self, name, text):
+        path = self.write(name, "#!/bin/sh\n" + text)
+        path.chmod(0o755)
+        return path
+
+    def read(self, name):
+        return (self.folder / name).read_text(errors="replace")
+
+    def start(self, *arguments):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "errors": "replace"}
+        return subprocess.Popen([CUREDUCE, *arguments], cwd=self.folder, env=self.environment, **pipes)
+
+    def cureduce(self, *arguments, status=0):
+        with self.start(*arguments) as process:
+            try:
+                stdout, stderr = process.communicate(timeout=1500 if SLOW else 400)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise
+        self.assertEqual(process.returncode, status, stderr)
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+    def reduce(self, *arguments):
+        """Returns the summary, with what was said under "said"."""
+        done = self.cureduce("--json", *arguments)
+        summary = {**json.loads(done.stdout), "said": done.stderr}
+        self.assertEqual(summary["status"], "reduced", done.stderr)
+        return summary
+
+    def run_repro(self, folder, *arguments, nvcc=None):
+        environment = {**self.environment, **({"NVCC": str(nvcc)} if nvcc else {})}
+        command = ["bash", "-c", 'ulimit -c 0; exec "$@"', "-", self.folder / folder / "repro.sh", *arguments]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "errors": "replace"}
+        return subprocess.run(command, cwd="/", env=environment, timeout=300, check=False, **pipes)
+
+    def query(self, database, sql):
+        with closing(sqlite3.connect(self.folder / database)) as connection:
+            return connection.execute(sql).fetchall()
+
+    def wait_for_progress(self, process):
+        """Returns once the engine has run a probe."""
+        said = ""
+        while "probes/s" not in said:
+            line = process.stderr.readline()
+            self.assertTrue(line, said)
+            said += line

@@ -1,0 +1,6 @@
+// before
+void f() { g("secret"); asm(".reg .b32 secret; mov secret, 1;"); }
+// after
+void f() { g(""); asm(".reg .b32 secret; mov secret, 1;"); }
+// after
+void f() { g("secret"); asm(".reg .b32 x0; mov x0, 1;"); }

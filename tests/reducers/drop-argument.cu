@@ -1,0 +1,4 @@
+// before
+int x = f(a, b);
+// after
+int x = f(a);

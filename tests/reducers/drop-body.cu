@@ -1,0 +1,6 @@
+// before
+struct A : B { A() : x(1) { f(); } };
+// after
+struct A : B { A(); };
+// after
+struct A;

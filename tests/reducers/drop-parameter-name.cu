@@ -1,0 +1,6 @@
+// before
+template <class T> void f(int x, int y) { y; }
+// after
+template <class T> void f(int, int y) { y; }
+// after
+template <class> void f(int x, int y) { y; }

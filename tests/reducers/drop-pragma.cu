@@ -1,0 +1,5 @@
+// before
+#pragma unroll
+int x;
+// after
+int x;

@@ -1,0 +1,4 @@
+// before
+namespace n { int x; int y = ::n::x; }
+// after
+namespace n { int x; int y = x; }

@@ -1,0 +1,6 @@
+// before
+int x = (y) z;
+// after
+int x = y z;
+// after
+int x = (y);

@@ -1,0 +1,4 @@
+// before
+int f(); void g() { f(); h(); }
+// after
+void g() { h(); }

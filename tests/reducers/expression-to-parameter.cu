@@ -1,0 +1,4 @@
+// before
+void f(int a) { g(v[0]); }
+// after
+void f(int a) { g(a); }

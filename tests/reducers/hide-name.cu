@@ -1,0 +1,4 @@
+// before
+int secret = secret;
+// after
+int hidden_1 = hidden_1;

@@ -1,0 +1,9 @@
+// before
+int f(int x) { return x + 1; } int y = f(2) * 3;
+// after
+int y = (2 + 1) * 3;
+
+// before
+void f(int x) { g(x); h(); } void k() { f(1); }
+// after
+void k() { g(1); h(); }

@@ -1,0 +1,4 @@
+// before
+void f() { int x; g(x); }
+// after
+void f(int x) { g(x); }

@@ -1,0 +1,4 @@
+// before
+using A = struct { int x; };
+// after
+struct A { int x; };

@@ -1,0 +1,9 @@
+// before
+template <class T> struct R { using type = T *; }; template <class T> void f() { typename R<T>::type x; } template void f<float>();
+// after
+template <class T> struct R { using type = T *; }; template <class T> void f() { float *x; } template void f<float>();
+
+// before
+char g(); decltype(g()) x;
+// after
+char g(); char x;

@@ -1,0 +1,4 @@
+// before
+A *f() { return g(); }
+// after
+void f() { g(); }

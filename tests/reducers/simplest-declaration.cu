@@ -1,0 +1,4 @@
+// before
+void f() {}
+// after
+int f;

@@ -1,0 +1,4 @@
+// before
+template <class, int> struct V { int x; }; V<char, 3> v;
+// after
+struct V {}; V v;

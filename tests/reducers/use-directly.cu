@@ -1,0 +1,4 @@
+// before
+template <class T> struct A { void f() {} }; template <class T> void g(T) { A<T>().f(); } void h() { g(1.f); }
+// after
+template <class T> struct A { void f() {} }; template struct A<float>;

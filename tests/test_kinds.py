@@ -1,0 +1,115 @@
+"""Failures that are not a crash of one compile, and inputs that are not a .cu file."""
+
+import re
+import shutil
+import subprocess
+
+from harness import CODEGEN, CORPUS, SEGFAULT, SLOW, Test, tokens, trigger
+
+
+class Kinds(Test):
+    def nvcc(self, *arguments):
+        subprocess.run(["nvcc", *arguments], cwd=self.folder, env=self.environment, capture_output=True, check=True)
+
+    def sources(self, folder):
+        return {path.name: path.read_text() for path in (self.folder / folder).glob("repro*.[ch]*")}
+
+    def test_the_first_of_two_errors_with_one_text_is_kept(self):
+        nvcc = self.need("13.2")
+        names = ["ptx-mbarrier-zero", "ptx-predicated-carry"]
+        for name in names:
+            self.write(f"{name}.cu", trigger(name))
+        self.write("both.cu", "".join(map(trigger, names)))
+        options = ["--nvcc", nvcc, "--", "-arch=sm_90"]
+        keys = [re.search("found: (.*)", self.cureduce("--check", f"{n}.cu", *options).stderr)[1] for n in names]
+        self.assertNotEqual(keys[0], keys[1])
+        summary = self.reduce("both.cu", *options)
+        self.assertIn(["mbarrier", "addc"][keys.index(summary["key"])], self.read("both.repro/repro.cu"))
+
+    def test_an_ordinary_error_needs_a_control_which_keeps_succeeding(self):
+        self.write("a.cu", "int before(int x) { return x + 1; }\ntemplate <class T> concept Any = true;\nint after;\n")
+        self.assertIn("give --signature and a control", self.cureduce("a.cu", status=1).stderr)
+        self.reduce("a.cu", "--signature", '"concept" is undefined', "--good-flags", "-std=c++20", "--allow-invalid")
+        self.assertRegex(self.read("a.repro/repro.cu"), r"\Atemplate <\w+> concept \w+ = \w+;\n\Z")
+        self.assertEqual(self.run_repro("a.repro", "control").returncode, 0)
+
+    def test_the_host_compiler_fails_on_what_nvcc_wrote(self):
+        self.write("a.cu", "namespace u { namespace {} } using namespace u;\nnamespace { __global__ void k() {} }\n")
+        summary = self.reduce("a.cu")
+        self.assertEqual((summary["failure"]["tool"], summary["report"]["clang"]["verdict"]), ("host compiler", "accepts"))
+        self.assertIn("is ambiguous", self.run_repro("a.repro").stdout)
+
+    def test_a_link_failure_drops_the_files_it_does_not_need(self):
+        nvcc = self.need("13.2")
+        self.write("shared.h", "#pragma once\ntypedef unsigned word;\n")
+        self.write("a.cu", '#include "shared.h"\n__device__ word idle;\n')
+        self.write("b.cu", '#include "shared.h"\n' + trigger("nvlink-lto-orphan-param").replace("unsigned v", "word v"))
+        summary = self.reduce("--", nvcc, "-arch=sm_90", "-dlto", "-dlink", "a.cu", "b.cu")
+        self.assertEqual(summary["failure"]["tool"], "nvlink")
+        self.assertEqual(len(self.sources("a.repro")), 1)
+        self.assertNotEqual(self.run_repro("a.repro", nvcc=nvcc).returncode, 0)
+
+    def test_a_program_that_fails_when_run(self):
+        if SLOW:
+            shutil.copytree(CORPUS / "runtime/host_stub_wins", self.folder, dirs_exist_ok=True)
+        else:
+            self.write("main.cpp", "template <class> void f();\nint main() { f<int>(); }\n")
+            self.write("device.cu", "template <class> __device__ void f() {}\ntemplate __device__ void f<int>();\n")
+            self.write("host.cpp", "template <class> void f() {}\ntemplate void f<int>();\nint spare;\n")
+        bad, good = "nvcc -O0 main.cpp device.cu host.cpp -o app", "nvcc -O0 main.cpp host.cpp device.cu -o app"
+        self.assertIn("without a control", self.cureduce("--run", "./app", "--", bad, status=2).stderr)
+        self.reduce("--run", "./app", "--good", good, "--", bad)
+        self.assertLess(sum(map(tokens, self.sources("main.repro").values())), 120)
+        self.assertEqual(self.run_repro("main.repro").returncode, 1)
+        self.assertEqual(self.run_repro("main.repro", "control").returncode, 0)
+        self.assertFalse((self.folder / "app").exists())
+
+    def test_a_program_that_only_old_toolkits_miscompile(self):
+        shutil.copy(CORPUS / "runtime/const_parameter/launch.cu", self.folder)
+        done = self.cureduce("--run", "./app", "--good-flags", "-G", "--", "nvcc launch.cu -o app", status=1)
+        self.assertIn("does not fail", done.stderr)
+
+    def test_ptx_as_input_and_a_direct_ptxas(self):
+        self.write("a.cu", trigger("ptx-orphan-param"))
+        self.nvcc("-ptx", "a.cu")
+        self.reduce("a.ptx", "-o", "through")
+        self.reduce("-o", "direct", "--", "ptxas", "-arch=sm_90", "a.ptx", "-o", "a.cubin")
+        for folder in ("through", "direct"):
+            self.assertLess(tokens(self.read(f"{folder}/repro.ptx")), tokens(self.read("a.ptx")) / 2)
+            self.assertNotIn("peek", self.read(f"{folder}/repro.ptx"))
+            self.assertIn("Segmentation fault", self.run_repro(folder).stdout)
+
+    def test_preprocessed_input_and_a_direct_front_end(self):
+        self.write("device.cu", CODEGEN)
+        self.nvcc("-E", "device.cu", "-o", "device.cup")
+        self.reduce("device.cup")
+        self.assertEqual(tokens(self.read("device.repro/repro.cu")), 8)
+        self.write("host.cu", SEGFAULT)
+        self.nvcc("-std=c++20", "-E", "host.cu", "-o", "host.ii")
+        self.reduce("--", "cudafe++ --c++20 --gnu_version=120200 --m64 --parse_templates --gen_c_file_name out.cpp "
+                    "--stub_file_name out.stub.c --module_id_file_name out.id host.ii")
+        self.assertIn("Segmentation fault", self.run_repro("host.repro").stdout)
+        self.assertEqual(list(self.folder.glob("out.*")), [])
+
+    def test_a_script_in_c_vises_protocol_on_a_crash_of_clang(self):
+        clang = shutil.which("clang-14") or self.skipTest("needs clang-14")
+        self.write("src/inc/a.h", "int helper(int);\n#pragma clang __debug crash\n")
+        self.write("src/a.cpp", '#include "inc/a.h"\nint main() { return helper(2); }\n')
+        self.script("test.sh", f'case $TMPDIR in "$PWD"/*) ;; *) exit 1;; esac\n[ $# = 0 ] &&\n'
+                    f'{clang} -fsyntax-only -fno-crash-diagnostics src/a.cpp 2>&1 | grep -q "PLEASE submit"\n')
+        self.reduce("src", "--test", "test.sh")
+        self.assertEqual(self.read("src.repro/src/a.cpp"), '#include "inc/a.h"\n')
+        self.assertEqual(self.read("src.repro/src/inc/a.h"), "#pragma clang __debug crash\n")
+
+    def test_a_flaky_failure_is_measured_and_repeated(self):
+        self.write("a.c", "int a;\nint needle;\nint b;\n")
+        self.script("test.sh", f"printf . >>{self.folder}/count\n[ $(($(wc -c <{self.folder}/count) % 2)) = 0 ] && grep -q needle a.c\n")
+        summary = self.reduce("a.c", "--test", "test.sh", "-j1")
+        self.assertEqual(self.read("a.repro/a.c"), "needle\n")
+        self.assertRegex(self.read("a.repro/report.md"), "the original program failed in 6 of 12")
+        self.assertIn("each candidate gets up to", summary["said"])
+
+    def test_a_kill_from_outside_is_no_verdict(self):
+        self.write("a.c", "int a;\nint needle;\n")
+        self.script("test.sh", "grep -q 'int a' a.c || kill -9 $$\n")
+        self.assertIn("not in the code", self.cureduce("a.c", "--test", "test.sh", status=2).stderr)

@@ -1,0 +1,40 @@
+"""Each trigger, buried in a program that uses the standard library, ends no larger than it is."""
+
+import re
+
+from harness import CORPUS, SLOW, Test, add_tests, buried, release, tokens, toolkit, trigger
+
+# What some need beyond their flags. The libraries' own code would outweigh three of them.
+OPTIONS = {
+    "nv-diagnostic-hang": ["--timeout", "6"],
+    "friend-private-recursion": ["--memory", "1G"],
+    "host-coawait-parens": ["--keep-includes"],
+    "reject-std-variant": ["--keep-includes", "--signature", "error"],
+    "source-in-ptx-debug": ["--keep-includes"],
+}
+# The others repeat a corpus case's bug, take minutes, or need a toolkit that only the slow tier installs.
+QUICK = {"nv-diagnostic-hang", "friend-private-recursion", "lambda-array-bound", "ptx-predicated-carry"}
+
+
+class Triggers(Test):
+    def check(self, name, flags, tool, failing, passing):
+        nvcc = next(filter(None, map(toolkit, sorted(failing, key=lambda r: r != release()))), None)
+        if not nvcc:
+            self.skipTest(f"needs one of nvcc {' '.join(failing)}")
+        options = OPTIONS.get(name, [])
+        if name.startswith("reject"):
+            options = [*options, "--good-nvcc", self.need(passing[-1])]
+        self.write("program.cu", buried(trigger(name)))
+        summary = self.reduce("program.cu", "--nvcc", nvcc, *options, "--", *flags)
+        result = self.read("program.repro/repro.cu")
+        self.assertEqual(summary["failure"]["tool"], tool)
+        self.assertLessEqual(tokens(result), tokens(trigger(name)), result)
+        self.assertNotEqual(self.run_repro("program.repro", nvcc=nvcc).returncode, 0)
+        if tool == "ptxas":
+            self.assertIn(".entry", self.read("program.repro/repro.ptx"))
+
+
+ROW = re.compile(r"^\| (\S+)\.cu \| `(.*?)` \| (.*?) \| (.*?) \| (.*?) \|", re.M)
+ROWS = ROW.findall((CORPUS / "triggers/README.md").read_text())
+CASES = {n: (n, f.split(), t, bad.split(), good.split()) for n, f, t, bad, good in ROWS if SLOW or n in QUICK}
+add_tests(Triggers, CASES, Triggers.check)

@@ -1,0 +1,69 @@
+#include "unit.h"
+
+#include "base/text.h"
+#include "nvcc/command.h"
+#include "nvcc/pipeline.h"
+
+static char *describe(const char *line)
+{
+    g_autoptr(GPtrArray) words = strings_new();
+    g_autofree char *problem = NULL;
+    g_autofree char *folder = source_path("corpus/cases/packet_router");
+    strings_add(words, line);
+    struct command *command = command_parse(words, folder, &problem);
+    if (!command)
+        return g_strconcat("problem: ", problem, NULL);
+    g_autofree char *flags = strings_join(command->flags, " ");
+    g_autofree char *inputs = strings_join(command->inputs, " ");
+    char *description =
+        g_strdup_printf("%s | %s | %s | %s", strrchr(command->directory, '/'), command->compiler, flags, inputs);
+    command_free(command);
+    return description;
+}
+
+static void test_forms(void)
+{
+    static const char *const cases[][2] = {
+        { "cd src && ccache /opt/nvcc -arch sm_70 -c a.cu -o a.o", "/src | /opt/nvcc | -arch=sm_70 -c | a.cu" },
+        { "nvcc -MD -MT x -MF y --generate-dependencies-with-compile --dependency-output z -keep -keep-dir k "
+          "--threads 4 -t0 a.cu",
+          "/packet_router | nvcc |  | a.cu" },
+        { "nvcc --options-file CMakeFiles/router.dir/includes_CUDA.rsp -isystem=/dir -x cu a.cpp",
+          "/packet_router | nvcc | -Iinclude -Isrc -isystem=/dir -x=cu | a.cpp" },
+        { "sccache nvcc \"--generate-code=arch=compute_90,code=[compute_90,lto_90]\" -DX=\\\"y\\\" -ccbin=mpicxx "
+          "-lineinfo a.cu",
+          "/packet_router | nvcc | --generate-code=arch=compute_90,code=[compute_90,lto_90] -DX=\"y\" "
+          "-ccbin=mpicxx -lineinfo | a.cu" },
+        { "nvcc -Werror cross-execution-space-call,reorder --compiler-options '-fPIC -MD -MF x.d,-Wall' a.cu",
+          "/packet_router | nvcc | -Werror=cross-execution-space-call,reorder -Xcompiler=-fPIC -Xcompiler=-Wall | "
+          "a.cu" },
+        { "NVCC_APPEND_FLAGS='-std=c++20' nvcc -std=c++17 a.cu > log 2>&1",
+          "/packet_router | nvcc | -std=c++17 -std=c++20 | a.cu" },
+        { "[3/9] nvcc -dc \\\n a.cu && rm -rf x", "/packet_router | nvcc | -dc | a.cu" },
+        { "nvcc 'a.cu", "problem: the command has an unclosed quote" },
+        { "nvcc a.cu -arch", "problem: nvcc's option -arch lacks its value" },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *found = describe(cases[i][0]);
+        g_assert_cmpstr(found, ==, cases[i][1]);
+    }
+}
+
+static void test_pipeline(void)
+{
+    g_autoptr(Pipeline) pipeline =
+        pipeline_parse("#$ CICC_PATH=/a b/bin\n#$ gcc -E \"x.cu\" -o \"x.ii\"\n#$ -- Filter Dependencies -- > x.d\n"
+                       "#$ \"$CICC_PATH/cicc\" -arch compute_90 \"x.ii\" -o \"x.ptx\"\nnoise\n");
+    const struct step *last = pipeline_last(pipeline);
+    g_assert_cmpuint(pipeline->steps->len, ==, 2);
+    g_assert_cmpstr(last->tool, ==, "cicc");
+    g_assert_cmpstr(strings_at(last->arguments, 0), ==, "/a b/bin/cicc");
+    g_assert_cmpstr(step_value(last, "-arch"), ==, "compute_90");
+    g_assert_cmpstr(step_input(last), ==, "x.ii");
+}
+
+void add_command_tests(void)
+{
+    g_test_add_func("/command/forms", test_forms);
+    g_test_add_func("/command/pipeline", test_pipeline);
+}

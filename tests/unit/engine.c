@@ -1,0 +1,98 @@
+/* The engine against an oracle that needs a seeded set of declarations. Only so can many workers and successes that
+ * do not merge be brought about at will. */
+#include "unit.h"
+
+#include "base/files.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "engine/engine.h"
+
+enum { DECLARATIONS = 300, NEEDED = 5 };
+
+struct pretender {
+    struct oracle oracle;
+    int needed[NEEDED];
+};
+
+static bool declares(const char *text, int number)
+{
+    g_autofree char *declaration = g_strdup_printf("int v%d ;", number);
+    return strstr(text, declaration);
+}
+
+/* Fails while all the needed are there, and at least one of each pair of their neighbours. */
+static struct failure *pretend(struct oracle *oracle, const struct draft *draft, double seconds,
+                               const atomic_bool *cancel)
+{
+    (void)seconds, (void)cancel;
+    const struct pretender *pretender = (struct pretender *)oracle;
+    g_autoptr(GBytes) text = draft_text(draft);
+    bool fails = true;
+    for (int i = 0; i < NEEDED; i++) {
+        int number = pretender->needed[i];
+        fails &= declares(bytes_text(text), number) &&
+                 (declares(bytes_text(text), number + 1) || declares(bytes_text(text), number + 2));
+    }
+    g_usleep(g_str_hash(draft->tail->str) % 200);
+    return failure_new(fails ? FAILURE_SIGNAL : FAILURE_NONE, "tool", "");
+}
+
+static void free_pretender(struct oracle *oracle)
+{
+    g_free(oracle);
+}
+
+static struct store *store_with(GBytes *text)
+{
+    g_autofree char *folder = scratch_folder();
+    g_autofree char *path = g_build_filename(folder, "test.db", NULL);
+    g_autoptr(json_t) nothing = json_object();
+    struct store *store = store_open(path, true);
+    store_begin(store, &(struct reduction_record){ 0, "fingerprint", "name", nothing, nothing, text, text });
+    store_add_step(
+        store, &(struct step_record){ .reducer = "source", .flags = "", .bytes = (int64_t)g_bytes_get_size(text) });
+    return store;
+}
+
+static void test_workers(const void *data)
+{
+    int workers = GPOINTER_TO_INT(data);
+    g_autoptr(GRand) random = g_rand_new_with_seed((guint32)workers);
+    g_autoptr(GString) source = g_string_new(NULL);
+    for (int i = 0; i < DECLARATIONS; i++)
+        g_string_append_printf(source, "int v%d;", i);
+    g_autoptr(GBytes) text = text_of(source->str);
+    struct pretender *pretender = g_new0(struct pretender, 1);
+    pretender->oracle = (struct oracle){ .probe = pretend, .free = free_pretender, .name = g_strdup("pretender") };
+    for (int i = 0; i < NEEDED; i++)
+        pretender->needed[i] = i * (DECLARATIONS / NEEDED) + g_rand_int_range(random, 0, DECLARATIONS / NEEDED - 3);
+
+    struct store *store = store_with(text);
+    g_autoptr(Failure) wanted = failure_new(FAILURE_SIGNAL, "tool", "");
+    struct engine *engine =
+        engine_new(&(struct engine_setup){ .store = store, .wanted = wanted, .workers = workers, .repeats = 1 });
+    engine_use_oracle(engine, &pretender->oracle, 1);
+    engine_settle(engine);
+    const struct state *state = engine_state(engine);
+    g_assert_cmpint(state->size.tokens, ==, NEEDED * 2 * 3);
+
+    /* Every stored step rebuilds, to a text that fails. */
+    for (int64_t step = 1; step <= state->step; step++) {
+        g_autoptr(GBytes) rebuilt = store_text(store, step);
+        struct draft draft = draft_make(rebuilt, NULL);
+        g_autoptr(Failure) failure = pretend(&pretender->oracle, &draft, 1, NULL);
+        g_assert_true(failure_same(wanted, failure));
+        g_assert_cmpint(store_step(store, step).bytes, ==, (int64_t)g_bytes_get_size(rebuilt));
+        g_assert_true(step < state->step || g_bytes_equal(rebuilt, state->text));
+        draft_release(&draft);
+    }
+    engine_free(engine);
+    store_close(store);
+}
+
+void add_engine_tests(void)
+{
+    g_test_add_data_func("/engine/1-worker", GINT_TO_POINTER(1), test_workers);
+    g_test_add_data_func("/engine/3-workers", GINT_TO_POINTER(3), test_workers);
+    g_test_add_data_func("/engine/32-workers", GINT_TO_POINTER(32), test_workers);
+}

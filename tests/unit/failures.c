@@ -1,0 +1,92 @@
+#include "unit.h"
+
+#include "oracle/signature.h"
+
+#define ASSERTION "internal error: assertion failed at: \"lexical.c\", line 22316 in find\n"
+
+static struct failure *read_output(const char *output, int status)
+{
+    struct run run = { ENDED, status, g_string_new(output), 0 };
+    struct failure *failure = failure_read(&run, "tool");
+    run_release(&run);
+    return failure;
+}
+
+static void test_kinds(void)
+{
+    static const struct {
+        const char *output;
+        enum failure_kind kind;
+    } cases[] = {
+        { "a.cu(2): " ASSERTION, FAILURE_INTERNAL },
+        { "a.hpp(767): internal error: check_for_and_take_source_seq_entry: wrong entry\n", FAILURE_INTERNAL },
+        { "a.cu(3): error: Internal Compiler Error (codegen): \"internal error during structure layout!\"\n",
+          FAILURE_INTERNAL },
+        { "Error #3316: Internal Compiler Error (codegen): \"there was an error\"\n", FAILURE_INTERNAL },
+        { "<unnamed>: parse Invalid record (Producer: 'LLVM7.0.1' Reader: 'LLVM 7.0.1')\n", FAILURE_INTERNAL },
+        { "ptxas fatal   : (C7907) Internal compiler error.\n", FAILURE_INTERNAL },
+        { "nvlink fatal   : Internal error: duplicate relocations at same address\n", FAILURE_INTERNAL },
+        { "a.stub.c:12:1016: internal compiler error: Segmentation fault\n", FAILURE_INTERNAL },
+        { "Compilation aborted.\n", FAILURE_INTERNAL },
+        { NOTE_MARK "tool signal 11 1a 2b\nSegmentation fault\n", FAILURE_SIGNAL },
+        { "a.h(189): catastrophic error: out of memory\n", FAILURE_MEMORY },
+        { "ptxas fatal   : Memory allocation failure\n", FAILURE_MEMORY },
+        { "nvcc error   : 'cudafe++' died due to signal 9 (Kill signal)\n", FAILURE_ENVIRONMENT },
+        { "a.cu(6): catastrophic error: error while writing generated C file: No space left on device\n",
+          FAILURE_ENVIRONMENT },
+        { "nvlink fatal   : elfLink linker library load error\n", FAILURE_ENVIRONMENT },
+        { "a.cu(1): error: identifier \"x\" is undefined\n  puts(\"a.cu(1): internal error: no\");\n  ^\n",
+          FAILURE_ERRORS },
+        { "a.cu(1): error: static assertion failed with \"Internal error: No space left on device\"\n",
+          FAILURE_ERRORS },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Failure) failure = read_output(cases[i].output, 1);
+        g_test_message("%s", cases[i].output);
+        g_assert_cmpstr(failure_kind_name(failure->kind), ==, failure_kind_name(cases[i].kind));
+    }
+}
+
+static bool same(const char *wanted, const char *found)
+{
+    g_autoptr(Failure) a = read_output(wanted, 1);
+    g_autoptr(Failure) b = read_output(found, 1);
+    return failure_same(a, b);
+}
+
+static void test_identity(void)
+{
+    g_assert_true(same("/x/a.cu(2): " ASSERTION, "repro.cu(99): " ASSERTION));
+    g_assert_false(same("a.cu(2): " ASSERTION,
+                        "a.cu(2): internal error: assertion failed at: \"lexical.c\", line 5 in find\n"));
+    g_assert_false(same("a.cu(2): " ASSERTION, "a.cu(1): error: expected a \";\"\na.cu(2): " ASSERTION));
+    g_assert_true(same("a.cu(1): error: identifier \"x\" is undefined\na.cu(2): " ASSERTION,
+                       "a.cu(1): error: identifier \"y\" is undefined\na.cu(2): " ASSERTION));
+    g_assert_true(same(NOTE_MARK "tool signal 11 1a 2b 3c\n", NOTE_MARK "tool signal 11 1a 2b 4d\n"));
+    g_assert_false(same(NOTE_MARK "tool signal 11 1a 2b\n", NOTE_MARK "tool signal 11 1a 2c\n"));
+    g_assert_false(same(NOTE_MARK "tool message 0 1 2 3\nptxas fatal   : (C7907) Internal compiler error.\n",
+                        NOTE_MARK "tool message 0 1 2 4\nptxas fatal   : (C7907) Internal compiler error.\n"));
+}
+
+static void test_signatures(void)
+{
+    g_autoptr(Failure) assertion = read_output("a.cu(2): " ASSERTION "\n  int echoed;\n      ^\n", 1);
+    g_autoptr(Failure) signal = read_output(NOTE_MARK "tool signal 11 1a 2b\n", 139);
+    g_assert_true(signature_matches("lexical.c", assertion));
+    g_assert_true(signature_matches("line \\d+ in f", assertion));
+    g_assert_true(signature_matches(
+        "C:\\src\\b.cpp(56): internal error : assertion failed at:\n “/build/edg/src/lexical.c”, line 22316",
+        assertion));
+    g_assert_false(signature_matches("scope_stk.c", assertion));
+    g_assert_false(signature_matches("echoed", assertion));
+    g_assert_false(signature_matches("(unclosed", assertion));
+    g_assert_true(signature_matches("Segmentation fault (core dumped)", signal));
+    g_assert_true(signature_matches("'tool' died due to signal 11", signal));
+}
+
+void add_failure_tests(void)
+{
+    g_test_add_func("/failure/kinds", test_kinds);
+    g_test_add_func("/failure/identity", test_identity);
+    g_test_add_func("/failure/signatures", test_signatures);
+}

@@ -1,0 +1,114 @@
+/* tests/reducers/NAME.cu holds examples for the reducer NAME: a text after `// before`, and after each `// after`
+ * one that it must propose. */
+#include "unit.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "nvcc/unit.h"
+#include "reducers/rewrite.h"
+#include "syntax/facts.h"
+#include "syntax/layout.h"
+
+static char *canonical(GBytes *text)
+{
+    return layout(text, 0, g_bytes_get_size(text), NULL);
+}
+
+static GPtrArray *proposed_texts(const struct reducer *reducer, const char *source)
+{
+    g_autoptr(GBytes) text = text_of(source);
+    g_autoptr(Syntax) s = syntax_parse(text, 0, NULL);
+    if (reducer->traits & NEEDS_FACTS) {
+        struct clang *clang = clang_new(&(struct clang_setup){ "gnu++20", false, keyword_macros, NULL });
+        facts_learn(s, clang);
+        clang_free(clang);
+    }
+    const struct node *last = outermost(s, &s->nodes[s->node_count - 1]);
+    GPtrArray *texts = strings_new();
+    for (int growing = 0; growing <= ((reducer->traits & MAY_GROW) != 0); growing++) {
+        struct proposals *proposals = proposals_new(
+            s, &(struct brief){ .roots = last->first, .caution = ALL_DECLARATIONS, .growing = growing });
+        proposals_ask(proposals, reducer);
+        for (guint i = 0; i < proposals_list(proposals)->len; i++) {
+            g_autoptr(GBytes) edited =
+                edits_apply(text, ((struct candidate *)proposals_list(proposals)->pdata[i])->edits);
+            g_ptr_array_add(texts, canonical(edited));
+        }
+        proposals_free(proposals);
+    }
+    return texts;
+}
+
+static void test_examples(const void *data)
+{
+    const struct reducer *reducer = data;
+    g_autofree char *name = g_strdup_printf("tests/reducers/%s.cu", reducer->name);
+    g_autofree char *path = source_path(name);
+    g_autoptr(GBytes) file = file_read(path);
+    g_auto(GStrv) examples = g_strsplit(bytes_text(file), "// before\n", -1);
+    g_assert_cmpuint(g_strv_length(examples), >, 1);
+    for (char **example = examples + 1; *example; example++) {
+        g_auto(GStrv) parts = g_strsplit(*example, "// after\n", -1);
+        g_autoptr(GPtrArray) proposed = proposed_texts(reducer, parts[0]);
+        g_assert_nonnull(parts[1]);
+        for (char **after = parts + 1; *after; after++) {
+            g_autoptr(GBytes) text = text_of(*after);
+            g_autofree char *expected = canonical(text);
+            g_autofree char *all = strings_join(proposed, "--\n");
+            if (strings_find(proposed, expected) < 0)
+                g_error("%s does not propose\n%sbut only\n%s", reducer->name, expected, all);
+        }
+    }
+}
+
+static void check_candidates(GBytes *text)
+{
+    g_autoptr(Syntax) s = syntax_parse(text, 0, NULL);
+    struct proposals *proposals = proposals_new(s, &(struct brief){ 0 });
+    proposals_gather(proposals, STAGE_DELETE, STAGE_POLISH);
+    int64_t cost = normal_size(bytes_text(text), 0, g_bytes_get_size(text)).cost;
+    for (guint i = 0; i < proposals_list(proposals)->len; i++) {
+        const struct candidate *candidate = proposals_list(proposals)->pdata[i];
+        g_autoptr(GBytes) edited = edits_apply(text, candidate->edits);
+        if (normal_size(bytes_text(edited), 0, g_bytes_get_size(edited)).cost >= cost)
+            g_error("%s does not shrink\n%s\nwith\n%s", candidate->reducer->name, bytes_text(text),
+                    bytes_text(edited));
+    }
+    proposals_gather(proposals, STAGE_BLANK, STAGE_WORKAROUND);
+    proposals_free(proposals);
+    proposals = proposals_new(s, &(struct brief){ .roots = s->count / 2, .caution = ALL_DECLARATIONS });
+    proposals_gather(proposals, STAGE_PRUNE, STAGE_PRUNE);
+    proposals_free(proposals);
+}
+
+/* Every candidate lowers the cost, so every reducer terminates: on real code, and on code with random parts cut
+ * out. */
+static void test_all_shrink(void)
+{
+    g_autofree char *path = source_path("corpus/triggers");
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    int files = 0;
+    for (const char *name; (name = g_dir_read_name(folder)); files++) {
+        g_autofree char *file = g_build_filename(path, name, NULL);
+        g_autoptr(GBytes) source = file_read(file);
+        g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(name));
+        for (int round = 0; round < 40 && g_str_has_suffix(name, ".cu"); round++) {
+            g_autoptr(GString) damaged = g_string_new(bytes_text(source));
+            for (int cuts = round % 5; cuts > 0; cuts--)
+                g_string_erase(damaged, g_rand_int_range(random, 0, (int)damaged->len - 8),
+                               g_rand_int_range(random, 1, 8));
+            g_autoptr(GBytes) text = text_of(damaged->str);
+            check_candidates(text);
+        }
+    }
+    g_assert_cmpint(files, >, 20);
+}
+
+void add_reducer_tests(void)
+{
+    for (const struct reducer *const *reducer = reducers; *reducer; reducer++) {
+        g_autofree char *name = g_strconcat("/reducer/", (*reducer)->name, NULL);
+        g_test_add_data_func(name, *reducer, test_examples);
+    }
+    g_test_add_func("/reducers/all-shrink", test_all_shrink);
+}

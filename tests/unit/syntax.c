@@ -1,0 +1,109 @@
+#include "unit.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "nvcc/unit.h"
+#include "syntax/layout.h"
+#include "syntax/sections.h"
+#include "syntax/shapes.h"
+
+static char *spellings(const char *source)
+{
+    g_autoptr(GPtrArray) words = strings_new();
+    struct lexer lexer = lexer_for_source(source, strlen(source), DIALECT_CXX);
+    for (const struct word *word; (word = lexer_next(&lexer));)
+        strings_add(words, word->text);
+    return strings_join(words, "|");
+}
+
+static void test_tokens(void)
+{
+    static const char *const cases[][2] = {
+        { "a+++b // c\n/* d */e", "a|++|+|b|e" },
+        { "1'000'000 0x1p-3f 1.e+5 'a' L'\\'' u8\"x\\\"y\"_s",
+          "1'000'000|0x1p-3f|1.e+5|'a'|L'\\''|u8\"x\\\"y\"_s" },
+        { "R\"x(a)\" // )x\" b", "R\"x(a)\" // )x\"|b" },
+        { "k<<<1, a<b<c>>::d>>>()", "k|<<<|1|,|a|<|b|<|c|>|>|::|d|>|>|>|(|)" },
+        { "\xef\xbb\xbf"
+          "int größe;\r\n#pragma once // why\r\nx",
+          "int|größe|;|#pragma once|x" },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *found = spellings(cases[i][0]);
+        g_assert_cmpstr(found, ==, cases[i][1]);
+    }
+}
+
+static void test_declarations(void)
+{
+    static const char kinds[] = "NCEFVAUKDLSO";
+    g_autoptr(GBytes) text =
+        text_of("namespace n { template <class T, bool = (1 < 2)> struct A : B<T> { A() : x{1} {} int x;"
+                " public: bool operator<(A) const; }; } template <class T> concept K = requires(T t) { t; };"
+                " typedef void (*F)(int); template <K T> auto f(T) -> int requires K<T> { if (1) return 0; }");
+    g_autoptr(Syntax) s = syntax_parse(text, 0, NULL);
+    g_autoptr(GString) found = g_string_new(NULL);
+    each_node(node, s)
+        g_string_append_printf(found, "%c:%s ", kinds[node->kind], word_at(s, node->name)->text);
+    g_assert_cmpstr(found->str, ==, "N:n C:A F:A V:x L: F:operator K:K S: A:F F:f S: S: ");
+}
+
+static void test_layout(void)
+{
+    g_autoptr(GBytes) text =
+        text_of("template<class...T>struct A{int*p;void f(T&&...t){if(p)*p=- -1>>2;k<<<1,2>>>(A<A<int>>{});}};");
+    g_autofree char *laid_out = layout(text, 0, g_bytes_get_size(text), NULL);
+    g_assert_cmpstr(
+        laid_out, ==,
+        "template <class... T> struct A {\n  int *p;\n  void f(T &&... t) {\n    if (p) *p = - -1 >> 2;\n"
+        "    k<<<1, 2>>>(A<A<int>>{});\n  }\n};\n");
+}
+
+/* Any tokens in any order are read without a fault, and keep their spelling through normal form and layout. */
+static void test_random_tokens(void)
+{
+    g_auto(GStrv) pieces =
+        g_strsplit("( ) [ ] { } < > >> <<< ; , : :: = + - * & / . ... -> a b 1 1. \"s\" template struct "
+                   "namespace operator requires if else do case using typename int \n#pragma\n",
+                   " ", -1);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 3000; round++) {
+        g_autoptr(GString) source = g_string_new(NULL);
+        for (int count = g_rand_int_range(random, 0, 40); count > 0; count--)
+            g_string_append_printf(source, "%s ", pieces[g_rand_int_range(random, 0, (int)g_strv_length(pieces))]);
+        g_autoptr(GBytes) text = text_of(source->str);
+        g_autofree char *laid_out = layout(text, 0, g_bytes_get_size(text), NULL);
+        g_autofree char *before = spellings(source->str);
+        g_autofree char *after = spellings(laid_out);
+        g_assert_cmpstr(after, ==, before);
+    }
+}
+
+static void test_unit(void)
+{
+    g_autoptr(GBytes) input = bytes_take(
+        g_strdup("# 0 \"<command-line>\"\n# 1 \"/x/cuda_runtime.h\" 1\nint prelude;\n"
+                 "# 0 \"<command-line>\" 2\n# 1 \"a.cu\"\n# 1 \"/usr/include/v\" 1 3\nint library;\n"
+                 "# 2 \"a.cu\" 2\n\n__attribute__((global)) void own(\n# 3 \"a.cu\" 3 4\n\"secret\");\n"));
+    struct unit unit = unit_from_preprocessed(input, MAIN_FILE, 0, NULL);
+    const char *text = bytes_text(unit.text);
+    g_assert_cmpstr(
+        text, ==,
+        "\n//@(prelude)\nint prelude ;\n\n//@repro.cu\nint library ;\n__global__ void own ( \"secret\" ) ;\n");
+    struct origin origin = origins_find(unit.origins, (size_t)(strstr(text, "own") - text));
+    g_assert_cmpstr(origin.file, ==, "a.cu");
+    g_assert_cmpuint(origin.line, ==, 3);
+    g_autoptr(GHashTable) public = origins_library_words(unit.origins, unit.text);
+    g_assert_true(g_hash_table_contains(public, word_intern("library", 7, WORD_NAME)));
+    g_assert_false(g_hash_table_contains(public, word_intern("\"secret\"", 8, WORD_STRING)));
+    unit_release(&unit);
+}
+
+void add_syntax_tests(void)
+{
+    g_test_add_func("/syntax/tokens", test_tokens);
+    g_test_add_func("/syntax/declarations", test_declarations);
+    g_test_add_func("/syntax/layout", test_layout);
+    g_test_add_func("/syntax/random-tokens", test_random_tokens);
+    g_test_add_func("/syntax/unit", test_unit);
+}

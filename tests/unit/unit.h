@@ -1,0 +1,16 @@
+/* Tests of single modules, in GLib's framework. Each file registers its own. */
+#pragma once
+
+#include <glib.h>
+
+void add_syntax_tests(void);
+void add_edit_tests(void);
+void add_command_tests(void);
+void add_failure_tests(void);
+void add_reducer_tests(void);
+void add_engine_tests(void);
+
+/* Source in normal form, as the one section of a text. */
+GBytes *text_of(const char *source);
+/* A file or folder of the source tree. */
+char *source_path(const char *relative);
