@@ -18,6 +18,13 @@ static const char internal_pattern[] = "((?:: internal error ?:|Internal Compile
                                        ")?[Ii]nternal compiler error|Internal error|LLVM ERROR|"
                                        "(?<=: )parse Invalid|Assertion .* failed|Broken module found).*)";
 
+/* An ordinary error may quote the user's own text, which must not be taken for the compiler's. */
+static bool says(const char *line, const char *pattern)
+{
+    g_autofree char *own_words = text_replace(line, "\".*\"|(?<=static assertion failed).*|(?<=#error).*", "");
+    return text_matches(own_words, pattern);
+}
+
 char *failure_error_kind(const char *line)
 {
     if (g_ascii_isspace(*line) ||
@@ -28,7 +35,7 @@ char *failure_error_kind(const char *line)
                            "+|: (?=undefined ref))(.+)");
     if (strstr(line, "unable to find __cudaPushCallConfiguration")) /* a launch, after we cut the prelude */
         return g_strdup("no launch support");
-    if (!message || text_matches(line, internal_pattern) ||
+    if (!message || says(line, internal_pattern) ||
         text_matches(message, "\\A(Ptx assembly aborted|'[^']*' died |ld returned|out of memory)"))
         return NULL;
     g_autofree char *unquoted = text_replace(message, "\".*\"|['`‘].*['’]|tmpxft\\w+|\\b_Z\\w+", "…");
@@ -89,10 +96,10 @@ static void read_line(struct failure *failure, struct evidence *evidence, const 
     bool is_warning = strstr(line, ": warning") && !strstr(line, "error");
     if (!*line || g_ascii_isspace(*line) || is_warning) /* echoed source is indented */
         return;
-    if (!evidence->environment && text_matches(line, environment_pattern) && !strstr(line, "static assertion"))
+    if (!evidence->environment && says(line, environment_pattern))
         evidence->environment = g_strdup(line);
     g_autofree char *kind = failure_error_kind(line);
-    evidence->memory |= text_matches(line, memory_pattern);
+    evidence->memory |= says(line, memory_pattern);
     evidence->aborted |= strcmp(line, "Compilation aborted.") == 0;
     if (!evidence->internal && !kind)
         evidence->internal = text_capture(line, internal_pattern);

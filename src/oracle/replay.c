@@ -22,6 +22,7 @@ struct replay {
     char *folder;
     char **environment;
     struct snapshots *snapshots;
+    atomic_bool snapshots_work;
     GAsyncQueue *free_folders;
     atomic_int folder_count;
     /* An output that the tool opens only after the point of the failure, once that is known. */
@@ -70,9 +71,15 @@ static struct run run_front(struct replay *replay, const struct draft *draft, co
                             const struct patience *patience, bool all_errors)
 {
     struct run run = { 0 };
-    if (replay->snapshots && !all_errors &&
-        snapshots_run(replay->snapshots, draft, folder, replay->stop_at, patience, &run))
-        return run;
+    if (replay->snapshots && !all_errors) {
+        bool ran = snapshots_run(replay->snapshots, draft, folder, replay->stop_at, patience, &run);
+        if (ran)
+            replay->snapshots_work = true;
+        /* If they have died since, the tool is started anew. If they never worked, the caller must learn that. */
+        run.status = ran ? run.status : 1;
+        if (ran || !replay->snapshots_work)
+            return run;
+    }
     run_release(&run);
     g_autoptr(GBytes) text = draft_text(draft);
     write_input(replay, folder, bytes_text(text));

@@ -28,26 +28,29 @@ static bool is_spread(const struct syntax *s, int brace)
 
 static bool ends_operand(const struct syntax *s, int i)
 {
+    if (is(s, i, ")") && (is(s, mate(s, i) - 1, "if") || is(s, mate(s, i) - 1, "for") || is(s, mate(s, i) - 1, "while")))
+        return false;
     if (is_name(s, i))
         return !has_role(s, i, ROLE_TYPE);
     return is_kind(s, i, WORD_NUMBER) || is_kind(s, i, WORD_STRING) || has_trait(s, i, IS_VALUE) ||
            is_one_of(s, i, ")]");
 }
 
-/* Whether two marks would read as another if they touched. */
+/* Whether two tokens would read as another if they touched. */
 static bool would_merge(const struct syntax *s, int i)
 {
     const struct word *left = word_at(s, i - 1), *right = word_at(s, i);
-    if (left->kind == WORD_NUMBER)
-        return *right->text == '.';
-    if (left->kind != WORD_MARK || right->kind != WORD_MARK)
-        return is_wordlike(s, i - 1) && is_wordlike(s, i);
-    char last = left->text[left->length - 1];
-    if (last == '>' && *right->text == '>')
-        return !closes(s, i - 1) && s->tokens[i].offset != s->tokens[i - 1].offset + 1;
-    return (strchr("+-&|<:.", last) && *right->text == last) ||
-           (strchr("+-*/%^&|<>=!", last) && *right->text == '=') || (last == '<' && *right->text == ':') ||
-           (strchr("/.", last) && *right->text == '*') || (last == '-' && *right->text == '>');
+    if (is_wordlike(s, i - 1) && is_wordlike(s, i))
+        return true;
+    if (is(s, i - 1, ">") && *right->text == '>') /* a shift, or not, as it was */
+        return right->length > 1 || (!closes(s, i - 1) && s->tokens[i].offset != s->tokens[i - 1].offset + 1);
+    if ((is(s, i - 1, ".") && *right->text == '.') || (is(s, i - 1, "<") && *right->text == ':'))
+        return true;
+    if (left->kind != WORD_MARK && left->kind != WORD_NUMBER)
+        return false;
+    g_autofree char *both = g_strconcat(left->text, right->text, NULL);
+    struct lexer lexer = lexer_for_source(both, strlen(both), DIALECT_CXX);
+    return lexer_next(&lexer) != left;
 }
 
 static bool wants_space(const struct syntax *s, int i)
