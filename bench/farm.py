@@ -34,7 +34,9 @@ def bookkeeping(count: int) -> dict[str, float]:
             (folder / "triage.work" / job["id"]).mkdir(exist_ok=True)
             shutil.copy(check, folder / "triage.work" / job["id"])
         times = {
-            "read, group, find nothing left to do, write the outputs": timed(CUREDUCE, "triage", "all.json", folder=folder),
+            "read, group, find nothing left to do, write the outputs": timed(
+                CUREDUCE, "triage", "all.json", folder=folder
+            ),
             "--collect": timed(CUREDUCE, "triage", "--collect", folder=folder),
         }
         assert [bug["count"] for bug in json.loads((folder / "triage/triage.json").read_text())["bugs"]] == [count]

@@ -46,7 +46,7 @@ from_conda_forge() {
     local prefix=$tools/$1 installer
     shift
     [ ! -e "$prefix/.complete" ] || return 0
-    installer=$(PATH=$PATH:$tools && { command -v micromamba || command -v mamba || command -v conda; }) || {
+    installer=$(command -v micromamba || command -v mamba || command -v conda || command -v "$tools/micromamba") || {
         say "Downloading micromamba from its makers into .tools"
         need_packages curl ca-certificates
         installer=$tools/micromamba

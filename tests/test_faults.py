@@ -85,9 +85,16 @@ class Faults(Test):
         if os.geteuid() != 0 or subprocess.run(["unshare", "-m", "true"], check=False).returncode != 0:
             self.skipTest("needs to mount a file system")
         (self.folder / "disk").mkdir(exist_ok=True)
-        script = f'mount -t tmpfs -o {options} none disk && {command}'
-        return subprocess.run(["unshare", "-m", "sh", "-c", script, harness.CUREDUCE], cwd=self.folder, env=self.environment,
-                              capture_output=True, text=True, timeout=200, check=False)
+        script = f"mount -t tmpfs -o {options} none disk && {command}"
+        return subprocess.run(
+            ["unshare", "-m", "sh", "-c", script, harness.CUREDUCE],
+            cwd=self.folder,
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            timeout=200,
+            check=False,
+        )
 
     def test_a_full_a_read_only_and_a_noexec_disk(self):
         self.write("a.cu", CODEGEN)

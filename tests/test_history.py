@@ -95,7 +95,11 @@ class History(Test):
         self.query("other.db", "CREATE TABLE notes (text)")
         self.query("newer.db", "PRAGMA application_id = 1129665092")
         self.query("newer.db", "PRAGMA user_version = 99")
-        for name, said in [("junk", "not a database"), ("other", "not a cureduce database"), ("newer", "newer cureduce")]:
+        for name, said in [
+            ("junk", "not a database"),
+            ("other", "not a cureduce database"),
+            ("newer", "newer cureduce"),
+        ]:
             before = (self.folder / f"{name}.db").read_bytes()
             self.assertIn(said, self.cureduce("a.cu", "--db", f"{name}.db", status=2).stderr)
             self.assertEqual((self.folder / f"{name}.db").read_bytes(), before)

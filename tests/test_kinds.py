@@ -36,7 +36,9 @@ class Kinds(Test):
     def test_the_host_compiler_fails_on_what_nvcc_wrote(self):
         self.write("a.cu", "namespace u { namespace {} } using namespace u;\nnamespace { __global__ void k() {} }\n")
         summary = self.reduce("a.cu")
-        self.assertEqual((summary["failure"]["tool"], summary["report"]["clang"]["verdict"]), ("host compiler", "accepts"))
+        self.assertEqual(
+            (summary["failure"]["tool"], summary["report"]["clang"]["verdict"]), ("host compiler", "accepts")
+        )
         self.assertIn("is ambiguous", self.run_repro("a.repro").stdout)
 
     def test_a_link_failure_drops_the_files_it_does_not_need(self):
@@ -86,8 +88,11 @@ class Kinds(Test):
         self.assertEqual(tokens(self.read("device.repro/repro.cu")), 8)
         self.write("host.cu", SEGFAULT)
         self.nvcc("-std=c++20", "-E", "host.cu", "-o", "host.ii")
-        self.reduce("--", "cudafe++ --c++20 --gnu_version=120200 --m64 --parse_templates --gen_c_file_name out.cpp "
-                    "--stub_file_name out.stub.c --module_id_file_name out.id host.ii")
+        self.reduce(
+            "--",
+            "cudafe++ --c++20 --gnu_version=120200 --m64 --parse_templates --gen_c_file_name out.cpp "
+            "--stub_file_name out.stub.c --module_id_file_name out.id host.ii",
+        )
         self.assertIn("Segmentation fault", self.run_repro("host.repro").stdout)
         self.assertEqual(list(self.folder.glob("out.*")), [])
 
@@ -95,15 +100,21 @@ class Kinds(Test):
         clang = shutil.which("clang-14") or self.skipTest("needs clang-14")
         self.write("src/inc/a.h", "int helper(int);\n#pragma clang __debug crash\n")
         self.write("src/a.cpp", '#include "inc/a.h"\nint main() { return helper(2); }\n')
-        self.script("test.sh", f'case $TMPDIR in "$PWD"/*) ;; *) exit 1;; esac\n[ $# = 0 ] &&\n'
-                    f'{clang} -fsyntax-only -fno-crash-diagnostics src/a.cpp 2>&1 | grep -q "PLEASE submit"\n')
+        self.script(
+            "test.sh",
+            f'case $TMPDIR in "$PWD"/*) ;; *) exit 1;; esac\n[ $# = 0 ] &&\n'
+            f'{clang} -fsyntax-only -fno-crash-diagnostics src/a.cpp 2>&1 | grep -q "PLEASE submit"\n',
+        )
         self.reduce("src", "--test", "test.sh")
         self.assertEqual(self.read("src.repro/src/a.cpp"), '#include "inc/a.h"\n')
         self.assertEqual(self.read("src.repro/src/inc/a.h"), "#pragma clang __debug crash\n")
 
     def test_a_flaky_failure_is_measured_and_repeated(self):
         self.write("a.c", "int a;\nint needle;\nint b;\n")
-        self.script("test.sh", f"printf . >>{self.folder}/count\n[ $(($(wc -c <{self.folder}/count) % 2)) = 0 ] && grep -q needle a.c\n")
+        self.script(
+            "test.sh",
+            f"printf . >>{self.folder}/count\n[ $(($(wc -c <{self.folder}/count) % 2)) = 0 ] && grep -q needle a.c\n",
+        )
         summary = self.reduce("a.c", "--test", "test.sh", "-j1")
         self.assertEqual(self.read("a.repro/a.c"), "needle\n")
         self.assertRegex(self.read("a.repro/report.md"), "the original program failed in 6 of 12")

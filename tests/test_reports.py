@@ -46,7 +46,14 @@ class Reports(Test):
 
     def test_the_report_has_the_facts(self):
         self.write("a.cu", CODEGEN)
-        self.reduce("a.cu", "--", "-O3", "-lineinfo", "-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=sm_90")
+        self.reduce(
+            "a.cu",
+            "--",
+            "-O3",
+            "-lineinfo",
+            "-gencode=arch=compute_80,code=sm_80",
+            "-gencode=arch=compute_90,code=sm_90",
+        )
         report, text = json.loads(self.read("a.repro/report.json")), self.read("a.repro/report.md")
         self.assertEqual(report["command"], ["nvcc", "-cubin", "repro.cu"])
         self.assertIn("sm_90", report["targets"]["fail"])

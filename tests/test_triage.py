@@ -83,17 +83,21 @@ class Triage(Test):
         self.write("src/typo.cu", "int x = 1;\n")
         again = self.triage(*arguments)
         self.assertEqual(again["said"], "cureduce: check src/typo.cu: passes\n")
-        self.assertEqual([(bug["bug"], bug["new"]) for bug in again["bugs"]], [(b["bug"], False) for b in results["bugs"]])
+        self.assertEqual(
+            [(bug["bug"], bug["new"]) for bug in again["bugs"]], [(b["bug"], False) for b in results["bugs"]]
+        )
 
     def check_page(self, results):
         browser = shutil.which("chromium") or self.fail("needs chromium")
-        quiet = "--disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+        quiet = (
+            "--disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+        )
         options = ["--headless", "--disable-gpu", *quiet.split(), f"--user-data-dir={self.folder}/browser"]
         options += ["--no-sandbox"] if os.geteuid() == 0 else []
         page = (self.folder / "triage/index.html").as_uri()
         dom = subprocess.run([browser, *options, "--dump-dom", page], capture_output=True, text=True, check=True).stdout
         self.assertEqual((dom.count("<tr>"), dom.count("<svg")), (len(results["bugs"]) + 1, len(results["bugs"])))
-        self.assertIn("template &lt;class&gt;", dom)
+        self.assertIn("[]&lt;class&gt;(", dom)
 
     def test_the_groups_are_the_true_bugs(self):
         arguments, bugs = self.large_batch()
@@ -133,7 +137,11 @@ class Triage(Test):
         ]
         self.write("ninja.log", "".join(f"2026-01-02T03:04:05.6789Z {line}\r\n" for line in ninja))
         make = ["make: Entering directory 'build'", "nvcc -c mended.cu -o mended.o", "nvcc -c unrelated.cu -o u.o"]
-        make += ["nvcc -c gone.cu -o gone.o", "make: *** [Makefile:2: mended.o] Error 139", "make: *** [gone.o] Error 2"]
+        make += [
+            "nvcc -c gone.cu -o gone.o",
+            "make: *** [Makefile:2: mended.o] Error 139",
+            "make: *** [gone.o] Error 2",
+        ]
         self.write("make.log", "\n".join(make))
         expected = dict.fromkeys(["plugin.cu", "shell.cu", "host.cu", "gone.cu"], "environment error")
         expected |= {"half.cu": "compiler failure", "mended.cu": "no longer reproduces"}
@@ -146,8 +154,11 @@ class Triage(Test):
         self.write("project/b.cu", SEGFAULT)
         self.write("project/fine.cu", "int x;\n")
         self.write("project/typo.cu", "int x = y;\n")
-        self.write("project/CMakeLists.txt", "cmake_minimum_required(VERSION 3.18)\nproject(p CUDA)\n"
-                   "add_library(p OBJECT a.cu b.cu fine.cu typo.cu)\ntarget_include_directories(p PRIVATE include)\n")
+        self.write(
+            "project/CMakeLists.txt",
+            "cmake_minimum_required(VERSION 3.18)\nproject(p CUDA)\n"
+            "add_library(p OBJECT a.cu b.cu fine.cu typo.cu)\ntarget_include_directories(p PRIVATE include)\n",
+        )
         settings = [f"-DCMAKE_CUDA_COMPILER_LAUNCHER={CUREDUCE};capture;--into;{self.folder}/jobs"]
         settings += ["-DCMAKE_CUDA_ARCHITECTURES=80", "-DCMAKE_CUDA_FLAGS=-std=c++20", "-DCMAKE_CUDA_COMPILER_WORKS=1"]
         here = {"cwd": self.folder / "project", "env": self.environment, "capture_output": True, "text": True}
@@ -186,4 +197,6 @@ class Triage(Test):
             self.assertEqual(self.triage("--collect")["bugs"], results["bugs"])
             nodes = set(ask("squeue", "-h", "-t", "all", "-o", "%N").split())
             self.assertEqual(nodes, {"one", "two"})
-        self.cureduce("--check", "--", "nvcc", "-c", self.write("empty.cu", ""), status=1)  # clears the killed task's scratch
+        self.cureduce(
+            "--check", "--", "nvcc", "-c", self.write("empty.cu", ""), status=1
+        )  # clears the killed task's scratch

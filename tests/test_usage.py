@@ -24,7 +24,9 @@ class Usage(Test):
         self.write("src/a.cpp", SEGFAULT)
         self.write("src/a.o", "precious")
         self.environment["NVCC_APPEND_FLAGS"] = "-std=c++20"
-        command = "cd src && ccache nvcc -MD -MF a.d -keep -keep-dir . --threads 4 -Xcompiler -MMD -x cu -c a.cpp -o a.o"
+        command = (
+            "cd src && ccache nvcc -MD -MF a.d -keep -keep-dir . --threads 4 -Xcompiler -MMD -x cu -c a.cpp -o a.o"
+        )
         self.reduce("--", command)
         self.assertEqual(sorted(os.listdir(self.folder / "src")), ["a.cpp", "a.o"])
         self.assertEqual(self.read("src/a.o"), "precious")
@@ -70,8 +72,12 @@ class Usage(Test):
         self.assertIn("halve", self.read("a.repro/repro.cu"))
 
     def test_keep_includes(self):
-        self.write("lib/half.h", "template <class T> __global__ void scale(T* p) { *p = _Float16(*p) * _Float16(2); }\n")
-        self.write("a.cu", "#include <cstdio>\n#include <half.h>\nint unused;\nvoid f(float* p) { scale<<<1, 1>>>(p); }")
+        self.write(
+            "lib/half.h", "template <class T> __global__ void scale(T* p) { *p = _Float16(*p) * _Float16(2); }\n"
+        )
+        self.write(
+            "a.cu", "#include <cstdio>\n#include <half.h>\nint unused;\nvoid f(float* p) { scale<<<1, 1>>>(p); }"
+        )
         self.reduce("a.cu", "--keep-includes", "--", "-Ilib")
         result = self.read("a.repro/repro.cu")
         self.assertRegex(result, r"(?s)\A#include <half.h>\n[^#]*scale")
@@ -85,8 +91,11 @@ class Usage(Test):
         self.assertNotIn("std", self.read("a.repro/repro.cu"))
 
     def test_a_result_that_needs_nvccs_own_declarations(self):
-        self.write("a.cu", "__global__ void k(int* o) { asm volatile(\"{.param .b32 s; ld.param.u32 %0, [s];}\" : "
-                   "\"=r\"(o[threadIdx.x])); }\nvoid f(int* o) { k<<<1, 1>>>(o); }\n")
+        self.write(
+            "a.cu",
+            '__global__ void k(int* o) { asm volatile("{.param .b32 s; ld.param.u32 %0, [s];}" : '
+            '"=r"(o[threadIdx.x])); }\nvoid f(int* o) { k<<<1, 1>>>(o); }\n',
+        )
         self.reduce("a.cu", "--keep-names")
         self.assertNotIn("CUDA_RUNTIME_H", self.read("a.repro/repro.sh"))
         self.assertIn("Segmentation fault", self.run_repro("a.repro").stdout)

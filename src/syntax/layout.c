@@ -28,7 +28,8 @@ static bool is_spread(const struct syntax *s, int brace)
 
 static bool ends_operand(const struct syntax *s, int i)
 {
-    if (is(s, i, ")") && (is(s, mate(s, i) - 1, "if") || is(s, mate(s, i) - 1, "for") || is(s, mate(s, i) - 1, "while")))
+    if (is(s, i, ")") &&
+        (is(s, mate(s, i) - 1, "if") || is(s, mate(s, i) - 1, "for") || is(s, mate(s, i) - 1, "while")))
         return false;
     if (is_name(s, i))
         return !has_role(s, i, ROLE_TYPE);

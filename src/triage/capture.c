@@ -23,11 +23,25 @@ static void pass_on(int number)
         kill(child, number);
 }
 
+/* Those that the build ignores stay ignored. */
+static void handle_signals(void (*handler)(int))
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(passed_on); i++)
+        if (signal(passed_on[i], handler) == SIG_IGN)
+            signal(passed_on[i], SIG_IGN);
+}
+
 /* Returns its wait status, or -1 if there could be no child. */
 static int run_child(char **command, bool silently)
 {
+    /* A signal waits until there is a child to pass it to, and one that does not catch it. */
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
     pid_t id = fork();
     if (id == 0) {
+        handle_signals(SIG_DFL);
+        sigprocmask(SIG_SETMASK, &before, NULL);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         for (int descriptor = 0; silently && descriptor <= STDERR_FILENO; descriptor++)
             dup2(open("/dev/null", O_RDWR | O_CLOEXEC), descriptor);
@@ -36,6 +50,7 @@ static int run_child(char **command, bool silently)
         _exit(errno == ENOENT ? 127 : 126);
     }
     child = id;
+    sigprocmask(SIG_SETMASK, &before, NULL);
     int status = -1;
     while (id > 0 && waitpid(id, &status, 0) < 0 && errno == EINTR)
         continue;
@@ -63,9 +78,7 @@ static void save_job(const char *folder, char **command)
 
 int capture_run(const char *folder, char **command)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(passed_on); i++)
-        if (signal(passed_on[i], pass_on) == SIG_IGN)
-            signal(passed_on[i], SIG_IGN);
+    handle_signals(pass_on);
     int status = run_child(command, false);
     if (status < 0) {
         execvp(command[0], command);
