@@ -1,6 +1,5 @@
 """Failures that are not a crash of one compile, and inputs that are not a .cu file."""
 
-import re
 import shutil
 import subprocess
 
@@ -14,17 +13,13 @@ class Kinds(Test):
     def sources(self, folder):
         return {path.name: path.read_text() for path in (self.folder / folder).glob("repro*.[ch]*")}
 
-    def test_the_first_of_two_errors_with_one_text_is_kept(self):
+    def test_of_two_errors_with_one_text_and_one_stack_one_is_kept_whole(self):
         nvcc = self.need("13.2")
-        names = ["ptx-mbarrier-zero", "ptx-predicated-carry"]
-        for name in names:
-            self.write(f"{name}.cu", trigger(name))
-        self.write("both.cu", "".join(map(trigger, names)))
-        options = ["--nvcc", nvcc, "--", "-arch=sm_90"]
-        keys = [re.search("found: (.*)", self.cureduce("--check", f"{n}.cu", *options).stderr)[1] for n in names]
-        self.assertNotEqual(keys[0], keys[1])
-        summary = self.reduce("both.cu", *options)
-        self.assertIn(["mbarrier", "addc"][keys.index(summary["key"])], self.read("both.repro/repro.cu"))
+        self.write("both.cu", trigger("ptx-mbarrier-zero") + trigger("ptx-predicated-carry"))
+        summary = self.reduce("both.cu", "--nvcc", nvcc, "--", "-arch=sm_90")
+        self.assertRegex(summary["key"], r"C7907.* at (0x\w+ < ){7}0x")
+        result = self.read("both.repro/repro.cu")
+        self.assertNotEqual("mbarrier" in result, "addc" in result, result)
 
     def test_an_ordinary_error_needs_a_control_which_keeps_succeeding(self):
         self.write("a.cu", "int before(int x) { return x + 1; }\ntemplate <class T> concept Any = true;\nint after;\n")

@@ -110,8 +110,8 @@ class Usage(Test):
 
 
 MESSY = (
-    b'\xef\xbb\xbf#include "defs.h"\r\n// gr\xf6\xdfe\r\nconst char* s = R"x(a "b"\r\n//@ c)x";\r\nint big = 1\'000;\r\n'
-    + "int größe;\r\n".encode()
+    b'\xef\xbb\xbf#include "defs.h"\r\n// gr\xf6\xdfe\r\nconst char* s = R"x(a "b"\r\n//@ c)x";\r\n'
+    + "int big = 1'000;\r\nint größe;\r\n".encode()
     + b"__global__ void k(half_\\\r\ntype* p) {\r\n*p = *p * p[1]; }"
 )
 add_tests(Usage, {"messy text and name": ("-a, 'b' \"c\" $(touch pwned) `touch pwned`.cu", MESSY)}, Usage.check_input)

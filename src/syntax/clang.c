@@ -190,9 +190,10 @@ static void judge(struct clang *clang, const char *text, size_t own_code, struct
             continue;
         char *message;
         size_t offset = g_ascii_strtoull(*line + strlen("error "), &message, 10);
+        bool in_context = offset < clang_text_offset;
         offset -= MIN(offset, clang_text_offset);
         if (offset < own_code || text_matches(message, limit_pattern)) {
-            opinion->limits++;
+            opinion->limits += !in_context;
             continue;
         }
         g_autofree char *kind = text_replace(message, "['\"].*|\\d", "");

@@ -10,19 +10,14 @@ enum { LONGEST_COMMAND = 200000 };
 
 static char *cleaned(const char *log)
 {
-    static const char
-        *const
-            noise
-                [] = {
-                    "\\x1b\\[[0-9;?]*[A-Za-z]|\\r(?=\\n)",
-                    "^.*\\r", /* overwritten progress */
-                    "^(\\[?\\d{4}-\\d\\d-\\d\\d[T "
-                    "])?\\[?\\d\\d:\\d\\d:\\d\\d([.,]\\d+)?(Z|[+-]\\d\\d:?\\d\\d)?\\]? ?", /* time
-                                                                                              stamps
-                                                                                            */
-                    "^(#\\d+ \\d+\\.\\d+ |\\[ *\\d+(%|/\\d+)\\] |\\+ )",
-                    "\\\\\\n",
-                };
+    /* Colours, overwritten progress, time stamps, prefixes of build tools, and continued lines. */
+    static const char *const noise[] = {
+        "\\x1b\\[[0-9;?]*[A-Za-z]|\\r(?=\\n)",
+        "^.*\\r",
+        "^(\\[?\\d{4}-\\d\\d-\\d\\d[T ])?\\[?\\d\\d:\\d\\d:\\d\\d([.,]\\d+)?(Z|[+-]\\d\\d:?\\d\\d)?\\]? ?",
+        "^(#\\d+ \\d+\\.\\d+ |\\[ *\\d+(%|/\\d+)\\] |\\+ )",
+        "\\\\\\n",
+    };
     char *text = g_strdup(log);
     for (size_t i = 0; i < G_N_ELEMENTS(noise); i++) {
         g_autofree char *before = text;
