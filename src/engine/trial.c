@@ -159,14 +159,17 @@ struct trial *trial_start(struct engine *engine, const char *reducer, GArray *ed
     struct trial *trial = g_new(struct trial, 1);
     *trial = (struct trial){ .reducer = reducer,
                              .edits = edits,
+                             .draft = draft_make(engine->state.text, edits),
                              .step = engine->state.step,
                              .data = data,
                              .engine = engine,
                              .options = options };
-    trial->draft = draft_make(engine->state.text, edits);
     bool guarded = !(options & TRIAL_UNGUARDED) && clang_affordable(engine, draft_size(&trial->draft));
-    if (guarded)
+    if (guarded) {
         trial->allowed = engine->opinion;
+        engine->error_kinds |= engine->opinion.kinds;
+        trial->allowed.kinds = engine->error_kinds;
+    }
     trial->limit = probe_limit(engine, draft_size(&trial->draft));
     make_key(engine, trial);
     engine->progress.reducer = reducer;

@@ -21,6 +21,7 @@ struct engine {
     struct clang *clang;
     size_t floor, clang_floor; /* where the text begins that reducers see, and that Clang does */
     struct opinion opinion;    /* of the state, if known; while it is not, Clang guards nothing */
+    uint64_t error_kinds;      /* of all states so far: one error can hide another, which may then come back */
     bool guard_always;
     struct pool *pool;
     int running;

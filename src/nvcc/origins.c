@@ -70,8 +70,11 @@ static struct origin origin_of(const struct origins *origins, const struct mark 
 
 void origins_append(struct origins *origins, const struct origins *more, size_t offset)
 {
-    for (guint i = 0; i < more->marks->len; i++)
-        origins_add(origins, offset + mark_at(more, i)->offset, origin_of(more, mark_at(more, i)));
+    for (guint i = 0; i < more->marks->len; i++) {
+        struct origin origin = origin_of(more, mark_at(more, i));
+        if (origin.file)
+            origins_add(origins, offset + mark_at(more, i)->offset, origin);
+    }
 }
 
 struct origin origins_find(const struct origins *origins, size_t offset)

@@ -8,7 +8,7 @@ struct stack {
 
 static int top(const struct stack *stack)
 {
-    return stack->depth ? stack->items[stack->depth - 1] : NOWHERE;
+    return stack->depth > 0 ? stack->items[stack->depth - 1] : NOWHERE;
 }
 
 static void pair(struct syntax *s, struct stack *stack, int closer)
@@ -29,7 +29,7 @@ static void match_plain(struct syntax *s, struct stack *stack)
     for (int i = 0; i < s->count; i++) {
         if (has_trait(s, i, IS_OPENER))
             stack->items[stack->depth++] = i;
-        else if (has_trait(s, i, IS_CLOSER) && fits(s, top(stack), i))
+        else if (has_trait(s, i, IS_CLOSER) && stack->depth > 0 && fits(s, top(stack), i))
             pair(s, stack, i);
         else if (is_kind(s, i, WORD_BOUNDARY))
             stack->depth = 0;
@@ -114,7 +114,7 @@ static void match_angles(struct syntax *s, struct stack *stack)
 
 void match_brackets(struct syntax *s)
 {
-    g_autofree int *items = g_new(int, s->count + 1);
+    g_autofree int *items = g_new0(int, s->count + 1);
     match_plain(s, &(struct stack){ items, 0 });
     match_angles(s, &(struct stack){ items, 0 });
 }

@@ -75,8 +75,8 @@ static void translate_integer_packs(char *text)
         if (strlen(translated) > strlen(copy))
             continue;
         memset(line, ' ', strlen(copy));
-        memcpy(line, translated,
-               strlen(translated)); /* NOLINT(bugprone-not-null-terminated-result): within a line */
+        /* NOLINTNEXTLINE(bugprone-not-null-terminated-result): within a line */
+        memcpy(line, translated, strlen(translated));
     }
 }
 
