@@ -1,5 +1,6 @@
 """Failures that are not a crash of one compile, and inputs that are not a .cu file."""
 
+import json
 import shutil
 import subprocess
 
@@ -60,6 +61,20 @@ class Kinds(Test):
         self.assertEqual(self.run_repro("main.repro").returncode, 1)
         self.assertEqual(self.run_repro("main.repro", "control").returncode, 0)
         self.assertFalse((self.folder / "app").exists())
+
+    def test_a_missing_return_counts_against_a_program_that_fails_when_run(self):
+        self.write("a.cu", "int status;\nint set() { status = MODE; return 0; }\nint (*call)() = set;\n")
+        self.write("b.cpp", "extern int status, (*call)();\nint main() { call(); return status; }\n")
+        found = self.cureduce("--check", "--json", *self.run_options("a.cu"))
+        self.assertEqual(json.loads(found.stdout)["failure"]["errors"], [])
+        self.write("bad.cu", self.read("a.cu").replace("return 0;", ""))
+        found = self.cureduce("--check", "--json", *self.run_options("bad.cu"))
+        self.assertEqual(json.loads(found.stdout)["failure"]["errors"], ["a missing return"])
+
+    @staticmethod
+    def run_options(source):
+        good = f"nvcc -DMODE=0 {source} b.cpp -o app"
+        return ["--run", "./app", "--good", good, "--", good.replace("MODE=0", "MODE=3")]
 
     def test_a_program_that_only_old_toolkits_miscompile(self):
         shutil.copy(CORPUS / "runtime/const_parameter/launch.cu", self.folder)

@@ -11,9 +11,10 @@
 #include "oracle/replay.h"
 #include "syntax/sections.h"
 
-/* What a program may decay into is undefined behaviour, which these warnings catch. */
+/* What a program may decay into is undefined behaviour, which these warnings catch. Those that follow the flow of
+ * control are left to recipe_note_hazards(): Clang gives none after an error, and nvcc's prelude always has some.
+ */
 static const char *const behaviour_warnings =
-    "-Werror=uninitialized -Werror=sometimes-uninitialized -Werror=return-type "
     "-Werror=null-dereference -Werror=division-by-zero -Werror=array-bounds "
     "-Werror=return-stack-address -Werror=format";
 

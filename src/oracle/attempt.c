@@ -96,6 +96,17 @@ struct failure *recipe_run_program(const struct attempt *attempt, const char *fo
     return with_output(failure, &run);
 }
 
+void recipe_note_hazards(struct failure *failure, const char *build_output)
+{
+    static const char *const hazards[][2] = {
+        { "a missing return", "warning.*(missing return statement|should return a value|\\[-Wreturn-type\\])" },
+        { "an uninitialized use", "warning.*(is used before its value is set|-W(maybe-)?uninitialized\\])" },
+    };
+    for (size_t i = 0; failure->kind == FAILURE_RUN && i < G_N_ELEMENTS(hazards); i++)
+        if (text_matches(build_output, hazards[i][1]))
+            strings_add(failure->errors, hazards[i][0]);
+}
+
 static struct failure *compile(const struct attempt *attempt, const GPtrArray *arguments, const char *folder)
 {
     const struct invocation *invocation = attempt->invocation;
@@ -123,9 +134,10 @@ static void hash_with_includes(GChecksum *hash, const struct bundle *bundle, int
             hash_with_includes(hash, bundle, (int)i, seen);
 }
 
-/* Returns the object's path, and sets `*failure` if it had to be compiled and could not be. */
+/* Returns the object's path, and sets `*failure` if it had to be compiled and could not be. What the compiler said
+ * is kept beside the object, and added to `said`. */
 static char *object_for(const struct attempt *attempt, const struct bundle *bundle, int index, const char *folder,
-                        struct failure **failure)
+                        GString *said, struct failure **failure)
 {
     const char *mode = flags_last(attempt->invocation->flags, FLAG_MODE);
     g_autoptr(GPtrArray) arguments = flags_without(attempt->invocation->flags, FLAG_MODE | FLAG_OUTPUT);
@@ -138,17 +150,24 @@ static char *object_for(const struct attempt *attempt, const struct bundle *bund
     g_checksum_update(hash, (const guchar *)line, -1);
     hash_with_includes(hash, bundle, index, seen);
     char *object = g_strdup_printf("%s/%s.o", attempt->objects->folder, g_checksum_get_string(hash));
-    if (file_exists(object))
+    g_autofree char *log = g_strconcat(object, ".log", NULL), *before = NULL;
+    if (file_exists(object) && g_file_get_contents(log, &before, NULL, NULL)) {
+        g_string_append(said, before);
         return object;
+    }
     g_autofree char *fresh = g_build_filename(folder, "fresh.o", NULL);
     strings_addf(arguments, "-o=%s", fresh);
     *failure = compile(attempt, arguments, folder);
-    if ((*failure)->kind == FAILURE_NONE && rename(fresh, object) == 0)
+    g_string_append(said, (*failure)->output);
+    if ((*failure)->kind == FAILURE_NONE &&
+        g_file_set_contents_full(log, (*failure)->output, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL) &&
+        rename(fresh, object) == 0)
         g_clear_pointer(failure, failure_free);
     return object;
 }
 
-static struct failure *build(const struct attempt *attempt, const struct bundle *bundle, const char *folder)
+static struct failure *build(const struct attempt *attempt, const struct bundle *bundle, const char *folder,
+                             GString *said)
 {
     g_autoptr(GPtrArray) given = invocation_arguments(attempt->invocation, bundle);
     if (!attempt->objects || !attempt->invocation->is_nvcc)
@@ -158,7 +177,8 @@ static struct failure *build(const struct attempt *attempt, const struct bundle 
     for (guint i = 0; i < arguments->len && !failure; i++) {
         g_autofree char *argument = arguments->pdata[i];
         int index = strings_find(bundle->names, argument);
-        arguments->pdata[i] = index < 0 ? g_strdup(argument) : object_for(attempt, bundle, index, folder, &failure);
+        arguments->pdata[i] =
+            index < 0 ? g_strdup(argument) : object_for(attempt, bundle, index, folder, said, &failure);
     }
     return failure ? failure : compile(attempt, arguments, folder);
 }
@@ -167,11 +187,14 @@ struct failure *recipe_attempt(const struct attempt *attempt, const struct bundl
 {
     g_autofree char *folder = scratch_folder();
     bundle_write(bundle, folder);
+    g_autoptr(GString) said = g_string_new(NULL);
     struct failure *failure =
-        attempt->recipe->script ? run_script(attempt, folder) : build(attempt, bundle, folder);
+        attempt->recipe->script ? run_script(attempt, folder) : build(attempt, bundle, folder, said);
     if (failure->kind == FAILURE_NONE && attempt->recipe->run) {
+        g_string_append(said, failure->output);
         failure_free(failure);
         failure = recipe_run_program(attempt, folder);
+        recipe_note_hazards(failure, said->str);
     }
     folder_remove(folder);
     return failure;
