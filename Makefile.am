@@ -100,6 +100,7 @@ dist_zshcompletion_DATA = packaging/_cureduce
 EXTRA_DIST = .clang-format .clang-tidy ruff.toml bench corpus debian scripts tests
 dist-hook:
 	rm -rf '$(distdir)/bench/out'
+	find '$(distdir)' \( -name '*.o' -o -name .deps -o -name .dirstamp -o -name __pycache__ \) -prune -exec rm -rf {} +
 
 .PHONY: test-programs lint-flags
 test-programs: $(check_PROGRAMS)
