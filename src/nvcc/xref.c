@@ -10,8 +10,9 @@ enum { SYMBOL, NAME, LETTER, FILE_NAME, LINE, COLUMN, FIELDS };
 static GArray *line_starts(GBytes *text)
 {
     GArray *starts = g_array_new(FALSE, FALSE, sizeof(size_t));
-    for (const char *base = bytes_text(text), *at = base; at; at = strchr(at, '\n'), at += at != NULL)
-        g_array_append_vals(starts, &(size_t){ (size_t)(at - base) }, 1);
+    g_array_append_vals(starts, &(size_t){ 0 }, 1);
+    for (const char *base = bytes_text(text), *at = base; (at = strchr(at, '\n')); at++)
+        g_array_append_vals(starts, &(size_t){ (size_t)(at + 1 - base) }, 1);
     return starts;
 }
 

@@ -89,7 +89,7 @@ void snapshots_free(struct snapshots *all)
 
 void snapshots_rebase(struct snapshots *all, GBytes *text)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&all->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&all->lock);
     size_t same = common_prefix(all->text, text);
     for (guint i = all->list->len; i-- > 1;)
         if (snapshot_at(all, i)->offset > same)
@@ -172,7 +172,7 @@ static void plan_rungs(struct errand *errand, size_t limit)
 static void choose_snapshot(struct errand *errand, const struct draft *draft)
 {
     struct snapshots *all = errand->all;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&all->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&all->lock);
     size_t limit =
         draft->base == all->text ? draft->shared : MIN(draft->shared, common_prefix(draft->base, all->text));
     errand->from = nearest(all, limit);
@@ -212,7 +212,7 @@ static bool watch_output(const char *output, void *data)
 {
     struct errand *errand = data;
     if (!errand->forked) {
-        g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&errand->all->lock);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&errand->all->lock);
         errand->forked = errand->from->ready = true;
         errand->from->waiting--;
     }
@@ -258,7 +258,7 @@ bool snapshots_run(struct snapshots *all, const struct draft *draft, const char 
         run->seconds = clock_now() - start;
 
         /* A snapshot is dead if the run that was to leave it ended before it got there. */
-        g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&all->lock);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&all->lock);
         bool dead = !errand.forked && run->ending == ENDED, is_root = errand.from == snapshot_at(all, 0);
         errand.from->waiting -= !errand.forked;
         if (dead && !is_root)
