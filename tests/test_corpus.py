@@ -21,7 +21,7 @@ MORE = {
     "more/frontier_search": 45,
     "more/heat_stencil": 40,
     "more/option_pricing": 15,
-    "more/orbit_fit": 50,
+    "more/orbit_fit": 60,
     "more/order_book": 30,
     "more/quantum_gates": 25,
 }
