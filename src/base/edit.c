@@ -15,19 +15,6 @@ void edits_add(GArray *edits, size_t start, size_t end, const char *text)
     g_array_append_val(edits, edit);
 }
 
-static int by_position(const void *left, const void *right)
-{
-    const struct edit *a = left, *b = right;
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return (a->end > b->end) - (a->end < b->end);
-}
-
-void edits_sort(GArray *edits)
-{
-    g_array_sort(edits, by_position);
-}
-
 GBytes *edits_apply(GBytes *text, const GArray *edits)
 {
     struct draft draft = draft_make(text, edits);

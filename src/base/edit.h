@@ -19,7 +19,6 @@ struct draft {
 
 GArray *edits_new(void);
 void edits_add(GArray *edits, size_t start, size_t end, const char *text);
-void edits_sort(GArray *edits);
 static inline struct edit *edits_at(const GArray *edits, guint index)
 {
     return (struct edit *)(void *)edits->data + index;

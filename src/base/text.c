@@ -138,9 +138,3 @@ char *text_replace(const char *text, const char *pattern, const char *replacemen
     char *replaced = g_regex_replace(text_pattern(pattern), text, -1, 0, replacement, 0, NULL);
     return replaced ? replaced : g_strdup(text);
 }
-
-char *text_replace_plain(const char *text, const char *old, const char *replacement)
-{
-    g_auto(GStrv) parts = g_strsplit(text, old, -1);
-    return g_strjoinv(replacement, parts);
-}

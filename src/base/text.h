@@ -35,5 +35,3 @@ char *text_capture(const char *text, const char *pattern);
 /* That of every match, each on a line. */
 char *text_capture_all(const char *text, const char *pattern);
 char *text_replace(const char *text, const char *pattern, const char *replacement);
-/* Replaces each occurrence of a plain string. */
-char *text_replace_plain(const char *text, const char *old, const char *replacement);

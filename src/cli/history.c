@@ -1,4 +1,4 @@
-/* cureduce log, show and export */
+/* cureduce log, show, export and resume */
 #include "cli/cli.h"
 
 #include "base/files.h"

@@ -87,8 +87,8 @@ struct failure *run_original(const struct job *job, const char *nvcc, const char
     struct failure *failure = toolchain_run(&toolchain, arguments, command->directory, NULL, pipeline);
     if (failure->kind == FAILURE_NONE && job->recipe.run) {
         g_autoptr(Failure) built = failure;
-        failure = recipe_run_program(&(struct attempt){ .toolchain = &toolchain, .recipe = &job->recipe }, folder);
-        recipe_note_hazards(failure, built->output);
+        failure = recipe_run_program(&(struct attempt){ .toolchain = &toolchain, .recipe = &job->recipe }, folder,
+                                     built->output);
     }
     if (!pipeline)
         folder_remove(folder);

@@ -12,7 +12,7 @@
 #include "syntax/sections.h"
 
 /* What a program may decay into is undefined behaviour, which these warnings catch. Those that follow the flow of
- * control are left to recipe_note_hazards(): Clang gives none after an error, and nvcc's prelude always has some.
+ * control are left to recipe_run_program(): Clang gives none after an error, and nvcc's prelude always has some.
  */
 static const char *const behaviour_warnings =
     "-Werror=null-dereference -Werror=division-by-zero -Werror=array-bounds "

@@ -68,8 +68,21 @@ static struct failure *run_script(const struct attempt *attempt, const char *fol
     return with_output(failure_new(run.status == 0 ? FAILURE_SCRIPT : FAILURE_NONE, "script", ""), &run);
 }
 
+/* Warnings of undefined behaviour count among the errors of a program that fails when run, so that no candidate may
+ * add one. */
+static void note_hazards(struct failure *failure, const char *build_output)
+{
+    static const char *const hazards[][2] = {
+        { "a missing return", "warning.*(missing return statement|should return a value|\\[-Wreturn-type\\])" },
+        { "an uninitialized use", "warning.*(is used before its value is set|-W(maybe-)?uninitialized\\])" },
+    };
+    for (size_t i = 0; failure->kind == FAILURE_RUN && i < G_N_ELEMENTS(hazards); i++)
+        if (text_matches(build_output, hazards[i][1]))
+            strings_add(failure->errors, hazards[i][0]);
+}
+
 /* A program is known by its status, and by the signature or else its last line of output. */
-struct failure *recipe_run_program(const struct attempt *attempt, const char *folder)
+struct failure *recipe_run_program(const struct attempt *attempt, const char *folder, const char *build_output)
 {
     const struct recipe *recipe = attempt->recipe;
     g_autoptr(GPtrArray) command = strings_new();
@@ -93,18 +106,8 @@ struct failure *recipe_run_program(const struct attempt *attempt, const char *fo
     struct failure *failure =
         failure_new(run.status || signed_off ? FAILURE_RUN : FAILURE_NONE, "program", message);
     failure->number = run.status;
-    return with_output(failure, &run);
-}
-
-void recipe_note_hazards(struct failure *failure, const char *build_output)
-{
-    static const char *const hazards[][2] = {
-        { "a missing return", "warning.*(missing return statement|should return a value|\\[-Wreturn-type\\])" },
-        { "an uninitialized use", "warning.*(is used before its value is set|-W(maybe-)?uninitialized\\])" },
-    };
-    for (size_t i = 0; failure->kind == FAILURE_RUN && i < G_N_ELEMENTS(hazards); i++)
-        if (text_matches(build_output, hazards[i][1]))
-            strings_add(failure->errors, hazards[i][0]);
+    note_hazards(with_output(failure, &run), build_output);
+    return failure;
 }
 
 static struct failure *compile(const struct attempt *attempt, const GPtrArray *arguments, const char *folder)
@@ -193,8 +196,7 @@ struct failure *recipe_attempt(const struct attempt *attempt, const struct bundl
     if (failure->kind == FAILURE_NONE && attempt->recipe->run) {
         g_string_append(said, failure->output);
         failure_free(failure);
-        failure = recipe_run_program(attempt, folder);
-        recipe_note_hazards(failure, said->str);
+        failure = recipe_run_program(attempt, folder, said->str);
     }
     folder_remove(folder);
     return failure;

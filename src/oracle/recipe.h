@@ -47,7 +47,4 @@ struct attempt {
 /* Builds a bundle in a fresh folder, and runs it if the recipe says so. */
 struct failure *recipe_attempt(const struct attempt *attempt, const struct bundle *bundle);
 /* Runs the recipe's `run` in a folder that holds the program. */
-struct failure *recipe_run_program(const struct attempt *attempt, const char *folder);
-/* Counts the build's warnings of undefined behaviour among the errors of a program that fails when run, so that no
- * candidate may add one. */
-void recipe_note_hazards(struct failure *failure, const char *build_output);
+struct failure *recipe_run_program(const struct attempt *attempt, const char *folder, const char *build_output);
