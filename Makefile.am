@@ -33,8 +33,8 @@ libcureduce_a_SOURCES = \
 	src/engine/prune.h src/engine/schedule.c src/engine/trial.c src/engine/trial.h \
 	src/report/folder.c src/report/markdown.c src/report/report.h src/report/script.c \
 	src/job/advise.c src/job/deliver.c src/job/flags.c src/job/identify.c src/job/job.c src/job/job.h \
-	src/job/origins.c src/job/publish.c src/job/route.c src/job/shrink.c src/job/stored.c src/job/subject.c \
-	src/job/survey.c src/job/toolkits.c src/job/work.c src/job/work.h \
+	src/job/origins.c src/job/parallel.c src/job/publish.c src/job/route.c src/job/shrink.c src/job/stored.c \
+	src/job/subject.c src/job/survey.c src/job/toolkits.c src/job/work.c src/job/work.h \
 	src/triage/batch.h src/triage/capture.c src/triage/groups.c src/triage/inputs.c src/triage/logs.c \
 	src/triage/outputs.c src/triage/page.c src/triage/slurm.c src/triage/tasks.c src/triage/triage.c \
 	src/triage/triage.h src/triage/trust.c \
@@ -45,18 +45,18 @@ libcureduce_a_SOURCES = \
 	reducers/drop_parameter_name.c reducers/drop_pragma.c reducers/drop_qualifier.c reducers/drop_specifier.c \
 	reducers/drop_statement.c reducers/drop_template_parameter.c reducers/drop_tokens.c reducers/drop_unused.c \
 	reducers/drop_with_users.c reducers/expression_to_literal.c reducers/expression_to_parameter.c \
-	reducers/fold_specialization.c reducers/hide_name.c reducers/hoist_expression.c \
+	reducers/fold_into_base.c reducers/fold_specialization.c reducers/hide_name.c reducers/hoist_expression.c \
 	reducers/hoist_the_expression_into_a_variable.c reducers/inline_alias.c reducers/inline_call.c \
 	reducers/inline_variable.c reducers/launch_to_instantiation.c reducers/lift_member.c reducers/liveness.c \
-	reducers/liveness.h reducers/local_to_parameter.c reducers/merge_base.c reducers/merge_declaration.c \
-	reducers/merge_names.c reducers/name_the_parameter.c reducers/name_the_struct.c reducers/neutral_name.c \
-	reducers/point_at_device_function.c reducers/proposals.c reducers/reducer.h reducers/references.c \
-	reducers/resolve_type.c reducers/resolve_value.c reducers/return_void.c reducers/rewrite.h \
-	reducers/shorten_pack.c reducers/shorten_syntax.c reducers/shrink_asm.c reducers/shrink_string.c \
-	reducers/simplest_declaration.c reducers/spell_out_the_auto_parameters.c reducers/statement_to_part.c \
-	reducers/substitution.c reducers/table.c reducers/type_to_argument.c reducers/type_to_int.c \
-	reducers/type_to_struct.c reducers/unwrap_class.c reducers/unwrap_namespace.c reducers/unwrap_statement.c \
-	reducers/use_directly.c
+	reducers/liveness.h reducers/local_to_parameter.c reducers/loop_to_variable.c reducers/merge_base.c \
+	reducers/merge_declaration.c reducers/merge_names.c reducers/name_the_parameter.c reducers/name_the_struct.c \
+	reducers/neutral_name.c reducers/plain_print.c reducers/point_at_device_function.c reducers/proposals.c \
+	reducers/reducer.h reducers/references.c reducers/resolve_type.c reducers/resolve_value.c \
+	reducers/return_void.c reducers/rewrite.h reducers/shorten_pack.c reducers/shorten_syntax.c \
+	reducers/shrink_asm.c reducers/shrink_string.c reducers/simplest_declaration.c \
+	reducers/spell_out_the_auto_parameters.c reducers/statement_to_part.c reducers/substitution.c \
+	reducers/table.c reducers/type_to_argument.c reducers/type_to_int.c reducers/type_to_struct.c \
+	reducers/unwrap_class.c reducers/unwrap_namespace.c reducers/unwrap_statement.c reducers/use_directly.c
 
 CLI_SOURCES = \
 	src/cli/arguments.c src/cli/cli.h src/cli/history.c src/cli/main.c src/cli/output.c src/cli/reduce.c \
@@ -85,6 +85,7 @@ EXTRA_PROGRAMS = cureduce-simulated fuzz-parsers
 fuzz_parsers_SOURCES = tests/fuzz/parsers.c src/engine/pool.c
 fuzz_parsers_LDFLAGS = -fsanitize=fuzzer
 cureduce_simulated_SOURCES = $(CLI_SOURCES) bench/virtual_pool.c
+cureduce_simulated_LDFLAGS = -Wl,--wrap=clock_now
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 dist_man_MANS = packaging/cureduce.1

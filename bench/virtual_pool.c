@@ -1,16 +1,12 @@
 /* engine/pool.h on a virtual clock, to simulate more workers than the machine has cores.
  *
- * Each task really runs, alone, when it is submitted. Its measured time then says when it would have ended with a
- * core to itself, and tasks are handed back in that order. The time that the main thread spends between calls
- * counts in full. The simulated wall time is printed at exit. It leaves out contention for memory and for a
- * snapshot.
+ * Each task really runs, alone, when it is submitted, with the clock set to when a worker would have come free for
+ * it. Tasks are handed back in the order of their ends. The time that the main thread spends between calls counts
+ * in full. The program is linked with --wrap=clock_now, so all the times that it records are virtual.
  */
 #include "engine/pool.h"
 
-#include "base/stop.h"
-
 #include <glib.h>
-#include <stdio.h>
 
 struct entry {
     double end;
@@ -19,46 +15,58 @@ struct entry {
 
 struct pool {
     void (*work)(void *task);
+    int workers;
+    double *free_at; /* by worker */
     GArray *running;
 };
 
-static double started, skipped; /* the virtual time is the real time less `skipped` */
+static double lag; /* of the virtual clock behind the real one */
 
-static double virtual_now(void)
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+double __real_clock_now(void);
+double __wrap_clock_now(void);
+
+double __wrap_clock_now(void)
 {
-    return clock_now() - started - skipped;
+    return __real_clock_now() - lag;
 }
 
-__attribute__((constructor)) static void start_clock(void)
+static double now(void)
 {
-    started = clock_now();
+    return __wrap_clock_now();
 }
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
-__attribute__((destructor)) static void print_clock(void)
+static void set_clock(double time)
 {
-    fprintf(stderr, "simulated seconds: %.2f\n", virtual_now());
+    lag += now() - time;
 }
 
 struct pool *pool_new(int workers, void (*work)(void *task))
 {
     struct pool *pool = g_new(struct pool, 1);
-    *pool = (struct pool){ work, g_array_sized_new(FALSE, FALSE, sizeof(struct entry), (guint)workers) };
+    *pool =
+        (struct pool){ work, workers, g_new0(double, workers), g_array_new(FALSE, FALSE, sizeof(struct entry)) };
     return pool;
 }
 
 void pool_free(struct pool *pool)
 {
     g_array_unref(pool->running);
+    g_free(pool->free_at);
     g_free(pool);
 }
 
 void pool_submit(struct pool *pool, void *task)
 {
-    double start = clock_now();
+    double submitted = now(), *first = pool->free_at;
+    for (int i = 1; i < pool->workers; i++)
+        first = pool->free_at[i] < *first ? &pool->free_at[i] : first;
+    set_clock(MAX(submitted, *first));
     pool->work(task);
-    double seconds = clock_now() - start;
-    skipped += seconds;
-    g_array_append_vals(pool->running, &(struct entry){ virtual_now() + seconds, task }, 1);
+    *first = now();
+    g_array_append_vals(pool->running, &(struct entry){ *first, task }, 1);
+    set_clock(submitted);
 }
 
 void *pool_wait(struct pool *pool, double seconds)
@@ -71,7 +79,6 @@ void *pool_wait(struct pool *pool, double seconds)
             first = i;
     struct entry entry = g_array_index(pool->running, struct entry, first);
     g_array_remove_index(pool->running, first);
-    double waiting = entry.end - virtual_now();
-    skipped -= MAX(waiting, 0);
+    set_clock(MAX(entry.end, now()));
     return entry.task;
 }

@@ -8,10 +8,8 @@ static void propose_loop_variable(const struct syntax *s, struct proposals *p, c
         end = skip(s, end);
     const char *variable = spell(p, loop->parameters + 1, end);
     offer_put(p, loop->first, closer + 1, format(p, "%s;", variable));
-    if (is(s, end, ":")) {
-        offer_put(p, loop->first, closer + 1, format(p, "%s = *%s.begin();", variable, spell(p, end + 1, closer)));
+    if (is(s, end, ":"))
         offer_put(p, loop->first, loop->end, format(p, "%s;", spell(p, end + 1, closer)));
-    }
 }
 
 static void propose(const struct syntax *s, struct proposals *p)

@@ -36,11 +36,13 @@
     X(drop_and_repair) \
     X(drop_template_parameter) \
     X(drop_with_users) \
+    X(fold_into_base) \
     X(fold_specialization) \
     X(inline_alias) \
     X(inline_call) \
     X(inline_variable) \
     X(lift_member) \
+    X(loop_to_variable) \
     X(merge_base) \
     X(merge_declaration) \
     X(resolve_type) \
@@ -54,6 +56,7 @@
     X(expression_to_parameter) \
     X(local_to_parameter) \
     X(merge_names) \
+    X(plain_print) \
     X(shorten_syntax) \
     X(simplest_declaration) \
     X(blank_text) \

@@ -224,7 +224,8 @@ static void cancel_moot_flights(const struct pass *pass)
         bool moot = flight->members->len > 0;
         for (guint k = 0; moot && k < flight->members->len; k++)
             moot = !still_applies(pass, candidate_at(flight->members, k), pass->accepted);
-        flight->trial->cancel = moot;
+        if (moot)
+ flight->trial->cancel = true;
     }
 }
 
@@ -328,7 +329,7 @@ bool pass_run(struct engine *engine, GPtrArray *candidates, unsigned options)
     struct pass pass = { engine,   candidates, options, 0, accepted, edits_new(), proven,
                          doubtful, flights,    runs,    0, false,    false };
     for (;;) {
-        while (has_idle_worker(engine) && !stop_requested() && launch(&pass))
+        while (has_room(engine) && !stop_requested() && launch(&pass))
             continue;
         struct trial *trial = trial_wait(engine);
         if (!trial)

@@ -4,7 +4,7 @@
 struct pool *pool_new(int workers, void (*work)(void *task));
 /* No task may be running. */
 void pool_free(struct pool *pool);
-/* At most `workers` tasks may be submitted and not yet waited for. */
+/* Tasks start in this order, as workers come free. */
 void pool_submit(struct pool *pool, void *task);
 /* The next task that is done, or NULL if none is within `seconds`. */
 void *pool_wait(struct pool *pool, double seconds);

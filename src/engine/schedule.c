@@ -9,12 +9,12 @@
 enum {
     WINDOW = 1500, /* tokens that the sweep takes in at a time */
     MUCH_OWN_CODE = 20000,
+    SLOW_TEXT = 60000, /* tokens from which a probe is slow */
     CONTEXT_BYTES = 3000000, /* the most that Clang reads to guard one window */
     SMALL = 2500,            /* tokens at which every reducer runs on everything */
     EXCURSION = 1000,        /* and at which the text may grow for a while */
 };
 
-#define SLOW_PROBE 0.5 /* seconds */
 
 static int64_t open_tokens(const struct engine *engine)
 {
@@ -107,6 +107,11 @@ void engine_prune(struct engine *engine, size_t own_code)
     syntax_free(whole);
 }
 
+static void delete_in_window(struct engine *engine, struct view view)
+{
+    run_stages(engine, view, STAGE_DELETE, 0);
+}
+
 static void exhaust_window(struct engine *engine, struct view view)
 {
     exhaust(engine, view, STAGE_SIMPLIFY);
@@ -114,21 +119,21 @@ static void exhaust_window(struct engine *engine, struct view view)
 
 /* Code after the point of a crash is never checked by nvcc. So for the user's own, Clang gets all that comes before
  * as a context, which it parses once. */
-static void exhaust_guarded(struct engine *engine, struct view view)
+static void with_guard(struct engine *engine, struct view view, void (*reduce)(struct engine *, struct view))
 {
     struct clang *usual = engine->clang;
     GBytes *text = engine->state.text;
     const struct node *node = node_around(view.earlier, token_at_offset(view.earlier, view.from));
     if (!usual || !engine->setup.guard || (node && node->parent != NOWHERE) ||
         clang_affordable(engine, g_bytes_get_size(text)) || view.from - engine->floor > CONTEXT_BYTES) {
-        exhaust_window(engine, view);
+        reduce(engine, view);
         return;
     }
     g_autofree char *context = g_strndup(bytes_text(text) + engine->floor, view.from - engine->floor);
     engine->clang = clang_extended(usual, context);
     engine->clang_floor = view.from;
     engine->opinion.known = false;
-    exhaust_window(engine, view);
+    reduce(engine, view);
     clang_free(engine->clang);
     engine->clang = usual;
     engine->clang_floor = engine->floor;
@@ -149,15 +154,20 @@ static void sweep_once(struct engine *engine, bool freeing)
     if (top && top->first + 3 * WINDOW > token_at_offset(whole, from))
         from = whole->tokens[top->first].offset; /* outside any namespace, where a context can end */
     engine->own_bytes = 0;
-    if (freeing && engine->slowest_success > SLOW_PROBE && from > engine->floor) {
+    bool slow = engine->oracle->slow || engine->state.size.tokens > SLOW_TEXT;
+    if (freeing && slow && from > engine->floor) {
         /* Mere deletion is the best use of slow probes. What it frees makes the rest quicker. */
-        run_stages(engine, (struct view){ from, whole, true }, STAGE_DELETE, 0);
+        with_guard(engine, (struct view){ from, whole, true }, delete_in_window);
         size_t tail = bytes_from(engine, from);
         prune(engine, &whole, tail, false);
         from = bytes_from(engine, tail);
     }
     for (bool first = freeing; !stop_requested(); first = false) {
-        (first ? exhaust_guarded : exhaust_window)(engine, (struct view){ from, whole, freeing });
+        struct view view = { from, whole, freeing };
+        if (first)
+            with_guard(engine, view, exhaust_window);
+        else
+            exhaust_window(engine, view);
         if (from <= engine->floor)
             break;
         size_t tail = bytes_from(engine, from);

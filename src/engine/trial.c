@@ -79,6 +79,8 @@ static void work(void *task)
 {
     struct trial *trial = task;
     trial->started = clock_now();
+    if (trial->cancel)
+        return;
     bool guarded = trial->allowed.known, clang_first = guarded && trial->engine->oracle->slow;
     if (clang_first)
         ask_clang(trial);
@@ -173,12 +175,10 @@ struct trial *trial_start(struct engine *engine, const char *reducer, GArray *ed
     trial->limit = probe_limit(engine, draft_size(&trial->draft));
     make_key(engine, trial);
     engine->progress.reducer = reducer;
-    if (answer_from_cache(engine, trial)) {
-        g_queue_push_tail(&engine->answered, trial);
-    } else {
-        engine->running++;
+    g_queue_push_tail(&engine->under_way, trial);
+    trial->done = trial->cached = answer_from_cache(engine, trial);
+    if (!trial->done)
         pool_submit(engine->pool, trial);
-    }
     return trial;
 }
 
@@ -211,20 +211,29 @@ static void record(struct engine *engine, const struct trial *trial)
             trial->failure->tool, trial->failure->message);
 }
 
+static void report_progress(struct engine *engine)
+{
+    engine->progress.tokens = engine->state.size.tokens;
+    engine->progress.seconds = clock_now() - engine->epoch;
+    if (engine->setup.report)
+        engine->setup.report(&engine->progress);
+}
+
 struct trial *trial_wait(struct engine *engine)
 {
-    struct trial *trial = g_queue_pop_head(&engine->answered);
-    while (!trial && engine->running > 0) {
-        trial = pool_wait(engine->pool, 0.2);
-        if (trial) {
-            engine->running--;
-            record(engine, trial);
-        }
-        engine->progress.tokens = engine->state.size.tokens;
-        engine->progress.seconds = clock_now() - engine->epoch;
-        if (engine->setup.report)
-            engine->setup.report(&engine->progress);
+    struct trial *trial = g_queue_pop_head(&engine->under_way);
+    if (!trial)
+        return NULL;
+    while (!trial->done) {
+        struct trial *ended = pool_wait(engine->pool, 0.2);
+        if (ended)
+            ended->done = true;
+        report_progress(engine);
     }
+    if (trial->cancel)
+        trial->verdict = VERDICT_CANCELLED;
+    if (!trial->cached)
+        record(engine, trial);
     return trial;
 }
 

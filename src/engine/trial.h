@@ -1,4 +1,8 @@
-/* Inside the engine: a trial is one candidate text on its way through the cache, an oracle and Clang. */
+/* Inside the engine: a trial is one candidate text on its way through the cache, an oracle and Clang.
+ *
+ * Trials come back in the order in which they were started, whichever ends first. So a reduction takes the same
+ * path on every run with as many workers, however busy the machine is.
+ */
 #pragma once
 
 #include "engine/engine.h"
@@ -24,8 +28,7 @@ struct engine {
     uint64_t error_kinds;      /* of all states so far: one error can hide another, which may then come back */
     bool guard_always;
     struct pool *pool;
-    int running;
-    GQueue answered;         /* trials that the cache settled */
+    GQueue under_way;        /* trials, oldest first */
     GHashTable *verdicts;    /* by key: what nvcc and Clang said */
     GArray *prefix_hashes;   /* of the state's first blocks */
     GHashTable *failed;      /* the keys of candidates that failed, perhaps on an older state */
@@ -43,7 +46,7 @@ struct trial {
     GArray *edits;
     int64_t step; /* that the edits apply to */
     void *data;   /* the caller's */
-    atomic_bool cancel;
+    atomic_bool cancel; /* once it is set, the verdict is VERDICT_CANCELLED */
     enum verdict verdict;
     struct failure *failure; /* NULL if the oracle was not asked */
     /* The rest is trial.c's own. */
@@ -53,14 +56,16 @@ struct trial {
     struct opinion allowed, opinion;
     double limit, started, seconds;
     unsigned options;
+    bool cached, done;
 };
 
 void trials_open(struct engine *engine);
 void trials_close(struct engine *engine);
 
-static inline bool has_idle_worker(const struct engine *engine)
+/* More are started than there are workers, so that a slow one at the head leaves none idle. */
+static inline bool has_room(const struct engine *engine)
 {
-    return engine->running + (int)engine->answered.length < engine->setup.workers;
+    return (int)engine->under_way.length < 2 * engine->setup.workers - 1;
 }
 
 enum trial_option {
@@ -70,7 +75,7 @@ enum trial_option {
 
 /* Takes over `edits`, whose strings must outlive the trial. */
 struct trial *trial_start(struct engine *engine, const char *reducer, GArray *edits, void *data, unsigned options);
-/* The next trial that has its verdict, or NULL if none is under way. */
+/* The oldest trial, once it has its verdict; or NULL if none is under way. */
 struct trial *trial_wait(struct engine *engine);
 /* Makes a trial's text the state. It must have been made from the present one. */
 void trial_accept(struct engine *engine, const struct trial *trial);

@@ -6,7 +6,6 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "nvcc/flags.h"
-#include "oracle/replay.h"
 #include "reducers/reducer.h"
 #include "syntax/sections.h"
 
@@ -77,29 +76,39 @@ static void tell_of_private_words(struct job *job, const struct result *result, 
             count > MOST_LISTED ? ", and more" : "");
 }
 
-static bool compiles(struct job *job, const GPtrArray *flags, GBytes *text)
+static bool compiles(const struct job *job, const GPtrArray *flags, GBytes *text)
 {
-    struct invocation build = job->recipe.build;
-    build.flags = (GPtrArray *)flags;
-    struct oracle *replay = replay_new(&job->toolchain, &build, job->wanted, 0);
-    g_autoptr(Failure) failure = replay ? probe_text(job, replay, text) : NULL;
-    oracle_free(replay);
+    g_autoptr(Failure) failure = replay_with(job, flags, text);
     return failure && failure->kind == FAILURE_NONE;
+}
+
+struct reproducer {
+    const struct job *job;
+    GBytes *text;
+};
+
+static json_t *change_helps(const void *data, guint index)
+{
+    const struct reproducer *reproducer = data;
+    const struct job *job = reproducer->job;
+    g_autofree char *standard = flags_standard(job->command->flags);
+    g_autoptr(GPtrArray) change = strings_from_shell(flag_changes[index]);
+    g_autoptr(GPtrArray) flags = flags_override(job->recipe.build.flags, change);
+    bool no_change = g_str_has_suffix(flag_changes[index], standard + strlen("gnu")) ||
+                     strings_find(job->command->flags, flag_changes[index]) >= 0;
+    return json_boolean(!no_change && compiles(job, flags, reproducer->text));
 }
 
 /* A change is tried on the original, which is slow, only if it helps the reproducer. The first that works is
  * enough. */
 static void try_flag_changes(struct job *job, GBytes *text, GString *advice)
 {
-    g_autofree char *standard = flags_standard(job->command->flags);
+    g_autoptr(json_t) helps =
+        job_map(job, G_N_ELEMENTS(flag_changes), change_helps, &(struct reproducer){ job, text });
     for (size_t i = 0; i < G_N_ELEMENTS(flag_changes) && !stop_requested(); i++) {
-        g_autoptr(GPtrArray) change = strings_from_shell(flag_changes[i]);
-        g_autoptr(GPtrArray) flags = flags_override(job->recipe.build.flags, change);
-        bool same_standard = g_str_has_suffix(flag_changes[i], standard + strlen("gnu"));
-        if (same_standard || strings_find(job->command->flags, flag_changes[i]) >= 0 || !compiles(job, flags, text))
-            continue;
-        g_autoptr(Failure) original = run_original(job, NULL, flag_changes[i], NULL);
-        if (original->kind == FAILURE_NONE) {
+        g_autoptr(Failure) original =
+            json_is_true(json_array_get(helps, i)) ? run_original(job, NULL, flag_changes[i], NULL) : NULL;
+        if (original && original->kind == FAILURE_NONE) {
             g_string_append_printf(advice, "Workaround: your command succeeds with %s.\n", flag_changes[i]);
             return;
         }

@@ -64,10 +64,11 @@ static void give_second_opinion(struct job *job, json_t *summary)
     if (!job->unit.text && !take_unit_subject(job, 0))
         take_files_subject(job);
     struct opinion opinion = opinion_of_source(job);
-    const char *verdict = tell_of_mistake(job, advice) ? "rejects" : opinion.known ? "accepts" : "inconclusive";
-    say_plainly(advice->len     ? advice->str
-                : opinion.known ? "Clang finds no mistake in your code.\n"
-                                : "Clang has no opinion.\n");
+    const char *verdict = opinion_verdict(&opinion);
+    if (!tell_of_mistake(job, advice))
+        g_string_append(advice, strcmp(verdict, "accepts") == 0 ? "Clang finds no mistake in your code.\n"
+                                                                : "Clang cannot judge your code.\n");
+    say_plainly(advice->str);
     json_object_update_new(summary, json_pack("{ss ss}", "status", "fails", "clang", verdict));
 }
 

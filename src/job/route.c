@@ -21,7 +21,7 @@ static const char *const behaviour_warnings =
 /* How long a compile that is not stuck is taken to last, when only the stuck one has been seen. */
 enum { RUNAWAY_SECONDS = 2 };
 
-static struct oracle *oracle_for(struct job *job, const struct invocation *invocation, enum route route)
+static struct oracle *oracle_for(const struct job *job, const struct invocation *invocation, enum route route)
 {
     if (route == ROUTE_COLD)
         return cold_new(&job->toolchain, &job->recipe, invocation, job->cold_form, job->objects);
@@ -30,7 +30,7 @@ static struct oracle *oracle_for(struct job *job, const struct invocation *invoc
                       job->recipe.control.program ? (memory + 1) / 2 : memory);
 }
 
-struct oracle *make_oracle(struct job *job, const struct invocation *build, enum route route)
+struct oracle *make_oracle(const struct job *job, const struct invocation *build, enum route route)
 {
     struct oracle *main = oracle_for(job, build, route);
     if (!main || !job->recipe.control.program)
@@ -60,6 +60,16 @@ bool reproduces(const struct job *job, struct oracle *oracle, GBytes *text)
             return true;
     }
     return false;
+}
+
+struct failure *replay_with(const struct job *job, const GPtrArray *flags, GBytes *text)
+{
+    struct invocation build = job->recipe.build;
+    build.flags = (GPtrArray *)flags;
+    struct oracle *replay = oracle_for(job, &build, ROUTE_REPLAY);
+    struct failure *failure = replay ? probe_text(job, replay, text) : NULL;
+    oracle_free(replay);
+    return failure;
 }
 
 /* nvcc's prelude and the libraries that the files include, with their macros. */

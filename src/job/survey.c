@@ -79,21 +79,49 @@ static void describe_system(const struct job *job, json_t *report)
                                   PACKAGE_VERSION));
 }
 
+struct replays {
+    const struct job *job;
+    GBytes *text;
+    struct oracle *oracle;
+    const GPtrArray *targets;
+};
+
+static json_t *fails_again(const void *data, guint index)
+{
+    (void)index;
+    const struct replays *replays = data;
+    g_autoptr(Failure) failure = probe_text(replays->job, replays->oracle, replays->text);
+    return json_boolean(failure_same(replays->job->wanted, failure));
+}
+
 static void measure_reproduction(struct job *job, const struct result *result, json_t *report)
 {
-    json_t *rate = json_pack("{si si si si}", "original_runs", job->runs, "original_failures", job->failures,
-                             "runs", result->runs, "failures", result->failures);
-    json_object_set_new(report, "reproduces", rate);
     g_autoptr(GBytes) text = quick_text(job, result);
     struct oracle *replay =
         text && !job->frozen ? replay_new(&job->toolchain, &job->recipe.build, job->wanted, 0) : NULL;
-    int runs = 0, failures = 0;
-    for (; replay && runs < REPLAYS && !stop_requested(); runs++) {
-        g_autoptr(Failure) failure = probe_text(job, replay, text);
-        failures += failure_same(job->wanted, failure);
-    }
+    g_autoptr(json_t) verdicts =
+        job_map(job, replay ? REPLAYS : 0, fails_again, &(struct replays){ job, text, replay, NULL });
     oracle_free(replay);
-    json_object_update_new(rate, json_pack("{si si}", "tool_runs", runs, "tool_failures", failures));
+    int failures = 0;
+    for (size_t i = 0; i < json_array_size(verdicts); i++)
+        failures += json_is_true(json_array_get(verdicts, i));
+    json_object_set_new(report, "reproduces",
+                        json_pack("{si si si si si si}", "original_runs", job->runs, "original_failures", job->failures,
+                                  "runs", result->runs, "failures", result->failures, "tool_runs",
+                                  (int)json_array_size(verdicts), "tool_failures", failures));
+}
+
+static json_t *fails_on_target(const void *data, guint index)
+{
+    const struct replays *replays = data;
+    const struct job *job = replays->job;
+    struct invocation build = job->recipe.build;
+    g_autoptr(GPtrArray) flags = build.flags = flags_without(build.flags, FLAG_TARGET);
+    strings_addf(flags, "-arch=%s", strings_at(replays->targets, index));
+    struct oracle *replay = replay_new(&job->toolchain, &build, job->wanted, 0);
+    bool fails = reproduces(job, replay, replays->text);
+    oracle_free(replay);
+    return json_boolean(fails);
 }
 
 static void try_targets(struct job *job, const struct result *result, json_t *report)
@@ -107,15 +135,12 @@ static void try_targets(struct job *job, const struct result *result, json_t *re
     if (!targets)
         return;
     strings_sort(targets);
+    g_autoptr(json_t) verdicts =
+        job_map(job, targets->len, fails_on_target, &(struct replays){ job, text, NULL, targets });
     json_t *failing = json_array(), *others = json_array();
-    for (guint i = 0; i < targets->len && !stop_requested(); i++) {
-        struct invocation build = job->recipe.build;
-        g_autoptr(GPtrArray) flags = build.flags = flags_without(build.flags, FLAG_TARGET);
-        strings_addf(flags, "-arch=%s", strings_at(targets, i));
-        struct oracle *replay = replay_new(&job->toolchain, &build, job->wanted, 0);
-        json_array_append_new(reproduces(job, replay, text) ? failing : others, json_text(strings_at(targets, i)));
-        oracle_free(replay);
-    }
+    for (guint i = 0; i < json_array_size(verdicts); i++)
+        json_array_append_new(json_is_true(json_array_get(verdicts, i)) ? failing : others,
+                              json_text(strings_at(targets, i)));
     json_object_set_new(report, "targets", json_pack("{so so}", "fail", failing, "do_not", others));
 }
 
@@ -140,7 +165,7 @@ struct opinion opinion_of_source(struct job *job)
             job->source_opinion =
                 clang_opinion(clang, bytes_text(job->unit.text), origins_library_end(job->unit.origins));
         clang_free(clang);
-        if (job->source_opinion.limits > 0 && names_only_libraries(job, job->source_opinion.message))
+        if (job->source_opinion.limits + job->source_opinion.unread > 0 && names_only_libraries(job, job->source_opinion.message))
             job->source_opinion = (struct opinion){ .known = false };
         job->source_judged = true;
     }
@@ -171,10 +196,7 @@ static void ask_clang(struct job *job, const struct result *result, json_t *repo
     if (!engine_clang(job->engine) || g_bytes_get_size(text) - floor > QUICK_BYTES)
         return;
     struct opinion opinion = clang_opinion(engine_clang(job->engine), bytes_text(text) + floor, 0);
-    const char *verdict = opinion.errors                     ? "rejects"
-                          : opinion.known && !opinion.limits ? "accepts"
-                                                             : "inconclusive";
-    json_t *json = json_pack("{ss}", "verdict", verdict);
+    json_t *json = json_pack("{ss}", "verdict", opinion_verdict(&opinion));
     if (opinion.errors) {
         json_object_set_new(json, "error", without_paths(opinion.message));
         locate(result->bundle, floor + opinion.offset, json);

@@ -99,20 +99,31 @@ static const char *compare(const struct failure *wanted, const struct failure *f
                : "fails otherwise";
 }
 
-static json_t *try_toolkit(struct job *job, const struct result *result, const char *version, char *nvcc)
+struct comparison {
+    const struct job *job;
+    const struct result *result;
+    const GPtrArray *toolkits;
+};
+
+static json_t *try_toolkit(const void *data, guint index)
 {
+    const struct comparison *comparison = data;
+    const struct job *job = comparison->job;
+    g_auto(GStrv) parts = g_strsplit(strings_at(comparison->toolkits, index), " ", 2);
     struct invocation build = job->recipe.build;
-    build.program = nvcc;
+    build.program = parts[1];
     g_autoptr(Failure) failure =
-        strcmp(version, job->version) == 0
+        strcmp(parts[0], job->version) == 0
             ? NULL
             : recipe_attempt(&(struct attempt){ &job->toolchain, &job->recipe, &build, NULL, NULL },
-                             result->bundle);
-    g_autofree char *title = failure_title(failure ? failure : job->wanted);
-    const char *verdict = compare(job->wanted, failure ? failure : job->wanted);
-    json_t *row = json_pack("{ss ss}", "version", version, "verdict", verdict);
+                             comparison->result->bundle);
+    json_t *row = json_pack("{ss ss}", "version", parts[0], "verdict", compare(job->wanted, failure ? failure : job->wanted));
     if (failure && failure_is_crash(failure))
-        json_set_text(row, "failure", title);
+        json_object_set_new(row, "failure", json_take_text(failure_title(failure)));
+    if (failure && failure->kind == FAILURE_NONE && job->command) {
+        g_autoptr(Failure) original = run_original(job, parts[1], NULL, NULL);
+        json_object_set_new(row, "original_passes", json_boolean(original->kind == FAILURE_NONE));
+    }
     return row;
 }
 
@@ -146,22 +157,14 @@ void compare_toolkits(struct job *job, const struct result *result, json_t *repo
     if (!job->recipe.build.is_nvcc)
         return;
     g_autoptr(GPtrArray) toolkits = list_toolkits(job);
-    json_t *rows = json_array();
-    size_t own = 0;
-    for (guint i = 0; i < toolkits->len && !stop_requested(); i++) {
-        g_auto(GStrv) parts = g_strsplit(strings_at(toolkits, i), " ", 2);
-        own = strcmp(parts[0], job->version) == 0 ? i : own;
-        json_t *row = try_toolkit(job, result, parts[0], parts[1]);
-        json_array_append_new(rows, row);
-        if (!job->command || !verdict_is(rows, i, "passes"))
-            continue;
-        g_autoptr(Failure) original = run_original(job, parts[1], NULL, NULL);
-        json_object_set_new(row, "original_passes", json_boolean(original->kind == FAILURE_NONE));
-        if (original->kind == FAILURE_NONE)
-            g_string_append_printf(advice, "Workaround: your command succeeds with nvcc %s (%s).\n", parts[0],
-                                   parts[1]);
+    json_t *rows = job_map(job, toolkits->len, try_toolkit, &(struct comparison){ job, result, toolkits });
+    for (guint i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        if (strcmp(json_get_text(row, "version"), job->version) == 0)
+            tell_history(report, rows, i);
+        if (json_get_flag(row, "original_passes"))
+            g_string_append_printf(advice, "Workaround: your command succeeds with nvcc %s (%s).\n",
+                                   json_get_text(row, "version"), strchr(strings_at(toolkits, i), ' ') + 1);
     }
-    if (!stop_requested())
-        tell_history(report, rows, own);
     json_object_set_new(report, "toolkits", rows);
 }

@@ -63,6 +63,9 @@ void job_begin(struct job *job);
 void job_load(struct job *job, int64_t reduction);
 void result_release(struct result *result);
 
+/* parallel.c: the answers of a thread-safe function for each index below `count`; none after a stop request. */
+json_t *job_map(const struct job *job, guint count, json_t *(*function)(const void *, guint), const void *data);
+
 /* identify.c: runs the user's command. Unless it fails as asked, says why and returns false. */
 bool identify(struct job *job, json_t *summary);
 /* Adds the failure's identity and toolkit to a summary. */
@@ -90,9 +93,11 @@ bool choose_route(struct job *job); /* false if it was stopped */
 /* For a job that has its unit and recipe. Returns false if nothing reproduces the engine's state. */
 bool resume_route(struct job *job);
 /* NULL if the flags do not allow that route. `build` must outlive it. */
-struct oracle *make_oracle(struct job *job, const struct invocation *build, enum route route);
+struct oracle *make_oracle(const struct job *job, const struct invocation *build, enum route route);
 struct failure *probe_text(const struct job *job, struct oracle *oracle, GBytes *text);
 bool reproduces(const struct job *job, struct oracle *oracle, GBytes *text);
+/* One run of the failing tool alone, with other flags. NULL if nvcc would not run that tool. Thread-safe. */
+struct failure *replay_with(const struct job *job, const GPtrArray *flags, GBytes *text);
 /* Gives the engine an oracle and a Clang for the job's present flags, route and `frozen`. */
 void equip_engine(struct job *job);
 /* NULL if Clang has no say on this subject. */

@@ -13,7 +13,7 @@
 #define CONTEXT_LINE "#include \"../context.h\"\n"
 #define HELPER_MEMORY (16384 * MEGABYTE)
 
-enum { MOST_HELPERS = 16 };
+enum { MOST_HELPERS = 16, LARGE_CONTEXT = 100000, CORES_PER_LARGE_HELPER = 4 };
 
 const size_t clang_text_offset = sizeof CONTEXT_LINE - 1;
 
@@ -91,7 +91,9 @@ static struct clang *create(GPtrArray *arguments, char *context)
     clang->environment = g_environ_setenv(clang->environment, "LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
     translate_integer_packs(context);
     file_write(clang->folder, "context.h", context, strlen(context));
-    for (int i = 0; i < MOST_HELPERS; i++) {
+    /* Each helper parses the context for itself. With a large one, it is quicker to wait for a helper that has. */
+    int helpers = strlen(context) > LARGE_CONTEXT ? machine_cores() / CORES_PER_LARGE_HELPER : MOST_HELPERS;
+    for (int i = 0; i < CLAMP(helpers, 1, MOST_HELPERS); i++) {
         struct helper *helper = g_new0(struct helper, 1);
         helper->folder = g_strdup_printf("%s/%d", clang->folder, i);
         g_async_queue_push(clang->idle, helper);
@@ -193,7 +195,7 @@ static void judge(struct clang *clang, const char *text, size_t own_code, struct
         bool in_context = offset < clang_text_offset;
         offset -= MIN(offset, clang_text_offset);
         if (offset < own_code || text_matches(message, limit_pattern)) {
-            opinion->limits += !in_context;
+            *(offset < own_code ? &opinion->unread : &opinion->limits) += !in_context;
             continue;
         }
         g_autofree char *kind = text_replace(message, "['\"].*|\\d", "");
@@ -242,4 +244,9 @@ bool opinion_no_worse(const struct opinion *after, const struct opinion *before)
 {
     return after->known && after->errors <= before->errors && !(after->kinds & ~before->kinds) &&
            after->disputed <= before->disputed;
+}
+
+const char *opinion_verdict(const struct opinion *opinion)
+{
+    return opinion->errors ? "rejects" : opinion->known && !opinion->limits ? "accepts" : "inconclusive";
 }

@@ -24,13 +24,16 @@ struct opinion {
     uint64_t kinds; /* of those, each hashed to one bit */
     bool disputed;  /* Clang accepts something on which compilers disagree */
     int limits;     /* errors that come from what Clang does not support */
+    int unread;     /* errors in the libraries, before the code that is judged */
     size_t offset;  /* of the first of `errors` */
     char message[300];
 };
 
-/* Judges a text in sections, each source on its own. Errors before the offset `own_code` count as limits. */
+/* Judges a text in sections, each source on its own. What comes before the offset `own_code` is not judged. */
 struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_code);
 
+/* "accepts", "rejects" or "inconclusive". */
+const char *opinion_verdict(const struct opinion *opinion);
 /* Whether `after` has no more errors than `before`, and none of a new kind. */
 bool opinion_no_worse(const struct opinion *after, const struct opinion *before);
 

@@ -29,7 +29,7 @@ static bool is_spread(const struct syntax *s, int brace)
 static bool ends_operand(const struct syntax *s, int i)
 {
     if (is(s, i, ")") &&
-        (is(s, mate(s, i) - 1, "if") || is(s, mate(s, i) - 1, "for") || is(s, mate(s, i) - 1, "while")))
+        (has_trait(s, mate(s, i) - 1, IS_TYPEOF) || is(s, mate(s, i) - 1, "if") || is(s, mate(s, i) - 1, "for") || is(s, mate(s, i) - 1, "while")))
         return false;
     if (is_name(s, i))
         return !has_role(s, i, ROLE_TYPE);
@@ -54,6 +54,16 @@ static bool would_merge(const struct syntax *s, int i)
     return lexer_next(&lexer) != left;
 }
 
+/* Whether a -> leads to a member, and not to a return type. */
+static bool is_member_arrow(const struct syntax *s, int i)
+{
+    if (!is(s, i, "->"))
+        return false;
+    const struct node *node = node_around(s, i);
+    bool after_lambda = is(s, i - 1, ")") && is(s, mate(s, i - 1) - 1, "]");
+    return !after_lambda && !is(s, i - 1, "}") && !(node && node->kind == NODE_FUNCTION && find_in_head(s, node, "->") == i);
+}
+
 static bool wants_space(const struct syntax *s, int i)
 {
     int before = i - 1;
@@ -61,12 +71,12 @@ static bool wants_space(const struct syntax *s, int i)
         return true;
     if (is(s, before, ">") && is(s, i, ">"))
         return false;
-    if (is_one_of(s, i, ",;)].") || closes(s, i) || is(s, i, "...") || (is(s, i, "->") && !is(s, before, ")")))
+    if (is_one_of(s, i, ",;)].") || closes(s, i) || is(s, i, "...") || is_member_arrow(s, i))
         return false;
     if (is(s, i, ">") && is(s, i + 1, ">") && (closes(s, i + 1) || closes(s, i + 2)))
         return false;
     if (opens(s, before) || is_one_of(s, before, ".~!") || is(s, before, "::") || is(s, before, "operator") ||
-        (is(s, before, "->") && !is(s, before - 1, ")")))
+        is_member_arrow(s, before))
         return false;
     if (is(s, i, "::"))
         return !is_name(s, before) && !closes(s, before);
@@ -111,11 +121,11 @@ static void start_line(struct page *page, const struct syntax *s, int i, int dep
 
 char *layout(GBytes *text, size_t start, size_t end, GArray *origins)
 {
-    g_autoptr(Syntax) s = syntax_parse(text, start, NULL);
+    g_autoptr(Syntax) s = syntax_parse(text, 0, NULL); /* the headers before it say what is a type */
     struct page page = { g_string_new(NULL), origins, 0, 0 };
     bool ptx = dialect_at(bytes_text(text), end) == DIALECT_PTX;
     int parentheses = 0;
-    for (int i = 0; i < s->count && s->tokens[i].offset < end; i++) {
+    for (int i = token_at_offset(s, start); i < s->count && s->tokens[i].offset < end; i++) {
         if (is_kind(s, i, WORD_BOUNDARY))
             continue;
         page.depth -= is(s, i, "}") && is_spread(s, mate(s, i));

@@ -7,3 +7,10 @@ int y = (2 + 1) * 3;
 void f(int x) { g(x); h(); } void k() { f(1); }
 // after
 void k() { g(1); h(); }
+// before
+int make(); int main() { use(make()); }
+void fill(int *p) { *p = 1; }
+int make() { int n; fill(&n); return n; }
+// after
+void fill(int *p); int main() { int n; fill(&n); use(n); }
+void fill(int *p) { *p = 1; }

@@ -2,3 +2,7 @@
 A *f() { return g(); }
 // after
 void f() { g(); }
+// before
+struct A { virtual int f(); }; struct B : A { int f() { return 1; } };
+// after
+struct A { virtual void f(); }; struct B : A { void f() { 1; } };

@@ -33,7 +33,7 @@ static struct failure *pretend(struct oracle *oracle, const struct draft *draft,
         fails &= declares(bytes_text(text), number) &&
                  (declares(bytes_text(text), number + 1) || declares(bytes_text(text), number + 2));
     }
-    g_usleep(g_str_hash(draft->tail->str) % 200);
+    g_usleep((gulong)g_random_int_range(0, 300)); /* no verdict depends on it, and no step may */
     return failure_new(fails ? FAILURE_SIGNAL : FAILURE_NONE, "tool", "");
 }
 
@@ -54,9 +54,10 @@ static struct store *store_with(GBytes *text)
     return store;
 }
 
-static void test_workers(const void *data)
+/* Returns a hash of all the steps. */
+static guint reduce_with(int workers)
 {
-    int workers = GPOINTER_TO_INT(data);
+    guint path = 0;
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)workers);
     g_autoptr(GString) source = g_string_new(NULL);
     for (int i = 0; i < DECLARATIONS; i++)
@@ -85,9 +86,17 @@ static void test_workers(const void *data)
         g_assert_cmpint(store_step(store, step).bytes, ==, (int64_t)g_bytes_get_size(rebuilt));
         g_assert_true(step < state->step || g_bytes_equal(rebuilt, state->text));
         draft_release(&draft);
+        path = 31 * path + g_bytes_hash(rebuilt);
     }
     engine_free(engine);
     store_close(store);
+    return path;
+}
+
+static void test_workers(const void *data)
+{
+    guint first = reduce_with(GPOINTER_TO_INT(data));
+    g_assert_cmpuint(reduce_with(GPOINTER_TO_INT(data)), ==, first);
 }
 
 void add_engine_tests(void)
