@@ -184,7 +184,7 @@ class Triage(Test):
     def test_on_slurm_with_a_task_killed_midway(self):
         arguments, bugs = self.large_batch() if SLOW else self.small_batch()
         with slurm.cluster(self.folder.parent / "slurm", largest_array=3) as (ask, variables):
-            self.environment.update(variables)
+            self.environment.update(variables, SQUEUE_STATES="all", SQUEUE_PARTITION="another", SBATCH_WAIT="1")
             self.assertIn("--collect", self.cureduce("triage", "--submit", *arguments).stderr)
             running = ["squeue", "-h", "-t", "running", "-n", "cureduce-reduce", "-o", "%i"]
             task = slurm.wait_until(lambda: ask(*running).split(), "no task reduces")[0]

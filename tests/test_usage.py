@@ -47,7 +47,9 @@ class Usage(Test):
     def test_bad_usage_names_the_cause(self):
         self.write("a.cu", CODEGEN)
         self.write("wide.cu", CODEGEN.encode("utf-16"))
+        os.truncate(self.write("huge.cu", "int x;"), 400_000_001)
         for arguments, said in [
+            (["huge.cu"], "larger than 400 MB"),
             ([], "give a source file"),
             (["missing.cu"], "missing.cu: no such file"),
             (["a.cu", "-arch=sm_90"], "go after --"),
@@ -61,6 +63,10 @@ class Usage(Test):
             (["wide.cu"], "UTF-16"),
         ]:
             self.assertIn(said, self.cureduce(*arguments, status=2).stderr)
+
+    def test_a_pattern_that_backtracks_a_little_at_every_place_is_bounded(self):
+        self.write("a.cu", "#error " + ("a" * 18 + "! ") * 20_000)
+        self.assertIn("backtracks", self.cureduce("a.cu", "--signature", r"(a+)+\d\d\d", status=2).stderr)
 
     def test_without_snapshots(self):
         self.write("a.cu", SEGFAULT)

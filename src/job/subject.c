@@ -42,7 +42,7 @@ static void check_input(const struct command *command, const char *input)
     if (!command_compiles(command, input))
         return;
     if (size > LARGEST_UNIT)
-        die("%s is larger than 1 GB, the most that cureduce takes.", input);
+        die("%s is " TOO_LARGE, input);
     if (size >= 4 && memchr(g_mapped_file_get_contents(file), '\0', 4))
         die("%s is UTF-16 or binary, which nvcc cannot read. Save it as UTF-8.", input);
 }

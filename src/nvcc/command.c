@@ -63,6 +63,16 @@ static void add_host_flags(struct parsing *p, const char *list)
     }
 }
 
+/* nvcc takes -Ia,b for -Ia -Ib. */
+static void add_paths(struct parsing *p, const char *flag)
+{
+    const char *list = flag_value(flag);
+    g_auto(GStrv) paths = g_regex_split(text_pattern("(?<!\\\\),"), list, 0);
+    for (char **path = paths; *path; path++)
+        if (**path)
+            strings_addf(p->command->flags, "%.*s%s", (int)(list - flag), flag, *path);
+}
+
 static void add_flag(struct parsing *p, const char *flag)
 {
     struct command *command = p->command;
@@ -72,6 +82,9 @@ static void add_flag(struct parsing *p, const char *flag)
         add_options_files(p, value);
     } else if (text_matches(flag, "\\A(-Xcompiler|--compiler-options)=")) {
         add_host_flags(p, value);
+    } else if (text_matches(flag, "\\A(-[IL]|-i(system|nclude)=|--(include-path|system-include|pre-include|library-"
+                                  "path)=)[^\"]*\\z")) {
+        add_paths(p, flag);
     } else if (role == FLAG_HOST_COMPILER && strchr(value, '/')) {
         g_autofree char *path = g_canonicalize_filename(value, command->directory);
         g_ptr_array_add(command->flags, flag_join("-ccbin", path));

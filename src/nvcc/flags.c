@@ -23,7 +23,8 @@ static const struct {
       "-dryrun --dryrun -run --run -objtemp --objdir-as-tempdir " },
     { FLAG_MODE, false,
       " -c --compile -dc --device-c -dw --device-w -cubin --cubin -ptx --ptx -fatbin --fatbin -cuda --cuda -dlink "
-      "--device-link -link --link -lib --lib -optix-ir --optix-ir -ltoir --ltoir -E --preprocess -M -MM " },
+      "--device-link -link --link -lib --lib -optix-ir --optix-ir -ltoir --ltoir -E --preprocess -M "
+      "--generate-dependencies -MM --generate-nonsystem-dependencies " },
     { FLAG_TARGET, true, " -arch --gpu-architecture -code --gpu-code -gencode --generate-code " },
     { FLAG_STANDARD, true, " -std --std " },
     { FLAG_HOST_COMPILER, true, " -ccbin --compiler-bindir " },
@@ -43,7 +44,9 @@ static const struct {
       "--libdevice-directory -target-dir --target-directory -compress-mode --compress-mode -Ofc --Ofast-compile "
       "-jtd --jump-table-density -frandom-seed --frandom-seed -static-global-template-stub "
       "--static-global-template-stub -device-entity-has-hidden-visibility --device-entity-has-hidden-visibility "
-      "-brief-diag --brief-diagnostics -hls --host-linker-script " },
+      "-brief-diag --brief-diagnostics -hls --host-linker-script -idp --input-drive-prefix -ddp "
+      "--dependency-drive-prefix -dp --drive-prefix -dQ --version-ident -device-stack-protector "
+      "--device-stack-protector -sanitize --sanitize -fdevice-sanitize --fdevice-sanitize " },
 };
 
 /* The row of the option that is named by the first `length` bytes, or -1. */

@@ -38,7 +38,7 @@ static void add_source(struct unit *unit, GString *text, const GArray *sources, 
 {
     g_autoptr(GBytes) raw = file_read(source->path);
     if (g_bytes_get_size(raw) + text->len > LARGEST_UNIT)
-        die("the sources are larger than 1 GB, the most that cureduce takes.");
+        die("the sources are " TOO_LARGE);
     if (strlen(bytes_text(raw)) < g_bytes_get_size(raw))
         die("%s is not a text file: it holds NUL bytes. If it is UTF-16, save it as UTF-8.", source->path);
     enum dialect dialect = dialect_of(source->name);

@@ -176,7 +176,7 @@ struct unit unit_from_preprocessed(GBytes *preprocessed, const char *name, unsig
 {
     const char *text = bytes_text(preprocessed);
     if (g_bytes_get_size(preprocessed) > LARGEST_UNIT)
-        die("the preprocessed source is larger than 1 GB, the most that cureduce takes.");
+        die("the preprocessed source is " TOO_LARGE);
     struct reader r = { .lexer = lexer_for_source(text, g_bytes_get_size(preprocessed), DIALECT_CXX),
                         .options = options,
                         .prelude = { g_string_new(NULL), origins_new() },

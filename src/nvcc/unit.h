@@ -4,8 +4,9 @@
 #include "nvcc/origins.h"
 
 #define MAIN_FILE "repro.cu"
-/* Offsets are 32 bits wide. */
-#define LARGEST_UNIT ((size_t)1 << 30)
+/* Normal form can double a text, and SQLite takes at most 1,000,000,000 bytes in a row. */
+#define LARGEST_UNIT ((size_t)400 * 1000 * 1000)
+#define TOO_LARGE "larger than 400 MB, the most that cureduce takes."
 
 struct unit {
     GBytes *text;

@@ -1,13 +1,14 @@
 #include "oracle/signature.h"
 
 #include "base/message.h"
+#include "base/stop.h"
 #include "base/text.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 #include <string.h>
 
-enum { MATCH_STEPS = 5000000, MATCH_HEAP_KB = 65536 };
+enum { MATCH_STEPS = 5000000, MATCH_HEAP_KB = 65536, MATCH_SECONDS = 4 };
 
 /* What survives being pasted through a forum from another machine. */
 static char *loosen(const char *text)
@@ -29,16 +30,25 @@ static char *loosen(const char *text)
     return loose;
 }
 
+/* PCRE2 counts its steps anew at each place in the text, so its own limit does not bound a whole search. */
+static int watch_deadline(pcre2_callout_block *block, void *deadline)
+{
+    (void)block;
+    return clock_now() > *(double *)deadline ? PCRE2_ERROR_CALLOUT : 0;
+}
+
 static bool pattern_matches(const char *pattern, const char *text)
 {
     int error;
     PCRE2_SIZE offset;
-    pcre2_code *code =
-        pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_MULTILINE, &error, &offset, NULL);
+    pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED,
+                                     PCRE2_MULTILINE | PCRE2_AUTO_CALLOUT, &error, &offset, NULL);
     if (!code)
         return false; /* it is only text, then */
     pcre2_match_context *context = pcre2_match_context_create(NULL);
     pcre2_set_match_limit(context, MATCH_STEPS);
+    double deadline = clock_now() + MATCH_SECONDS;
+    pcre2_set_callout(context, watch_deadline, &deadline);
     pcre2_set_heap_limit(context, MATCH_HEAP_KB);
     pcre2_match_data *data = pcre2_match_data_create(1, NULL);
     int result = pcre2_match(code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, PCRE2_NOTEMPTY, data, context);

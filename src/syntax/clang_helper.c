@@ -37,16 +37,18 @@ static long place_of(CXDiagnostic diagnostic)
 {
     long offset = offset_of(clang_getDiagnosticLocation(diagnostic));
     CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
-    for (unsigned i = 0; offset < 0 && i < clang_getNumDiagnosticsInSet(notes); i++)
-        offset = offset_of(clang_getDiagnosticLocation(clang_getDiagnosticInSet(notes, i)));
+    for (unsigned i = 0; offset < 0 && i < clang_getNumDiagnosticsInSet(notes); i++) {
+        CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
+        offset = offset_of(clang_getDiagnosticLocation(note));
+        clang_disposeDiagnostic(note);
+    }
     return offset;
 }
 
 static void print_diagnostics(CXTranslationUnit unit)
 {
-    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit);
-    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
+    for (unsigned i = 0, count = clang_getNumDiagnostics(unit); i < count; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
         CXString message = clang_getDiagnosticSpelling(diagnostic);
         long offset = place_of(diagnostic);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && offset >= 0) {
@@ -58,6 +60,7 @@ static void print_diagnostics(CXTranslationUnit unit)
         } else {
             clang_disposeString(message);
         }
+        clang_disposeDiagnostic(diagnostic);
     }
 }
 
@@ -74,7 +77,10 @@ static void print_expression(CXCursor cursor, long start, long end)
     printf("expression %ld %ld", start, end);
     finish_line(clang_getTypeSpelling(type));
     CXEvalResult value = is_integer(type) ? clang_Cursor_Evaluate(cursor) : NULL;
-    if (value && clang_EvalResult_getKind(value) == CXEval_Int)
+    bool known = value && clang_EvalResult_getKind(value) == CXEval_Int;
+    if (known && clang_EvalResult_isUnsignedInt(value))
+        printf("value %ld %ld %llu\n", start, end, clang_EvalResult_getAsUnsigned(value));
+    else if (known)
         printf("value %ld %ld %lld\n", start, end, clang_EvalResult_getAsLongLong(value));
     if (value)
         clang_EvalResult_dispose(value);

@@ -10,14 +10,27 @@
 #include "base/text.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 /* Each reducing task reads every job's check, so more of them would gain little. */
 enum { MOST_TASKS = 256, POLL_SECONDS = 2, SLURM_SECONDS = 120 };
 
+/* Some variables would hide our jobs from squeue, or show those that have ended; one makes sbatch wait. */
+static char **slurm_environment(void)
+{
+    g_auto(GStrv) names = g_listenv();
+    char **environment = g_get_environ();
+    for (char **name = names; *name; name++)
+        if (text_matches(*name, "\\ASQUEUE_|\\ASBATCH_WAIT\\z"))
+            environment = g_environ_unsetenv(environment, *name);
+    return environment;
+}
+
 static char *ask_slurm(const GPtrArray *command)
 {
-    struct run run =
-        process_run(&(struct launch){ .arguments = command }, &(struct patience){ .seconds = SLURM_SECONDS });
+    g_auto(GStrv) environment = slurm_environment();
+    struct run run = process_run(&(struct launch){ .arguments = command, .environment = environment },
+                                 &(struct patience){ .seconds = SLURM_SECONDS });
     if (run.ending != CANCELLED && (run.ending != ENDED || run.status != 0)) {
         say_quoted(run.output->str);
         die("%s failed.", strings_at(command, 0));
@@ -38,7 +51,7 @@ static int largest_array(void)
     return (int)CLAMP(most, 1, MOST_TASKS);
 }
 
-/* Returns the array's job id. */
+/* Returns the array's job id, with a semicolon and the cluster if sbatch names one. */
 static char *submit(const struct batch *batch, const struct triage_options *options, enum stage_of_triage stage,
                     int count, const char *after)
 {
@@ -55,12 +68,12 @@ static char *submit(const struct batch *batch, const struct triage_options *opti
     strings_addf(command, "--chdir=%s", batch->work);
     strings_addf(command, "--array=0-%d", count - 1);
     if (after)
-        strings_addf(command, "--dependency=afterany:%s", after);
+        strings_addf(command, "--dependency=afterany:%.*s", (int)strcspn(after, ";"), after);
     for (char **argument = options->sbatch_arguments; argument && *argument; argument++)
         strings_add(command, *argument);
     strings_addf(command, "--wrap=exec %s \"$SLURM_ARRAY_TASK_ID\"", line);
     g_autofree char *output = ask_slurm(command);
-    char *id = text_capture(output, "^(\\d+)(;.*)?$");
+    char *id = text_capture(output, "^(\\d+(;\\S+)?)$");
     if (!id)
         die("sbatch did not name its job: %s", output);
     say("submitted Slurm job %s to %s, with %d tasks", id, stage_names[stage], count);
@@ -78,14 +91,18 @@ bool slurm_is_busy(const struct batch *batch)
     g_autofree char *ids = NULL;
     if (!g_file_get_contents(path, &ids, NULL, NULL))
         return false;
-    /* Not --jobs, which fails for a job that Slurm has forgotten. */
-    g_autoptr(GPtrArray) command =
-        strings_from_shell("squeue --noheader --format=%F --name=cureduce-check,cureduce-reduce");
+    /* Not --jobs, which fails for a job that Slurm has forgotten. --all shows hidden partitions too. */
+    g_autoptr(GPtrArray) command = strings_from_shell("squeue --noheader --all --format=%F");
+    g_autofree char *cluster = text_capture(ids, ";(\\S+)");
+    strings_addf(command, "--user=%u", getuid());
+    if (cluster)
+        strings_addf(command, "--clusters=%s", cluster);
     g_autofree char *queue = ask_slurm(command);
-    g_autoptr(GPtrArray) queued = strings_from_shell(queue);
-    g_autoptr(GPtrArray) ours = strings_from_shell(ids);
-    for (guint i = 0; queued && ours && i < ours->len; i++)
-        if (strings_find(queued, strings_at(ours, i)) >= 0)
+    g_auto(GStrv) queued = g_strsplit(queue, "\n", -1);
+    g_autofree char *numbers = text_replace(ids, ";\\S+", "");
+    g_autoptr(GPtrArray) ours = strings_from_shell(numbers);
+    for (guint i = 0; ours && i < ours->len; i++)
+        if (g_strv_contains((const char *const *)queued, strings_at(ours, i)))
             return true;
     if (!stop_requested())
         remove(path);

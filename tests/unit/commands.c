@@ -40,6 +40,8 @@ static void test_forms(void)
         { "NVCC_APPEND_FLAGS='-std=c++20' nvcc -std=c++17 a.cu > log 2>&1",
           "/packet_router | nvcc | -std=c++17 -std=c++20 | a.cu" },
         { "[3/9] nvcc -dc \\\n a.cu && rm -rf x", "/packet_router | nvcc | -dc | a.cu" },
+        { "nvcc -I a,b -isystem c,d\\\\,e --device-stack-protector true a.cu",
+          "/packet_router | nvcc | -Ia -Ib -isystem=c -isystem=d\\,e --device-stack-protector=true | a.cu" },
         { "nvcc 'a.cu", "problem: the command has an unclosed quote" },
         { "nvcc a.cu -arch", "problem: nvcc's option -arch lacks its value" },
     };
