@@ -59,8 +59,8 @@ libcureduce_a_SOURCES = \
 	reducers/unwrap_class.c reducers/unwrap_namespace.c reducers/unwrap_statement.c reducers/use_directly.c
 
 CLI_SOURCES = \
-	src/cli/arguments.c src/cli/cli.h src/cli/history.c src/cli/main.c src/cli/output.c src/cli/reduce.c \
-	src/cli/triage.c
+	src/cli/arguments.c src/cli/cli.h src/cli/history.c src/cli/main.c src/cli/options.h src/cli/output.c \
+	src/cli/reduce.c src/cli/triage.c
 
 cureduce_SOURCES = $(CLI_SOURCES) src/engine/pool.c
 

@@ -75,6 +75,12 @@ class Faults(Test):
         self.assertEqual(process.returncode, 0)
         self.assertIn("_Float16", self.read("a.repro/repro.cu"))
 
+    def test_closed_standard_streams_do_not_end_the_run(self):
+        self.write("a.cu", CODEGEN)
+        command = ["sh", "-c", '"$0" a.cu --json <&- >&- 2>&-', harness.CUREDUCE]
+        subprocess.run(command, cwd=self.folder, env=self.environment, timeout=200, check=True)
+        self.assertIn("_Float16", self.read("a.repro/repro.cu"))
+
     def test_a_tool_that_prints_without_end(self):
         nvcc = self.with_wrapped_front_end("exec yes")
         self.write("a.cu", "int x;\n")

@@ -164,11 +164,6 @@ char *companion_path(const char *name)
     return path;
 }
 
-GBytes *bytes_take(char *text)
-{
-    return g_bytes_new_take(text, strlen(text));
-}
-
 char *bytes_hash(GBytes *bytes)
 {
     XXH128_hash_t hash = XXH3_128bits(bytes_text(bytes), g_bytes_get_size(bytes));

@@ -25,10 +25,9 @@ char *scratch_folder(void);
 /* The path of a program or library that is installed with this one. */
 char *companion_path(const char *name);
 
-/* Takes a string and shares it. The bytes are followed by a NUL that their size leaves out. */
-GBytes *bytes_take(char *text);
 /* A quick 128-bit hash, in hexadecimal. */
 char *bytes_hash(GBytes *bytes);
+/* All texts are followed by a NUL that their size leaves out. */
 static inline const char *bytes_text(GBytes *bytes)
 {
     const char *text = g_bytes_get_data(bytes, NULL);

@@ -31,7 +31,8 @@ size_t memory_size(const char *option, const char *text);
 void print_text(const char *text);
 void print_json(const json_t *json);
 /* An empty summary. If it is to be `printed`, one is printed for a run that dies too. */
-json_t *summary_new(bool printed);
+json_t *summary_begin(bool printed);
+void summary_end(json_t *summary, bool printed);
 /* An array of objects with the same keys. */
 void print_table(const json_t *rows);
 

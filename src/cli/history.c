@@ -7,14 +7,9 @@
 #include "base/process.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "cli/options.h"
 
 #include <glob.h>
-
-#define DATABASE_OPTION(variable)                                                                                  \
-    {                                                                                                              \
-        "db", 0, 0, G_OPTION_ARG_FILENAME, &(variable), "The history (the one *.cureduce.db in this folder)",      \
-            "FILE"                                                                                                 \
-    }
 
 static void find_database(char **path)
 {
@@ -50,9 +45,8 @@ int run_log(int argc, char **argv)
     gboolean statistics = FALSE, json = FALSE;
     const GOptionEntry entries[] = {
         DATABASE_OPTION(database),
-        { "stats", 0, 0, G_OPTION_ARG_NONE, &statistics,
-          "Each reducer's probes, yield and time, in place of the steps", NULL },
-        { "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one object", NULL },
+        SWITCH_OPTION("stats", statistics, "Each reducer's probes, yield and time, in place of the steps"),
+        JSON_OPTION(json),
         { 0 },
     };
     struct arguments arguments = parse_arguments(
@@ -101,8 +95,8 @@ int run_show(int argc, char **argv)
     gboolean difference = FALSE, origins = FALSE;
     const GOptionEntry entries[] = {
         DATABASE_OPTION(database),
-        { "diff", 0, 0, G_OPTION_ARG_NONE, &difference, "What the step changed", NULL },
-        { "origins", 0, 0, G_OPTION_ARG_NONE, &origins, "With the original of each line and name", NULL },
+        SWITCH_OPTION("diff", difference, "What the step changed"),
+        SWITCH_OPTION("origins", origins, "With the original of each line and name"),
         { 0 },
     };
     struct arguments arguments = parse_arguments(
@@ -134,13 +128,12 @@ int run_export(int argc, char **argv)
     gboolean json = FALSE;
     const GOptionEntry entries[] = {
         DATABASE_OPTION(o.database),
-        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &o.folder, "The result folder (NAME.repro)", "DIR" },
-        { "crash", 0, 0, G_OPTION_ARG_FILENAME, &crash, "Reduce and export another crash that `log` lists", "N" },
-        { "nvcc", 0, 0, G_OPTION_ARG_FILENAME, &o.nvcc, "The compiler, if it has moved", "PATH" },
-        { "toolkit", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.toolkits,
-          "Try the result on this release too (repeatable)", "PATH" },
-        { "archive", 0, 0, G_OPTION_ARG_NONE, &o.archive, "Also pack the result as DIR.tar.gz", NULL },
-        { "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one summary object", NULL },
+        OUTPUT_OPTION(o.folder),
+        VALUE_OPTION("crash", 0, crash, "N", "Reduce and export another crash that `log` lists"),
+        MOVED_NVCC_OPTION(o.nvcc),
+        TOOLKIT_OPTION(o.toolkits),
+        ARCHIVE_OPTION(o.archive),
+        JSON_OPTION(json),
         { 0 },
     };
     struct arguments arguments = parse_arguments(
@@ -149,10 +142,9 @@ int run_export(int argc, char **argv)
     int64_t step = take_number(&arguments, "STEP");
     find_database(&o.database);
     stop_watch(0);
-    g_autoptr(json_t) summary = summary_new(json);
+    json_t *summary = summary_begin(json);
     int status = job_export(&o, step, positive_integer("--crash", crash), summary);
-    if (json)
-        print_json(summary);
+    summary_end(summary, json);
     options_release(&o);
     return status;
 }
@@ -164,13 +156,12 @@ int run_resume(int argc, char **argv)
     gboolean json = FALSE, check = FALSE;
     const GOptionEntry entries[] = {
         DATABASE_OPTION(o.database),
-        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &o.folder, "The result folder (NAME.repro)", "DIR" },
-        { "jobs", 'j', 0, G_OPTION_ARG_FILENAME, &workers, "Probes at a time", "N" },
-        { "nvcc", 0, 0, G_OPTION_ARG_FILENAME, &o.nvcc, "The compiler, if it has moved", "PATH" },
-        { "time-limit", 0, 0, G_OPTION_ARG_FILENAME, &time_limit, "Stop then, with the best verified result so far",
-          "SECONDS" },
-        { "check", 0, 0, G_OPTION_ARG_NONE, &check, "Only see whether it still fails", NULL },
-        { "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one summary object", NULL },
+        OUTPUT_OPTION(o.folder),
+        JOBS_OPTION(workers),
+        MOVED_NVCC_OPTION(o.nvcc),
+        TIME_LIMIT_OPTION(time_limit),
+        SWITCH_OPTION("check", check, "Only see whether it still fails"),
+        JSON_OPTION(json),
         { 0 },
     };
     struct arguments arguments = parse_arguments(
@@ -180,10 +171,9 @@ int run_resume(int argc, char **argv)
     find_database(&o.database);
     o.workers = (int)positive_integer("-j", workers);
     stop_watch(positive_number("--time-limit", time_limit));
-    g_autoptr(json_t) summary = summary_new(json);
+    json_t *summary = summary_begin(json);
     int status = job_resume(&o, reduction, check, summary);
-    if (json)
-        print_json(summary);
+    summary_end(summary, json);
     options_release(&o);
     return status;
 }

@@ -1,9 +1,11 @@
 #include "cli/cli.h"
 
+#include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 static const struct {
     const char *name;
@@ -17,6 +19,10 @@ int main(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], "capture") == 0) /* before anything that the compiler would inherit */
         return run_capture(argc - 1, argv + 1);
+    /* A file that took the place of a closed standard stream would be written to as one. */
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
     setlocale(LC_CTYPE, "");
     g_set_prgname("cureduce");
     signal(SIGPIPE, SIG_IGN);

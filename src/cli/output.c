@@ -32,11 +32,18 @@ static void print_failure_summary(const char *message)
     descriptor_write(STDOUT_FILENO, text, strlen(text));
 }
 
-json_t *summary_new(bool printed)
+json_t *summary_begin(bool printed)
 {
     if (printed)
         on_death(print_failure_summary);
     return json_object();
+}
+
+void summary_end(json_t *summary, bool printed)
+{
+    if (printed)
+        print_json(summary);
+    json_decref(summary);
 }
 
 static char *cell_text(const json_t *value)

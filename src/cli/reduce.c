@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/message.h"
 #include "base/stop.h"
+#include "cli/options.h"
 
 static const char summary_text[] =
     "Reduces a program that makes nvcc fail to a few lines that fail in the same way.\n\n"
@@ -13,10 +14,6 @@ static const char summary_text[] =
     "Subcommands, each with its own --help: log, show, export, resume, triage, capture.\n"
     "Exit status: 0 a verified result was written, 1 the input does not fail as asked,\n"
     "2 bad usage or environment, 128+N ended by signal N.";
-
-/* Values are taken as file names, so that they stay the bytes that were given. */
-#define TEXT G_OPTION_ARG_FILENAME
-#define SWITCH G_OPTION_ARG_NONE
 
 static void check_options(const struct options *options)
 {
@@ -37,31 +34,29 @@ int run_reduce(int argc, char **argv)
     g_autofree char *workers = NULL, *time_limit = NULL, *timeout = NULL, *memory = NULL;
     gboolean json = FALSE, check = FALSE, version = FALSE;
     const GOptionEntry entries[] = {
-        { "signature", 0, 0, TEXT, &o.signature, "What the output must hold, as text or a PCRE2 pattern", "TEXT" },
-        { "output", 'o', 0, TEXT, &o.folder, "The result folder (NAME.repro)", "DIR" },
-        { "db", 0, 0, TEXT, &o.database, "The history (NAME.cureduce.db)", "FILE" },
-        { "jobs", 'j', 0, TEXT, &workers, "Probes at a time (the cores, as far as memory allows)", "N" },
-        { "nvcc", 0, 0, TEXT, &o.nvcc, "The compiler (the command's own, $NVCC, $CUDACXX, PATH)", "PATH" },
-        { "time-limit", 0, 0, TEXT, &time_limit, "Stop then, with the best verified result so far", "SECONDS" },
-        { "json", 0, 0, SWITCH, &json, "Print one summary object", NULL },
-        { "check", 0, 0, SWITCH, &check,
-          "Only identify the failure, and ask Clang's opinion; with --db, save it for `resume`", NULL },
-        { "keep-names", 0, 0, SWITCH, &o.keep_names, "Do not rename identifiers", NULL },
-        { "keep-includes", 0, 0, SWITCH, &o.keep_includes, "Keep #include <...> lines; reduce only your own code",
-          NULL },
-        { "allow-invalid", 0, 0, SWITCH, &o.allow_invalid, "Let the result be code that Clang rejects", NULL },
-        { "no-snapshots", 0, 0, SWITCH, &o.no_snapshots, "Start the failing tool anew for each probe", NULL },
-        { "timeout", 0, 0, TEXT, &timeout, "A compile that takes longer is a hang (300)", "SECONDS" },
-        { "memory", 0, 0, TEXT, &memory, "A tool that takes more has run away (8G, less if less is free)", "SIZE" },
-        { "good-flags", 0, 0, TEXT, &o.good_flags, "Control: with these flags too, it must succeed", "FLAGS" },
-        { "good-nvcc", 0, 0, TEXT, &o.good_nvcc, "Control: with this nvcc it must succeed", "PATH" },
-        { "good", 0, 0, TEXT, &o.good, "Control: this command must succeed", "COMMAND" },
-        { "run", 0, 0, TEXT, &o.run, "Run this after the build; the failure is its status and output", "COMMAND" },
-        { "test", 0, 0, TEXT, &o.test, "Let a C-Vise script decide: exit 0 is interesting", "SCRIPT" },
-        { "toolkit", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.toolkits,
-          "Try the result on this release too (repeatable)", "PATH" },
-        { "archive", 0, 0, SWITCH, &o.archive, "Also pack the result as DIR.tar.gz", NULL },
-        { "version", 0, 0, SWITCH, &version, "Print the version", NULL },
+        VALUE_OPTION("signature", 0, o.signature, "TEXT", "What the output must hold, as text or a PCRE2 pattern"),
+        OUTPUT_OPTION(o.folder),
+        VALUE_OPTION("db", 0, o.database, "FILE", "The history (NAME.cureduce.db)"),
+        JOBS_OPTION(workers),
+        VALUE_OPTION("nvcc", 0, o.nvcc, "PATH", "The compiler (the command's own, $NVCC, $CUDACXX, PATH)"),
+        TIME_LIMIT_OPTION(time_limit),
+        JSON_OPTION(json),
+        SWITCH_OPTION("check", check,
+                      "Only identify the failure, and ask Clang's opinion; with --db, save it for `resume`"),
+        SWITCH_OPTION("keep-names", o.keep_names, "Do not rename identifiers"),
+        SWITCH_OPTION("keep-includes", o.keep_includes, "Keep #include <...> lines; reduce only your own code"),
+        SWITCH_OPTION("allow-invalid", o.allow_invalid, "Let the result be code that Clang rejects"),
+        SWITCH_OPTION("no-snapshots", o.no_snapshots, "Start the failing tool anew for each probe"),
+        TIMEOUT_OPTION(timeout),
+        MEMORY_OPTION(memory),
+        VALUE_OPTION("good-flags", 0, o.good_flags, "FLAGS", "Control: with these flags too, it must succeed"),
+        VALUE_OPTION("good-nvcc", 0, o.good_nvcc, "PATH", "Control: with this nvcc it must succeed"),
+        VALUE_OPTION("good", 0, o.good, "COMMAND", "Control: this command must succeed"),
+        VALUE_OPTION("run", 0, o.run, "COMMAND", "Run this after the build; the failure is its status and output"),
+        VALUE_OPTION("test", 0, o.test, "SCRIPT", "Let a C-Vise script decide: exit 0 is interesting"),
+        TOOLKIT_OPTION(o.toolkits),
+        ARCHIVE_OPTION(o.archive),
+        SWITCH_OPTION("version", version, "Print the version"),
         { 0 },
     };
     struct arguments arguments =
@@ -77,10 +72,9 @@ int run_reduce(int argc, char **argv)
         o.memory = memory_size("--memory", memory);
         check_options(&o);
         stop_watch(positive_number("--time-limit", time_limit));
-        g_autoptr(json_t) summary = summary_new(json);
+        json_t *summary = summary_begin(json);
         status = check ? job_check(&o, summary) : job_reduce(&o, summary);
-        if (json)
-            print_json(summary);
+        summary_end(summary, json);
     }
     arguments_release(&arguments);
     options_release(&o);

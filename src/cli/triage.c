@@ -7,6 +7,7 @@
 #include "base/process.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "cli/options.h"
 #include "triage/triage.h"
 
 enum { DEFAULT_JOB_SECONDS = 900 };
@@ -59,26 +60,20 @@ int run_triage(int argc, char **argv)
     g_autofree char *cores = NULL, *job_limit = NULL, *limit = NULL, *timeout = NULL, *memory = NULL;
     gboolean json = FALSE;
     const GOptionEntry entries[] = {
-        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &o.folder,
-          "The results (triage); DIR.work holds the private state", "DIR" },
-        { "jobs", 'j', 0, G_OPTION_ARG_FILENAME, &cores, "Cores to share among the jobs", "N" },
-        { "nvcc", 0, 0, G_OPTION_ARG_FILENAME, &o.nvcc, "The compiler for .cu files and logs", "PATH" },
-        { "toolkit", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.toolkits, "Another that a log may name (repeatable)",
-          "PATH" },
-        { "host-compiler", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.host_compilers,
-          "A host compiler that a log may name (repeatable)", "PATH" },
-        { "job-time-limit", 0, 0, G_OPTION_ARG_FILENAME, &job_limit, "For each job's reduction (900)", "SECONDS" },
-        { "time-limit", 0, 0, G_OPTION_ARG_FILENAME, &limit, "For the whole batch; a rerun goes on", "SECONDS" },
-        { "timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout, "A compile that takes longer is a hang (300)",
-          "SECONDS" },
-        { "memory", 0, 0, G_OPTION_ARG_FILENAME, &memory, "A tool that takes more has run away", "SIZE" },
-        { "slurm", 0, 0, G_OPTION_ARG_NONE, &o.slurm, "Run as Slurm job arrays, and wait for them", NULL },
-        { "sbatch-arg", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.sbatch_arguments, "Pass this to sbatch (repeatable)",
-          "ARG" },
-        { "submit", 0, 0, G_OPTION_ARG_NONE, &o.submit_only, "Only submit the arrays", NULL },
-        { "collect", 0, 0, G_OPTION_ARG_NONE, &o.collect_only, "Only write the results of what has been done",
-          NULL },
-        { "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the results as JSON in place of the table", NULL },
+        VALUE_OPTION("output", 'o', o.folder, "DIR", "The results (triage); DIR.work holds the private state"),
+        VALUE_OPTION("jobs", 'j', cores, "N", "Cores to share among the jobs"),
+        VALUE_OPTION("nvcc", 0, o.nvcc, "PATH", "The compiler for .cu files and logs"),
+        LIST_OPTION("toolkit", o.toolkits, "PATH", "Another that a log may name"),
+        LIST_OPTION("host-compiler", o.host_compilers, "PATH", "A host compiler that a log may name"),
+        VALUE_OPTION("job-time-limit", 0, job_limit, "SECONDS", "For each job's reduction (900)"),
+        VALUE_OPTION("time-limit", 0, limit, "SECONDS", "For the whole batch; a rerun goes on"),
+        TIMEOUT_OPTION(timeout),
+        MEMORY_OPTION(memory),
+        SWITCH_OPTION("slurm", o.slurm, "Run as Slurm job arrays, and wait for them"),
+        LIST_OPTION("sbatch-arg", o.sbatch_arguments, "ARG", "Pass this to sbatch"),
+        SWITCH_OPTION("submit", o.submit_only, "Only submit the arrays"),
+        SWITCH_OPTION("collect", o.collect_only, "Only write the results of what has been done"),
+        SWITCH_OPTION("json", json, "Print the results as JSON in place of the table"),
         { 0 },
     };
     struct arguments arguments = parse_arguments(argc, argv, "triage INPUT... [-- FLAGS]", triage_summary, entries);

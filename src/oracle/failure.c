@@ -23,11 +23,6 @@ static const char *const kind_names[] = {
     [FAILURE_CANCELLED] = "cancelled",
 };
 
-const char *failure_kind_name(enum failure_kind kind)
-{
-    return kind_names[kind];
-}
-
 struct failure *failure_new(enum failure_kind kind, const char *tool, const char *message)
 {
     struct failure *failure = g_new(struct failure, 1);

@@ -56,7 +56,6 @@ char *failure_error_kind(const char *line);
 char *failure_title(const struct failure *failure);
 /* Equal for equal identities on one toolkit, but for hangs and runaways, whose frames vary. */
 char *failure_key(const struct failure *failure);
-const char *failure_kind_name(enum failure_kind kind);
 /* All but the output. */
 json_t *failure_to_json(const struct failure *failure);
 struct failure *failure_from_json(const json_t *json);

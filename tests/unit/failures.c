@@ -43,7 +43,7 @@ static void test_kinds(void)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Failure) failure = read_output(cases[i].output, 1);
         g_test_message("%s", cases[i].output);
-        g_assert_cmpstr(failure_kind_name(failure->kind), ==, failure_kind_name(cases[i].kind));
+        g_assert_cmpint(failure->kind, ==, cases[i].kind);
     }
 }
 

@@ -57,6 +57,9 @@ static void test_layout(void)
         laid_out, ==,
         "template <class... T> struct A {\n  int *p;\n  void f(T &&... t) {\n    if (p) *p = - -1 >> 2;\n"
         "    k<<<1, 2>>>(A<A<int>>{});\n  }\n};\n");
+    g_autoptr(GBytes) arrows = text_of("struct A;auto f(A**a)->decltype(a)*{(*a)->g([]()->A{});}");
+    g_autofree char *spaced = layout(arrows, 0, g_bytes_get_size(arrows), NULL);
+    g_assert_cmpstr(spaced, ==, "struct A;\nauto f(A **a) -> decltype(a) *{\n  (*a)->g([]() -> A{});\n}\n");
 }
 
 /* Any tokens in any order are read without a fault, and keep their spelling through normal form and layout. */
@@ -81,10 +84,10 @@ static void test_random_tokens(void)
 
 static void test_unit(void)
 {
-    g_autoptr(GBytes) input = bytes_take(
-        g_strdup("# 0 \"<command-line>\"\n# 1 \"/x/cuda_runtime.h\" 1\nint prelude;\n"
-                 "# 0 \"<command-line>\" 2\n# 1 \"a.cu\"\n# 1 \"/usr/include/v\" 1 3\nint library;\n"
-                 "# 2 \"a.cu\" 2\n\n__attribute__((global)) void own(\n# 3 \"a.cu\" 3 4\n\"secret\");\n"));
+    g_autoptr(GBytes) input = g_string_free_to_bytes(
+        g_string_new("# 0 \"<command-line>\"\n# 1 \"/x/cuda_runtime.h\" 1\nint prelude;\n"
+                     "# 0 \"<command-line>\" 2\n# 1 \"a.cu\"\n# 1 \"/usr/include/v\" 1 3\nint library;\n"
+                     "# 2 \"a.cu\" 2\n\n__attribute__((global)) void own(\n# 3 \"a.cu\" 3 4\n\"secret\");\n"));
     struct unit unit = unit_from_preprocessed(input, MAIN_FILE, 0, NULL);
     const char *text = bytes_text(unit.text);
     g_assert_cmpstr(
