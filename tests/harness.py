@@ -18,6 +18,10 @@ BUILD = Path(os.environ.get("CUREDUCE_BUILD", ROOT / "build")).resolve()
 CUREDUCE = BUILD / "cureduce"
 CORPUS = ROOT / "corpus"
 SLOW = "CUREDUCE_SLOW_TESTS" in os.environ
+# A reduction repeats exactly for one number of workers, which follows from the cores.
+os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+os.umask(0o022)  # one test runs as another user
+
 TOKEN = re.compile(r'//[^\n]*|(?s:/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|\w+|\S')
 
 # These two crash every release from 12.0 to 13.2: cudafe++ with a segfault, and cicc with an internal error.

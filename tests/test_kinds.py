@@ -14,13 +14,38 @@ class Kinds(Test):
     def sources(self, folder):
         return {path.name: path.read_text() for path in (self.folder / folder).glob("repro*.[ch]*")}
 
-    def test_of_two_errors_with_one_text_and_one_stack_one_is_kept_whole(self):
+    def test_of_two_errors_with_one_text_and_one_stack_the_first_is_kept(self):
+        """ptxas takes the last kernel first."""
         nvcc = self.need("13.2")
-        self.write("both.cu", trigger("ptx-mbarrier-zero") + trigger("ptx-predicated-carry"))
-        summary = self.reduce("both.cu", "--nvcc", nvcc, "--", "-arch=sm_90")
-        self.assertRegex(summary["key"], r"C7907.* at (0x\w+ < ){7}0x")
-        result = self.read("both.repro/repro.cu")
-        self.assertNotEqual("mbarrier" in result, "addc" in result, result)
+        barrier, carry = trigger("ptx-mbarrier-zero"), trigger("ptx-predicated-carry")
+        for name, text, kept, gone in [
+            ("a", barrier + carry, "addc", "mbarrier"),
+            ("b", carry + barrier, "mbarrier", "addc"),
+        ]:
+            self.write(f"{name}.cu", text)
+            summary = self.reduce(f"{name}.cu", "--nvcc", nvcc, "--", "-arch=sm_90")
+            self.assertRegex(summary["key"], r"C7907.* at (0x\w+ < ){7}0x")
+            self.assertIn(kept, self.read(f"{name}.repro/repro.cu"))
+            self.assertNotIn(gone, self.read(f"{name}.repro/repro.cu"))
+            self.assertNotIn("entry", self.read(f"{name}.repro/repro.sh"))
+        self.cureduce("export", "1", "--db", "a.cureduce.db", "-o", "early")
+        self.assertNotIn("bump", self.read("early/repro.sh") + self.read("early/repro.cu"))
+
+    def test_the_first_is_kept_by_a_direct_ptxas_too(self):
+        nvcc = self.need("13.2")
+        self.write("a.cu", trigger("ptx-mbarrier-zero") + trigger("ptx-predicated-carry"))
+        subprocess.run([nvcc, "-arch=sm_90", "-ptx", "a.cu"], cwd=self.folder, env=self.environment, check=True)
+        self.reduce("--", nvcc.with_name("ptxas"), "-arch=sm_90", "a.ptx")
+        self.assertIn("addc", self.read("a.repro/repro.ptx"))
+        self.assertNotIn("mbarrier", self.read("a.repro/repro.ptx"))
+
+    def test_the_host_compiler_is_replayed_behind_the_front_end(self):
+        self.write("a.cu", trigger("host-coawait-parens"))
+        summary = self.reduce("a.cu", "--keep-includes", "--", "-std=c++20")
+        self.assertEqual((summary["failure"]["tool"], summary["route"]), ("host compiler", "snapshots"))
+        self.assertEqual(summary["report"]["clang"]["verdict"], "accepts")
+        self.assertIn("co_await", self.read("a.repro/repro.cu"))
+        self.assertIn("has no member", self.run_repro("a.repro").stdout)
 
     def test_an_ordinary_error_needs_a_control_which_keeps_succeeding(self):
         self.write("a.cu", "int before(int x) { return x + 1; }\ntemplate <class T> concept Any = true;\nint after;\n")

@@ -69,7 +69,8 @@ struct attempt {
 static bool learn(struct attempt *attempt, const struct trial *trial, const GArray *edits)
 {
     struct engine *engine = attempt->engine;
-    bool has_errors = trial->failure && trial->failure->error_count > engine->setup.wanted->error_count;
+    bool has_errors =
+        trial->failure && failure_front_errors(trial->failure) > failure_front_errors(engine->setup.wanted);
     /* A lesson that changed nothing is not tried again. */
     bool changed = draft_size(&trial->draft) != attempt->last_size;
     attempt->last_size = draft_size(&trial->draft);

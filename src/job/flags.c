@@ -74,6 +74,16 @@ void reduce_includes(struct job *job)
         drop_what_can_go(job, includes, try_without_includes);
 }
 
+void release_kernel(struct job *job)
+{
+    if (!held_kernel_flag(job))
+        return;
+    g_autoptr(GPtrArray) flag = strings_new();
+    strings_add(flag, held_kernel_flag(job));
+    if (try_without(job, flag))
+        equip_engine(job);
+}
+
 void reduce_flags(struct job *job, bool last)
 {
     if (!job->recipe.build.is_nvcc)

@@ -142,13 +142,15 @@ static bool try_route(struct job *job, enum route route)
     if (stop_requested())
         return false;
     enum route before = job->route;
-    if (!job->engine)
+    if (!job->engine) {
+        hold_to_kernel(job);
         job_begin(job);
+    }
     job->route = route;
     job->frozen = job_has_prelude(job) &&
                   (job->options.keep_includes || (route == ROUTE_COLD && job->cold_form == FORM_BODY));
     bool equipped = equip(job), untouched = g_bytes_equal(engine_state(job->engine)->text, job->unit.text);
-    if (equipped && untouched && route != ROUTE_COLD)
+    if (equipped && untouched && job_has_prelude(job))
         engine_prune(job->engine, origins_library_end(job->unit.origins));
     else if (equipped)
         engine_note_own_code(job->engine, own_bytes_left(job));
@@ -163,7 +165,7 @@ static bool try_route(struct job *job, enum route route)
 
 static bool try_replay(struct job *job)
 {
-    bool supported = replay_supports(job->wanted->tool) && job_has_prelude(job);
+    bool supported = replay_supports(job->wanted) && job_has_prelude(job);
     for (enum route route = job->route; supported && route < ROUTE_COLD; route++)
         if (try_route(job, route))
             return true;
@@ -201,7 +203,7 @@ static bool turns_out_flaky(struct job *job)
 
 static bool try_units(struct job *job)
 {
-    bool replayable = replay_supports(job->wanted->tool);
+    bool replayable = replay_supports(job->wanted);
     for (int way = 0; replayable && !stop_requested() && take_unit_subject(job, way); way++)
         if (try_replay(job) || abandon(job) || (turns_out_flaky(job) && (try_replay(job) || abandon(job))))
             return true;
@@ -255,11 +257,12 @@ static bool fails_in_one_compile(const struct job *job)
     for (guint i = 0; input && i < job->command->inputs->len; i++)
         if (strcmp(input, strings_at(job->command->inputs, i)) == 0)
             return false; /* the user's own PTX */
-    return replay_supports(last->tool) || fails_on_generated_code(job);
+    return !strcmp(last->tool, TOOL_HOST) ? fails_on_generated_code(job) : replay_supports(job->wanted);
 }
 
 bool choose_route(struct job *job)
 {
+    find_first_kernel(job);
     bool found = job->unit.text
                      ? resume_route(job) || abandon(job)
                      : (fails_in_one_compile(job) && try_units(job)) || (!stop_requested() && try_files(job));

@@ -22,6 +22,11 @@ static void return_to(struct job *job, int64_t step)
 
 static void reduce(struct job *job)
 {
+    if (held_kernel_flag(job)) {
+        engine_sweep(job->engine);
+        engine_settle(job->engine);
+        release_kernel(job);
+    }
     engine_sweep(job->engine);
     if (job->route != ROUTE_COLD)
         reduce_flags(job, false);
@@ -95,7 +100,7 @@ static bool clang_objects(const struct job *job)
 static void regain_validity(struct job *job)
 {
     if (job->options.allow_invalid || job->frozen || !job_has_prelude(job) || !engine_clang(job->engine) ||
-        job->wanted->error_count > 0 || stop_requested() || !clang_objects(job) ||
+        failure_front_errors(job->wanted) > 0 || stop_requested() || !clang_objects(job) ||
         opinion_of_source(job).errors > 0)
         return;
     say("Clang rejects this result but not your code, so the reduction is done again with Clang checking every "
@@ -169,9 +174,11 @@ static bool fails_somehow(struct job *job, GBytes *text)
 struct result deliver_unfinished(struct job *job)
 {
     int64_t reached = state_of(job)->step;
+    release_kernel(job); /* its flag holds a name */
     struct result result = deliver(job, false, true);
     if (!result.bundle && go_back(job, reached, fails_somehow)) {
         equip_engine(job);
+        release_kernel(job);
         result = deliver(job, false, true);
     }
     /* A later run goes on from the text with its names, whose verdicts are cached. */

@@ -56,6 +56,7 @@ void job_release(struct job *job)
     g_free((char *)job->toolchain.nvcc);
     g_strfreev(job->toolchain.environment);
     g_free(job->name);
+    g_free(job->kernel);
     g_free(job->version);
     g_free(job->host_version);
     failure_free(job->wanted);

@@ -22,6 +22,7 @@ struct job {
     /* What the user's command does. */
     struct failure *wanted;
     struct pipeline *pipeline; /* of that run, if it was nvcc's */
+    char *kernel;              /* see find_first_kernel() */
     double seconds;
     int runs, failures;
 
@@ -88,6 +89,12 @@ GPtrArray *files_read(const struct job *job);
 /* The ways to make one preprocessed unit of it, best first. Returns false past the last. */
 bool take_unit_subject(struct job *job, int way);
 
+/* kernel.c: sets job->kernel if ptxas fails alike on several. */
+void find_first_kernel(struct job *job);
+/* Adds the flag for that kernel, if there is one. */
+void hold_to_kernel(struct job *job);
+const char *held_kernel_flag(const struct job *job); /* or NULL */
+
 /* route.c: finds the fastest oracle that reproduces the failure, and begins the reduction. */
 bool choose_route(struct job *job); /* false if it was stopped */
 /* For a job that has its unit and recipe. Returns false if nothing reproduces the engine's state. */
@@ -105,6 +112,8 @@ struct clang *make_clang(struct job *job, const GPtrArray *flags, GBytes *text, 
 
 /* flags.c: drops the flags that the failure does not need; -std only if `last`. */
 void reduce_flags(struct job *job, bool last);
+/* Drops the flag of hold_to_kernel(). */
+void release_kernel(struct job *job);
 void reduce_includes(struct job *job);
 
 /* shrink.c: reduces until nothing more goes or a stop is requested, and verifies the result. */

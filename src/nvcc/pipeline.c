@@ -49,6 +49,16 @@ struct pipeline *pipeline_parse(const char *output)
     return pipeline;
 }
 
+struct pipeline *pipeline_of_one(const char *program, const GPtrArray *arguments)
+{
+    g_autoptr(GPtrArray) command = strings_copy(arguments);
+    g_ptr_array_insert(command, 0, g_strdup(program));
+    g_autofree char *line = strings_to_shell(command);
+    struct pipeline *pipeline = pipeline_parse("");
+    add_step(pipeline, line);
+    return pipeline;
+}
+
 void pipeline_free(struct pipeline *pipeline)
 {
     if (!pipeline)

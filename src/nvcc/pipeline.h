@@ -17,6 +17,8 @@ struct pipeline {
 };
 
 struct pipeline *pipeline_parse(const char *output);
+/* That of a tool that is run without nvcc. */
+struct pipeline *pipeline_of_one(const char *program, const GPtrArray *arguments);
 void pipeline_free(struct pipeline *pipeline);
 typedef struct pipeline Pipeline;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pipeline, pipeline_free)

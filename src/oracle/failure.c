@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "nvcc/pipeline.h"
 
 #include <signal.h>
 #include <string.h>
@@ -63,6 +64,11 @@ bool failure_is_telling(const struct failure *failure)
     return failure->kind == FAILURE_INTERNAL &&
            !text_matches(failure->message, "nternal compiler error|Compilation aborted|there was an error|error "
                                            "during|Invalid record|Broken module");
+}
+
+int failure_front_errors(const struct failure *failure)
+{
+    return strcmp(failure->tool, TOOL_HOST) == 0 ? 0 : failure->error_count;
 }
 
 static int deciding_frames(const struct failure *failure)

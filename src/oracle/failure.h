@@ -52,6 +52,9 @@ bool failure_spins_alike(const struct failure *wanted, const char *output);
 /* The kind of the ordinary error on a line, with names left out; or NULL. */
 char *failure_error_kind(const char *line);
 
+/* How many of its ordinary errors are the front end's. */
+int failure_front_errors(const struct failure *failure);
+
 /* One line for people. */
 char *failure_title(const struct failure *failure);
 /* Equal for equal identities on one toolkit, but for hangs and runaways, whose frames vary. */

@@ -17,7 +17,7 @@ struct replay {
     const struct toolchain *toolchain;
     const struct failure *wanted;
     struct pipeline *pipeline;
-    const struct step *front, *back; /* `back` is ptxas, or NULL */
+    const struct step *front, *back; /* `back` is ptxas, the host compiler or NULL */
     GPtrArray *talkative;            /* the arguments of `front` without our limit on errors */
     char *folder;
     char **environment;
@@ -30,9 +30,11 @@ struct replay {
     atomic_bool stop_known;
 };
 
-bool replay_supports(const char *tool)
+bool replay_supports(const struct failure *failure)
 {
-    return !strcmp(tool, "cudafe++") || !strcmp(tool, "cicc") || !strcmp(tool, "ptxas");
+    if (!strcmp(failure->tool, TOOL_HOST))
+        return !strstr(failure->output, ".stub.c");
+    return text_matches(failure->tool, "\\A(cudafe\\+\\+|cicc|ptxas)\\z");
 }
 
 static void write_input(const struct replay *replay, const char *folder, const char *text)
@@ -47,6 +49,8 @@ static char *take_folder(struct replay *replay)
     if (!folder) {
         folder = g_strdup_printf("%s/%d", replay->folder, replay->folder_count++);
         write_input(replay, folder, "");
+        if (replay->back && !strcmp(replay->back->tool, TOOL_HOST)) /* cicc would write the kernels' stubs */
+            file_write(folder, step_value(replay->front, "--stub_file_name"), "", 0);
     }
     return folder;
 }
@@ -177,15 +181,11 @@ static void free_replay(struct oracle *oracle)
 
 static struct pipeline *plan(const struct replay *replay, const struct invocation *invocation)
 {
-    g_autoptr(GPtrArray) arguments = strings_new();
-    strings_add(arguments, invocation->is_nvcc ? "-keep" : invocation->program);
-    strings_extend(arguments, invocation->flags);
+    g_autoptr(GPtrArray) arguments = strings_copy(invocation->flags);
     strings_extend(arguments, invocation->inputs);
-    if (!invocation->is_nvcc) {
-        g_autofree char *line = strings_to_shell(arguments);
-        g_autofree char *listing = g_strconcat("#$ ", line, NULL);
-        return pipeline_parse(listing);
-    }
+    if (!invocation->is_nvcc)
+        return pipeline_of_one(invocation->program, arguments);
+    strings_add(arguments, "-keep");
     struct toolchain toolchain = *replay->toolchain;
     toolchain.nvcc = invocation->program;
     file_write(replay->folder, MAIN_FILE, "", 0);
@@ -197,16 +197,19 @@ static bool find_steps(struct replay *replay, const struct invocation *invocatio
     struct pipeline *pipeline = replay->pipeline = plan(replay, invocation);
     const struct step *failing =
         pipeline ? pipeline_back_to(pipeline, pipeline_last(pipeline), replay->wanted->tool) : NULL;
-    replay->back = failing && !strcmp(failing->tool, "ptxas") ? failing : NULL;
-    replay->front = replay->back ? pipeline_back_to(pipeline, failing, "cicc") : failing;
-    if (!replay->front || !step_input(replay->front))
+    bool on_host = failing && !strcmp(failing->tool, TOOL_HOST);
+    replay->back = on_host || (failing && !strcmp(failing->tool, "ptxas")) ? failing : NULL;
+    replay->front = replay->back ? pipeline_back_to(pipeline, failing, on_host ? "cudafe++" : "cicc") : failing;
+    if (!replay->front || !step_input(replay->front) || (on_host && !step_value(replay->front, "--stub_file_name")))
         return false;
+    if (on_host && replay->wanted->kind == FAILURE_ERRORS)
+        strings_add(failing->arguments, "-fsyntax-only");
     GPtrArray *front = replay->front->arguments;
     if (strings_find(front, "--gen_module_id_file") < 0) /* in a whole run, cudafe++ writes it for cicc */
         g_ptr_array_insert(front, 1, g_strdup("--gen_module_id_file"));
     replay->talkative = strings_copy(front);
     g_ptr_array_insert(front, 1, g_strdup("--error_limit"));
-    g_ptr_array_insert(front, 2, g_strdup_printf("%d", replay->wanted->error_count + 1));
+    g_ptr_array_insert(front, 2, g_strdup_printf("%d", failure_front_errors(replay->wanted) + 1));
     return true;
 }
 

@@ -1,11 +1,13 @@
-/* The fast oracle: it runs only the failing tool on the preprocessed text (for ptxas, cicc and then ptxas). */
+/* The fast oracle: it runs only the failing tool on the preprocessed text
+ * (for ptxas, cicc and then ptxas; for the host compiler, cudafe++ and then that). */
 #pragma once
 
 #include "oracle/oracle.h"
 #include "oracle/recipe.h"
 
-/* Whether failures of this tool can be replayed. */
-bool replay_supports(const char *tool);
+/* Whether it is worth trying on a failure of one compile. A replay has no stubs for the host compiler to fail on.
+ */
+bool replay_supports(const struct failure *failure);
 
 /* Replays what `invocation` would run. `wanted` and `toolchain` must outlive it. With
  * `snapshot_memory` bytes (0: none) it forks from snapshots. NULL if nvcc would not run that tool. */
