@@ -31,6 +31,7 @@ void engine_free(struct engine *engine)
     trials_close(engine);
     oracle_free(engine->oracle);
     clang_free(engine->clang);
+    syntax_free(engine->context);
     g_hash_table_unref(engine->failed);
     g_hash_table_unref(engine->pins);
     g_hash_table_unref(engine->kept);
@@ -70,6 +71,16 @@ void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor)
     engine->clang = clang;
     engine->floor = engine->clang_floor = floor;
     engine->opinion.known = false;
+    syntax_free(engine->context);
+    g_autoptr(GBytes) before =
+        g_string_free_to_bytes(g_string_new_len(bytes_text(engine->state.text), (gssize)floor));
+    engine->floor_tokens = size_of(before).tokens;
+    engine->context = floor ? syntax_parse(before, 0, NULL) : NULL;
+}
+
+struct syntax *state_read(const struct engine *engine)
+{
+    return syntax_parse(engine->state.text, engine->floor, engine->context);
 }
 
 void engine_guard_always(struct engine *engine)

@@ -139,7 +139,7 @@ static void refresh(const struct engine *engine, struct syntax **whole)
     if (*whole && (*whole)->text == engine->state.text)
         return;
     syntax_free(*whole);
-    *whole = syntax_parse(engine->state.text, engine->floor, NULL);
+    *whole = state_read(engine);
 }
 
 void prune(struct engine *engine, struct syntax **whole, size_t tail, bool search)

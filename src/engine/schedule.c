@@ -9,19 +9,11 @@
 enum {
     WINDOW = 1500, /* tokens that the sweep takes in at a time */
     MUCH_OWN_CODE = 20000,
-    SLOW_TEXT = 60000, /* tokens from which a probe is slow */
+    SLOW_TEXT = 60000,       /* tokens from which a probe is slow */
     CONTEXT_BYTES = 3000000, /* the most that Clang reads to guard one window */
     SMALL = 2500,            /* tokens at which every reducer runs on everything */
     EXCURSION = 1000,        /* and at which the text may grow for a while */
 };
-
-
-static int64_t open_tokens(const struct engine *engine)
-{
-    GBytes *text = engine->state.text;
-    return engine->floor ? normal_size(bytes_text(text), engine->floor, g_bytes_get_size(text)).tokens
-                         : engine->state.size.tokens;
-}
 
 static void consult_clang(struct engine *engine)
 {
@@ -40,7 +32,7 @@ struct view {
 static struct syntax *read_view(struct engine *engine, struct view view, bool with_facts)
 {
     consult_clang(engine);
-    struct syntax *s = syntax_parse(engine->state.text, view.from, view.earlier);
+    struct syntax *s = syntax_parse(engine->state.text, view.from, view.earlier ? view.earlier : engine->context);
     if (with_facts && view.from == engine->floor && clang_affordable(engine, g_bytes_get_size(s->text)))
         facts_learn(s, engine->clang);
     return s;
@@ -94,7 +86,7 @@ void engine_prune(struct engine *engine, size_t own_code)
     size_t size = g_bytes_get_size(engine->state.text);
     if (open_tokens(engine) <= SMALL || own_code >= size)
         return;
-    struct syntax *whole = syntax_parse(engine->state.text, engine->floor, NULL);
+    struct syntax *whole = state_read(engine);
     engine->own_bytes = size - window_start(whole, own_code, 0);
     /* So much is mostly the user's own headers, of which the end needs as little as of any library. */
     size_t last_bytes = size - window_start(whole, size, WINDOW);
@@ -144,7 +136,7 @@ static void with_guard(struct engine *engine, struct view view, void (*reduce)(s
  * back no longer names is then deleted in bulk. */
 static void sweep_once(struct engine *engine, bool freeing)
 {
-    struct syntax *whole = syntax_parse(engine->state.text, engine->floor, NULL);
+    struct syntax *whole = state_read(engine);
     size_t size = g_bytes_get_size(whole->text), from = window_start(whole, size, WINDOW);
     if (engine->own_bytes > 0 && engine->own_bytes <= size)
         from = window_start(whole, MAX(window_start(whole, size, 3 * WINDOW), size - engine->own_bytes), 0);

@@ -213,7 +213,7 @@ static void record(struct engine *engine, const struct trial *trial)
 
 static void report_progress(struct engine *engine)
 {
-    engine->progress.tokens = engine->state.size.tokens;
+    engine->progress.tokens = open_tokens(engine);
     engine->progress.seconds = clock_now() - engine->epoch;
     if (engine->setup.report)
         engine->setup.report(&engine->progress);

@@ -24,8 +24,10 @@ struct engine {
     struct oracle *oracle;
     struct clang *clang;
     size_t floor, clang_floor; /* where the text begins that reducers see, and that Clang does */
-    struct opinion opinion;    /* of the state, if known; while it is not, Clang guards nothing */
-    uint64_t error_kinds;      /* of all states so far: one error can hide another, which may then come back */
+    int64_t floor_tokens;
+    struct syntax *context; /* a reading of what is before the floor, or NULL */
+    struct opinion opinion; /* of the state, if known; while it is not, Clang guards nothing */
+    uint64_t error_kinds;   /* of all states so far: one error can hide another, which may then come back */
     bool guard_always;
     struct pool *pool;
     GQueue under_way;        /* trials, oldest first */
@@ -44,8 +46,8 @@ struct engine {
 struct trial {
     const char *reducer;
     GArray *edits;
-    int64_t step; /* that the edits apply to */
-    void *data;   /* the caller's */
+    int64_t step;       /* that the edits apply to */
+    void *data;         /* the caller's */
     atomic_bool cancel; /* once it is set, the verdict is VERDICT_CANCELLED */
     enum verdict verdict;
     struct failure *failure; /* NULL if the oracle was not asked */
@@ -62,10 +64,12 @@ struct trial {
 void trials_open(struct engine *engine);
 void trials_close(struct engine *engine);
 
-/* More are started than there are workers, so that a slow one at the head leaves none idle. */
+/* More are started than there are workers, so that a slow one at the head leaves none idle. Whole runs differ
+ * most in length. */
 static inline bool has_room(const struct engine *engine)
 {
-    return (int)engine->under_way.length < 2 * engine->setup.workers - 1;
+    int ahead = (engine->oracle->slow ? 4 : 1) * (engine->setup.workers - 1);
+    return (int)engine->under_way.length < engine->setup.workers + ahead;
 }
 
 enum trial_option {
@@ -84,6 +88,12 @@ void trial_free(struct trial *trial);
 /* Stores and takes up a new state, `edits` (optional) away from the step `parent`. Takes over `text`. */
 void state_advance(struct engine *engine, GBytes *text, struct size size, int64_t parent, const char *reducer,
                    const GArray *edits);
+static inline int64_t open_tokens(const struct engine *engine)
+{
+    return engine->state.size.tokens - engine->floor_tokens;
+}
+/* A reading of the state from the floor on. */
+struct syntax *state_read(const struct engine *engine);
 /* The seconds that a probe of a text of this many bytes gets. */
 double probe_limit(const struct engine *engine, size_t size);
 /* Whether Clang is quick enough on a text of this many bytes to be asked all the time. */

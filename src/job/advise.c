@@ -41,13 +41,13 @@ static void tell_of_private_words(struct job *job, const struct result *result, 
         const char *text = strings_at(result->bundle->texts, i);
         struct lexer lexer = lexer_for_source(text, strlen(text), dialect_of(strings_at(result->bundle->names, i)));
         for (const struct word *word; (word = lexer_next(&lexer));) {
-            bool telling =
-                word->kind == WORD_NAME
-                    ? !job->options.keep_names &&
-                          !text_matches(word->text, "\\A([A-Za-z]\\d*|main|__\\w+|[.%].*|.*\\..*)\\z")
-                : word->kind == WORD_STRING
-                    ? !text_matches(word->text, "\\A\"[=+]?\\w?\"\\z")
-                    : word->kind == WORD_DIRECTIVE && !text_matches(word->text, "\\A#\\s*(include|pragma\\z)");
+            bool telling = word->kind == WORD_NAME
+                               ? !job->options.keep_names &&
+                                     !text_matches(word->text, "\\A([A-Za-z]\\d*|main|__\\w+|[.%].*|.*\\..*)\\z")
+                           : word->kind == WORD_STRING
+                               ? !text_matches(word->text, "\\A\"[=+]?\\w?\"\\z")
+                               : word->kind == WORD_DIRECTIVE &&
+                                     !text_matches(word->text, "\\A#\\s*(include|pragma\\z|define __\\w+__\\W)");
             if (telling)
                 g_hash_table_add(own, (void *)word);
         }

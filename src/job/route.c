@@ -147,8 +147,9 @@ static bool try_route(struct job *job, enum route route)
         job_begin(job);
     }
     job->route = route;
-    job->frozen = job_has_prelude(job) &&
-                  (job->options.keep_includes || (route == ROUTE_COLD && job->cold_form == FORM_BODY));
+    /* In a whole run, what nvcc adds to the text needs the prelude too. */
+    job->frozen =
+        job_has_prelude(job) && (job->options.keep_includes || (route == ROUTE_COLD && job->recipe.build.is_nvcc));
     bool equipped = equip(job), untouched = g_bytes_equal(engine_state(job->engine)->text, job->unit.text);
     if (equipped && untouched && job_has_prelude(job))
         engine_prune(job->engine, origins_library_end(job->unit.origins));

@@ -166,6 +166,18 @@ static struct result retry_cold(struct job *job, int64_t unscrubbed)
     return finish(job, false);
 }
 
+/* A result that fails only with the prelude written out has that reduced too. */
+static struct result retry_with_own_prelude(struct job *job, int64_t unscrubbed)
+{
+    if (job->route != ROUTE_COLD || job->cold_form != FORM_BARE || !job->frozen || stop_requested())
+        return (struct result){ 0 };
+    return_to(job, unscrubbed);
+    job->frozen = false;
+    equip_engine(job);
+    reduce(job);
+    return finish(job, true);
+}
+
 static bool fails_somehow(struct job *job, GBytes *text)
 {
     return body_fails_cold(job, text) || (job_has_prelude(job) && fails_cold(job, text, FORM_BARE));
@@ -215,6 +227,8 @@ struct result shrink(struct job *job)
         result = retry_with_real_prelude(job, unscrubbed);
     if (!result.bundle)
         result = retry_cold(job, unscrubbed);
+    if (!result.bundle)
+        result = retry_with_own_prelude(job, unscrubbed);
     if (!result.bundle && !stop_requested()) {
         job->frozen = frozen;
         return_to(job, scrubbed);
