@@ -45,6 +45,7 @@ class Kinds(Test):
         self.assertEqual((summary["failure"]["tool"], summary["route"]), ("host compiler", "snapshots"))
         self.assertEqual(summary["report"]["clang"]["verdict"], "accepts")
         self.assertIn("co_await", self.read("a.repro/repro.cu"))
+        self.assertNotRegex(self.read("a.repro/repro.cu"), "Event|Timing|Job")
         self.assertIn("has no member", self.run_repro("a.repro").stdout)
 
     def test_an_ordinary_error_needs_a_control_which_keeps_succeeding(self):

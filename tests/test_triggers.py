@@ -12,6 +12,9 @@ OPTIONS = {
     "reject-std-variant": ["--keep-includes", "--signature", "error"],
     "source-in-ptx-debug": ["--keep-includes"],
 }
+WHOLE_RUNS = {"host-stub-anon-namespace", "nvlink-lto-orphan-param"}
+# The link drops a kernel that a program with others never launches.
+USERS = {"nvlink-lto-orphan-param": "void look(unsigned* out) { peek<<<1, 1>>>(out); }\n"}
 # The others repeat a corpus case's bug, take minutes, or need a toolkit that only the slow tier installs.
 QUICK = {"nv-diagnostic-hang", "friend-private-recursion", "lambda-array-bound", "ptx-predicated-carry"}
 
@@ -24,10 +27,12 @@ class Triggers(Test):
         options = OPTIONS.get(name, [])
         if name.startswith("reject"):
             options = [*options, "--good-nvcc", self.need(passing[-1])]
-        self.write("program.cu", buried(trigger(name)))
+        self.write("program.cu", buried(trigger(name) + USERS.get(name, "")))
         summary = self.reduce("program.cu", "--nvcc", nvcc, *options, "--", *flags)
         result = self.read("program.repro/repro.cu")
         self.assertEqual(summary["failure"]["tool"], tool)
+        if name not in WHOLE_RUNS:
+            self.assertEqual(summary["route"], "snapshots")
         self.assertLessEqual(tokens(result), tokens(trigger(name)), result)
         self.assertNotEqual(self.run_repro("program.repro", nvcc=nvcc).returncode, 0)
         if tool == "ptxas":

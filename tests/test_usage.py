@@ -72,6 +72,11 @@ class Usage(Test):
         self.write("a.cu", SEGFAULT)
         self.assertEqual(self.reduce("a.cu", "--no-snapshots", "--", "-std=c++20")["route"], "replay")
 
+    def test_snapshots_work_with_the_newest_release(self):
+        for text in (SEGFAULT, CODEGEN):
+            self.write("a.cu", text)
+            self.assertEqual(self.reduce("a.cu", "--nvcc", self.need("13.2"), "--", "-std=c++20")["route"], "snapshots")
+
     def test_keep_names(self):
         self.write("a.cu", CODEGEN)
         self.reduce("a.cu", "--keep-names")

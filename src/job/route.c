@@ -72,8 +72,7 @@ struct failure *replay_with(const struct job *job, const GPtrArray *flags, GByte
     return failure;
 }
 
-/* nvcc's prelude and the libraries that the files include, with their macros. */
-static char *library_context(const struct job *job, const GPtrArray *flags)
+char *library_context(const struct job *job, const GPtrArray *flags)
 {
     g_autofree char *folder = scratch_folder();
     g_autofree char *includes = strings_join(job->recipe.includes, "\n");

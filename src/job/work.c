@@ -83,8 +83,16 @@ void job_set_flags(struct job *job, const GPtrArray *flags)
 
 GHashTable *job_public_words(struct job *job)
 {
-    if (!job->public_words)
-        job->public_words = origins_library_words(job->unit.origins, job->unit.text);
+    if (job->public_words)
+        return job->public_words;
+    job->public_words = origins_library_words(job->unit.origins, job->unit.text);
+    /* Files that keep their #include lines hold no library's text. */
+    bool includes = job->recipe.build.is_nvcc && !job_has_prelude(job);
+    g_autofree char *context = includes ? library_context(job, job->recipe.build.flags) : NULL;
+    struct lexer lexer = lexer_for_source(context ? context : "", context ? strlen(context) : 0, DIALECT_CXX);
+    for (const struct word *word; (word = lexer_next(&lexer));)
+        if (word->kind == WORD_NAME)
+            g_hash_table_add(job->public_words, (void *)word);
     return job->public_words;
 }
 

@@ -107,6 +107,8 @@ bool reproduces(const struct job *job, struct oracle *oracle, GBytes *text);
 struct failure *replay_with(const struct job *job, const GPtrArray *flags, GBytes *text);
 /* Gives the engine an oracle and a Clang for the job's present flags, route and `frozen`. */
 void equip_engine(struct job *job);
+/* nvcc's prelude and the libraries that the files include, with their macros; or NULL. */
+char *library_context(const struct job *job, const GPtrArray *flags);
 /* NULL if Clang has no say on this subject. */
 struct clang *make_clang(struct job *job, const GPtrArray *flags, GBytes *text, size_t floor);
 

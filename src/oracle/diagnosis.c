@@ -38,7 +38,12 @@ char *failure_error_kind(const char *line)
     if (!message || says(line, internal_pattern) ||
         text_matches(message, "\\A(Ptx assembly aborted|'[^']*' died |ld returned|out of memory)"))
         return NULL;
-    g_autofree char *unquoted = text_replace(message, "\".*\"|['`‘].*['’]|tmpxft\\w+|\\b_Z\\w+", "…");
+    /* Hints come and go with the names around. */
+    g_autofree char *bare = text_replace(message, "; did you mean .*| \\{aka .*?\\}| \\(aka .*?'\\)", "");
+    g_autofree char *unquoted = text_replace(
+        bare,
+        "(?<=static assertion failed).+|(?<=#error).+|\"[^\"]*\"|(?<!\\w)['`‘].*?(?:'|’)|tmpxft\\w+|\\b_Z\\w+",
+        "…");
     return text_replace(unquoted, "\\d+", "N");
 }
 

@@ -119,26 +119,35 @@ static void note_exit(int status, void *unused)
         note("exit", status & 0xff, NULL, 0, NULL);
 }
 
+/* From 13.1 on, the front end makes names absolute as it starts. Each fork has a folder of its own. */
+EXPORT char *getcwd(char *buffer, size_t size)
+{
+    static const char present[] = "/proc/self/cwd";
+    if (getenv(ENV_SNAPSHOT) && buffer && size >= sizeof present)
+        return memcpy(buffer, present, sizeof present);
+    return ((char *(*)(char *, size_t))dlsym(RTLD_NEXT, "getcwd"))(buffer, size);
+}
+
 EXPORT FILE *fopen(const char *path, const char *mode)
 {
     static FILE *(*real)(const char *, const char *);
     if (!real)
         real = (FILE * (*)(const char *, const char *)) dlsym(RTLD_NEXT, "fopen");
-    const char *input = getenv(ENV_SNAPSHOT);
-    if (input && descriptors[REQUEST_INPUT] < 0 && mode[0] == 'r' && strcmp(path, input) == 0) {
+    const char *input = getenv(ENV_SNAPSHOT), *name = basename(path);
+    if (input && descriptors[REQUEST_INPUT] < 0 && mode[0] == 'r' && strcmp(name, input) == 0) {
         descriptors[REQUEST_INPUT] = open(path, O_RDONLY);
         on_exit(note_exit, NULL);
         return fopencookie(NULL, "r", (cookie_io_functions_t){ .read = read_input });
     }
     if (forked && mode[0] == 'w') {
-        if (strcmp(path, request.stop_at) == 0) {
+        if (strcmp(name, request.stop_at) == 0) {
             note_exit(0, NULL);
             _exit(0);
         }
-        note("open", 0, NULL, 0, path);
+        note("open", 0, NULL, 0, name);
     }
     FILE *file = real(path, mode);
-    if (strcmp(path, XREF_FILE) == 0)
+    if (strcmp(name, XREF_FILE) == 0)
         xref_file = file;
     return file;
 }

@@ -47,6 +47,23 @@ static void test_kinds(void)
     }
 }
 
+static void test_error_kinds(void)
+{
+    static const char *const cases[][2] = {
+        { "a.cu:6:3: error: 'struct E' {aka 'F'} has no member named 'ms'; did you mean 'm'?",
+          "… has no member named …" },
+        { "a.cu:6:3: error: 'x' was not declared in this scope", "… was not declared in this scope" },
+        { "a.cu:6:3: error: can't convert 'Secret' to 'int'", "can't convert … to …" },
+        { "a.cu:6:3: error: static assertion failed: the secret", "static assertion failed…" },
+        { "a.cu(2): error: class \"A\" has no member \"b\"", "class … has no member …" },
+        { "a.cu(2): error: static assertion failed with \"a \"secret\" b\"", "static assertion failed…" },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *kind = failure_error_kind(cases[i][0]);
+        g_assert_cmpstr(kind, ==, cases[i][1]);
+    }
+}
+
 static bool same(const char *wanted, const char *found)
 {
     g_autoptr(Failure) a = read_output(wanted, 1);
@@ -86,6 +103,7 @@ static void test_signatures(void)
 
 void add_failure_tests(void)
 {
+    g_test_add_func("/failure/error-kinds", test_error_kinds);
     g_test_add_func("/failure/kinds", test_kinds);
     g_test_add_func("/failure/identity", test_identity);
     g_test_add_func("/failure/signatures", test_signatures);
