@@ -32,6 +32,7 @@ void engine_free(struct engine *engine)
     oracle_free(engine->oracle);
     clang_free(engine->clang);
     syntax_free(engine->context);
+    syntax_free(engine->reading);
     g_hash_table_unref(engine->failed);
     g_hash_table_unref(engine->pins);
     g_hash_table_unref(engine->kept);
@@ -71,6 +72,7 @@ void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor)
     engine->clang = clang;
     engine->floor = engine->clang_floor = floor;
     engine->opinion.known = false;
+    g_clear_pointer(&engine->reading, syntax_free);
     syntax_free(engine->context);
     g_autoptr(GBytes) before =
         g_string_free_to_bytes(g_string_new_len(bytes_text(engine->state.text), (gssize)floor));

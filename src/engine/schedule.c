@@ -29,11 +29,18 @@ struct view {
     bool freeing; /* see struct brief */
 };
 
-static struct syntax *read_view(struct engine *engine, struct view view, bool with_facts)
+/* The reading lasts until the next call. Facts are dear, so one that has them serves while the text stays. */
+static const struct syntax *read_view(struct engine *engine, struct view view, bool with_facts)
 {
     consult_clang(engine);
-    struct syntax *s = syntax_parse(engine->state.text, view.from, view.earlier ? view.earlier : engine->context);
-    if (with_facts && view.from == engine->floor && clang_affordable(engine, g_bytes_get_size(s->text)))
+    GBytes *text = engine->state.text;
+    struct syntax *s = engine->reading;
+    bool whole = view.from == engine->floor;
+    if (!s || !s->facts || !whole || !g_bytes_equal(s->text, text)) {
+        syntax_free(s);
+        s = engine->reading = syntax_parse(text, view.from, view.earlier ? view.earlier : engine->context);
+    }
+    if (with_facts && !s->facts && whole && clang_affordable(engine, g_bytes_get_size(text)))
         facts_learn(s, engine->clang);
     return s;
 }
@@ -41,7 +48,7 @@ static struct syntax *read_view(struct engine *engine, struct view view, bool wi
 /* One pass with the reducers of all stages up to `last`. The earlier ones clear away what the later ones free. */
 static bool run_stages(struct engine *engine, struct view view, enum stage last, unsigned options)
 {
-    g_autoptr(Syntax) s = read_view(engine, view, last >= STAGE_REWRITE);
+    const struct syntax *s = read_view(engine, view, last >= STAGE_REWRITE);
     struct proposals *proposals = proposals_new(s, &(struct brief){ .freeing = view.freeing });
     proposals_gather(proposals, STAGE_DELETE, last);
     bool progress = pass_run(engine, proposals_list(proposals), options);
@@ -181,7 +188,7 @@ void engine_sweep(struct engine *engine)
 static bool make_excursion(struct engine *engine, const struct reducer *reducer, struct view view)
 {
     int64_t step = engine->state.step, cost = engine->state.size.cost;
-    g_autoptr(Syntax) s = read_view(engine, view, reducer->traits & NEEDS_FACTS);
+    const struct syntax *s = read_view(engine, view, reducer->traits & NEEDS_FACTS);
     struct proposals *proposals = proposals_new(s, &(struct brief){ .growing = true });
     proposals_ask(proposals, reducer);
     bool moved = pass_run(engine, proposals_list(proposals), PASS_ANY_COST);
@@ -218,7 +225,7 @@ void engine_scrub(struct engine *engine, GHashTable *public_words, bool keep_nam
 {
     g_hash_table_remove_all(engine->failed);
     for (enum stage stage = STAGE_BLANK; stage <= (keep_names ? STAGE_BLANK : STAGE_RENAME); stage++) {
-        g_autoptr(Syntax) s = read_view(engine, (struct view){ .from = engine->floor }, false);
+        const struct syntax *s = read_view(engine, (struct view){ .from = engine->floor }, false);
         struct proposals *proposals = proposals_new(s, &(struct brief){ .public_words = public_words });
         proposals_gather(proposals, stage, stage);
         pass_run(engine, proposals_list(proposals), PASS_ANY_COST);

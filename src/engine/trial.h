@@ -26,6 +26,7 @@ struct engine {
     size_t floor, clang_floor; /* where the text begins that reducers see, and that Clang does */
     int64_t floor_tokens;
     struct syntax *context; /* a reading of what is before the floor, or NULL */
+    struct syntax *reading; /* the latest that reducers got, or NULL */
     struct opinion opinion; /* of the state, if known; while it is not, Clang guards nothing */
     uint64_t error_kinds;   /* of all states so far: one error can hide another, which may then come back */
     bool guard_always;
