@@ -8,12 +8,25 @@
 
 enum {
     WINDOW = 1500, /* tokens that the sweep takes in at a time */
+    WORKERS_PER_WINDOW = 4,
+    MOST_WINDOWS = 8,
     MUCH_OWN_CODE = 20000,
     SLOW_TEXT = 60000,       /* tokens from which a probe is slow */
     CONTEXT_BYTES = 3000000, /* the most that Clang reads to guard one window */
     SMALL = 2500,            /* tokens at which every reducer runs on everything */
     EXCURSION = 1000,        /* and at which the text may grow for a while */
 };
+
+/* A pass ends with workers waiting for its last probes. So with more of them, each pass takes in more. */
+static int breadth(const struct engine *engine)
+{
+    return CLAMP(engine->setup.workers / WORKERS_PER_WINDOW, 1, MOST_WINDOWS);
+}
+
+static bool is_small(const struct engine *engine)
+{
+    return open_tokens(engine) <= (int64_t)SMALL * breadth(engine);
+}
 
 static void consult_clang(struct engine *engine)
 {
@@ -171,16 +184,16 @@ static void sweep_once(struct engine *engine, bool freeing)
             break;
         size_t tail = bytes_from(engine, from);
         prune(engine, &whole, tail, true);
-        if (open_tokens(engine) <= SMALL)
+        if (is_small(engine))
             break;
-        from = window_start(whole, bytes_from(engine, tail), MAX(WINDOW, (int)(tail / 16)));
+        from = window_start(whole, bytes_from(engine, tail), MAX(WINDOW * breadth(engine), (int)(tail / 16)));
     }
     syntax_free(whole);
 }
 
 void engine_sweep(struct engine *engine)
 {
-    for (int round = 0; round < 2 && open_tokens(engine) > SMALL && !stop_requested(); round++)
+    for (int round = 0; round < 2 && !is_small(engine) && !stop_requested(); round++)
         sweep_once(engine, round == 0);
 }
 
