@@ -32,9 +32,11 @@ libcureduce_a_SOURCES = \
 	src/engine/pass.h src/engine/pins.c src/engine/pins.h src/engine/pool.h src/engine/prune.c \
 	src/engine/prune.h src/engine/schedule.c src/engine/trial.c src/engine/trial.h \
 	src/report/folder.c src/report/markdown.c src/report/report.h src/report/script.c \
-	src/job/advise.c src/job/deliver.c src/job/flags.c src/job/identify.c src/job/job.c src/job/job.h \
-	src/job/kernel.c src/job/origins.c src/job/parallel.c src/job/publish.c src/job/route.c src/job/shrink.c \
-	src/job/stored.c src/job/subject.c src/job/survey.c src/job/toolkits.c src/job/work.c src/job/work.h \
+	src/job/advise.c src/job/deliver.c src/job/flags.c src/job/identify.c src/job/intake.c src/job/job.c \
+	src/job/job.h src/job/kernel.c src/job/opinion.c src/job/origins.c src/job/parallel.c src/job/publish.c \
+	src/job/route.c src/job/shrink.c src/job/stored.c src/job/subject.c src/job/subject.h \
+	src/job/subject_files.c src/job/subject_unit.c src/job/survey.c src/job/toolkits.c src/job/work.c \
+	src/job/work.h \
 	src/triage/batch.h src/triage/capture.c src/triage/groups.c src/triage/inputs.c src/triage/logs.c \
 	src/triage/outputs.c src/triage/page.c src/triage/slurm.c src/triage/tasks.c src/triage/triage.c \
 	src/triage/triage.h src/triage/trust.c \

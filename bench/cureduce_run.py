@@ -1,7 +1,6 @@
 """cureduce with default settings on a copy of a case."""
 
 import json
-import re
 import shutil
 import sqlite3
 import tempfile
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from corpus import ROOT, Case, count_tokens
 from measure import Run, measure
+from phases import Profile, profile_of
 
 
 @dataclass
@@ -19,8 +19,8 @@ class Reduction:
     tokens: int
     own_cpu: float  # of the main process: parsing, reducers, scheduling, copying, SQLite
     own_peak_mb: int
-    serial: tuple[float, float]  # before the first probe, and after the last step
-    simulated: float | None
+    seconds: float  # by its own clock, which is virtual in a simulation
+    profile: Profile
 
 
 def run_cureduce(case: Case, jobs: int, program: str = "cureduce") -> Reduction:
@@ -33,10 +33,9 @@ def run_cureduce(case: Case, jobs: int, program: str = "cureduce") -> Reduction:
         summary = json.loads(next(line for line in output.splitlines() if line.startswith('{"')))
         tokens = count_tokens((work / "result" / "repro.cu").read_text())
         with closing(sqlite3.connect(work / "history.db")) as history:
+            profile = profile_of(history, summary["seconds"])
             steps = history.execute("SELECT seconds, tokens FROM steps ORDER BY id").fetchall()
         run.curve = [(0.0, steps[0][1]), *steps, (run.wall, tokens)]
         run.probes = summary["probes"]
-        simulated = re.search(r"simulated seconds: (\S+)", output)
         own = summary["own_cpu_seconds"], summary["own_peak_mb"]
-        serial = steps[0][0], run.wall - steps[-1][0]
-        return Reduction(run, tokens, *own, serial, float(simulated[1]) if simulated else None)
+        return Reduction(run, tokens, *own, summary["seconds"], profile)

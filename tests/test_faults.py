@@ -57,12 +57,23 @@ class Faults(Test):
         self.assertIn("typedef long", self.read("a.repro/repro.cu"))
         self.assertIn("decls.c", self.run_repro("a.repro", nvcc=nvcc).stdout)
 
-    def test_libclang_crashing_does_not_end_the_run(self):
+    def with_clang_helper(self, script):
         for name in ("cureduce", "cureduce-preload.so"):
             shutil.copy(BUILD / name, self.folder)
-        self.script("cureduce-clang", "kill -SEGV $$\n")
+        self.script("cureduce-clang", script)
         self.addCleanup(setattr, harness, "CUREDUCE", harness.CUREDUCE)
         harness.CUREDUCE = self.folder / "cureduce"
+
+    def test_libclang_hanging_costs_one_answer(self):
+        self.with_clang_helper(
+            f'mkdir {self.folder}/hung 2>/dev/null && exec sleep 600\nexec {BUILD}/cureduce-clang "$@"\n'
+        )
+        self.write("a.cu", CODEGEN)
+        self.assertEqual(self.reduce("a.cu")["report"]["clang"]["verdict"], "accepts")
+        self.assertTrue((self.folder / "hung").exists())
+
+    def test_libclang_crashing_does_not_end_the_run(self):
+        self.with_clang_helper("kill -SEGV $$\n")
         self.write("a.cu", CODEGEN)
         self.assertEqual(self.reduce("a.cu")["report"]["clang"]["verdict"], "inconclusive")
         self.assertLessEqual(tokens(self.read("a.repro/repro.cu")), 8)

@@ -47,9 +47,11 @@ class History(Test):
     def test_kill_9_at_seeded_moments_loses_nothing(self):
         self.write("a.cu", SEGFAULT + "".join(f"int f{i}(int x) {{ return x * {i}; }}\n" for i in range(20)))
         moments, steps = random.Random(8), []
-        for _ in range(50 if SLOW else 10):
+        for round_number in range(50 if SLOW else 10):
             with self.start(*ARGUMENTS) as process:
                 process.stderr.readline()
+                if round_number == 5 and len(steps) < 2:  # on a slow machine, all came before the first step
+                    self.wait_for_progress(process)
                 time.sleep(moments.uniform(0, 0.5))
                 process.kill()
             self.assert_no_process_is_left()

@@ -135,7 +135,7 @@ class Triage(Test):
             "FAILED: host.o",
             f"nvcc -ccbin {evil} -c host.cu",
         ]
-        self.write("ninja.log", "".join(f"2026-01-02T03:04:05.6789Z {line}\r\n" for line in ninja))
+        self.write("ninja.log", "".join(f"2026-01-02T03:04:05.6789Z {line}  \r\n" for line in ninja))
         make = ["make: Entering directory 'build'", "nvcc -c mended.cu -o mended.o", "nvcc -c unrelated.cu -o u.o"]
         make += [
             "nvcc -c gone.cu -o gone.o",
@@ -147,6 +147,12 @@ class Triage(Test):
         expected |= {"half.cu": "compiler failure", "mended.cu": "no longer reproduces"}
         self.assertEqual(classes(self.triage("ninja.log", "make.log")), expected)
         self.assertFalse((self.folder / "pwned").exists())
+
+    def test_a_cuda_file_that_nvcc_does_not_compile_is_told_of(self):
+        entries = [{"directory": ".", "command": f"clang++ -c {name}", "file": name} for name in ("a.cu", "b.cpp")]
+        self.write("COMMANDS.JSON", json.dumps(entries))
+        jobs = self.triage("COMMANDS.JSON")["jobs"]
+        self.assertEqual([(job["name"], job["reason"]) for job in jobs], [("a.cu", "its command does not run nvcc")])
 
     def test_a_cmake_project_is_captured_and_reduced_after_its_tree_is_gone(self):
         self.write("project/include/types.h", "typedef _Float16 sample;\n")

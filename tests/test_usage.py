@@ -77,6 +77,14 @@ class Usage(Test):
             self.write("a.cu", text)
             self.assertEqual(self.reduce("a.cu", "--nvcc", self.need("13.2"), "--", "-std=c++20")["route"], "snapshots")
 
+    def test_clang_as_the_host_compiler_and_a_linked_source(self):
+        self.write("real/source.cu", SEGFAULT)
+        (self.folder / "a.cu").symlink_to("real/source.cu")
+        summary = self.reduce("a.cu", "--", "-std=c++20", "-ccbin", "clang-14")
+        self.assertIn("clang", summary["report"]["versions"]["host_compiler"])
+        self.assertEqual(summary["route"], "snapshots")
+        self.assertIn("Segmentation fault", self.run_repro("a.repro").stdout)
+
     def test_keep_names(self):
         self.write("a.cu", CODEGEN)
         self.reduce("a.cu", "--keep-names")

@@ -11,13 +11,6 @@
 #include "oracle/replay.h"
 #include "syntax/sections.h"
 
-/* What a program may decay into is undefined behaviour, which these warnings catch. Those that follow the flow of
- * control are left to recipe_run_program(): Clang gives none after an error, and nvcc's prelude always has some.
- */
-static const char *const behaviour_warnings =
-    "-Werror=null-dereference -Werror=division-by-zero -Werror=array-bounds "
-    "-Werror=return-stack-address -Werror=format";
-
 /* How long a compile that is not stuck is taken to last, when only the stuck one has been seen. */
 enum { RUNAWAY_SECONDS = 2 };
 
@@ -70,38 +63,6 @@ struct failure *replay_with(const struct job *job, const GPtrArray *flags, GByte
     struct failure *failure = replay ? probe_text(job, replay, text) : NULL;
     oracle_free(replay);
     return failure;
-}
-
-char *library_context(const struct job *job, const GPtrArray *flags)
-{
-    g_autofree char *folder = scratch_folder();
-    g_autofree char *includes = strings_join(job->recipe.includes, "\n");
-    file_write(folder, MAIN_FILE, includes, strlen(includes));
-    g_autoptr(GPtrArray) arguments = flags_without(flags, FLAG_MODE | FLAG_OUTPUT | FLAG_TARGET | FLAG_LINKER);
-    g_autoptr(GPtrArray) more = strings_from_shell("-E -Xcompiler=-dD,-P,-U__CUDA_ARCH__ -o=context.ii " MAIN_FILE);
-    g_ptr_array_insert(arguments, 0, g_strdup(job->toolchain.nvcc));
-    strings_extend(arguments, more);
-    g_autofree char *output = process_ask(arguments, job->toolchain.environment, folder);
-    g_autofree char *path = g_build_filename(folder, "context.ii", NULL);
-    char *context = NULL;
-    if (output)
-        g_file_get_contents(path, &context, NULL, NULL);
-    folder_remove(folder);
-    return context;
-}
-
-struct clang *make_clang(struct job *job, const GPtrArray *flags, GBytes *text, size_t floor)
-{
-    if (job->recipe.script || strstr(bytes_text(job->unit.text), BOUNDARY_MARK "repro.ptx\n"))
-        return NULL;
-    g_autofree char *prefix =
-        job_has_prelude(job) ? g_strndup(bytes_text(text), floor) : library_context(job, flags);
-    if (!prefix)
-        return NULL;
-    g_autofree char *context = g_strconcat(job_has_prelude(job) ? keyword_macros : "", prefix, NULL);
-    g_autofree char *standard = flags_standard(flags);
-    g_autoptr(GPtrArray) warnings = strings_from_shell(job->recipe.run ? behaviour_warnings : "");
-    return clang_new(&(struct clang_setup){ standard, job->device, context, warnings });
 }
 
 /* Returns false if the flags do not allow the job's route. */

@@ -106,8 +106,8 @@ static void measure_reproduction(struct job *job, const struct result *result, j
     for (size_t i = 0; i < json_array_size(verdicts); i++)
         failures += json_is_true(json_array_get(verdicts, i));
     json_object_set_new(report, "reproduces",
-                        json_pack("{si si si si si si}", "original_runs", job->runs, "original_failures", job->failures,
-                                  "runs", result->runs, "failures", result->failures, "tool_runs",
+                        json_pack("{si si si si si si}", "original_runs", job->runs, "original_failures",
+                                  job->failures, "runs", result->runs, "failures", result->failures, "tool_runs",
                                   (int)json_array_size(verdicts), "tool_failures", failures));
 }
 
@@ -142,34 +142,6 @@ static void try_targets(struct job *job, const struct result *result, json_t *re
         json_array_append_new(json_is_true(json_array_get(verdicts, i)) ? failing : others,
                               json_text(strings_at(targets, i)));
     json_object_set_new(report, "targets", json_pack("{so so}", "fail", failing, "do_not", others));
-}
-
-/* Where Clang fails to read a library, it finds fault with the uses of it too. */
-static bool names_only_libraries(struct job *job, const char *message)
-{
-    g_autofree char *quoted = text_capture_all(message, "'([^']*)'");
-    struct lexer lexer = lexer_for_source(quoted, strlen(quoted), DIALECT_CXX);
-    bool any = false;
-    for (const struct word *word; (word = lexer_next(&lexer)); any |= word->kind == WORD_NAME)
-        if (word->kind == WORD_NAME && !g_hash_table_contains(job_public_words(job), word))
-            return false;
-    return any;
-}
-
-struct opinion opinion_of_source(struct job *job)
-{
-    if (!job->source_judged) {
-        struct clang *clang =
-            make_clang(job, job->command ? job->command->flags : job->recipe.build.flags, job->unit.text, 0);
-        if (clang)
-            job->source_opinion =
-                clang_opinion(clang, bytes_text(job->unit.text), origins_library_end(job->unit.origins));
-        clang_free(clang);
-        if (job->source_opinion.limits + job->source_opinion.unread > 0 && names_only_libraries(job, job->source_opinion.message))
-            job->source_opinion = (struct opinion){ .known = false };
-        job->source_judged = true;
-    }
-    return job->source_opinion;
 }
 
 /* Where a byte of the text is in the result. */

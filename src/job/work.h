@@ -1,6 +1,6 @@
 /* Inside a job. The phases, each in a file of its own, in order:
  *
- *     identify -> subject -> route -> shrink (with flags) -> deliver -> survey -> advise -> publish
+ *     intake -> identify -> subject -> route -> shrink (with flags) -> deliver -> survey -> advise -> publish
  */
 #pragma once
 
@@ -79,14 +79,15 @@ bool fails_on_generated_code(const struct job *job);
 struct failure *run_original(const struct job *job, const char *nvcc, const char *more_flags,
                              struct pipeline **pipeline);
 
-/* subject.c: fills in the unit and the recipe. */
+/* intake.c */
 void take_command(struct job *job);
+/* subject_files.c: each fills in the unit and the recipe. */
 void take_script_subject(struct job *job, bool as_lines);
 void take_direct_subject(struct job *job);
 void take_files_subject(struct job *job);
 /* The compiler, the inputs and the user's own headers. */
 GPtrArray *files_read(const struct job *job);
-/* The ways to make one preprocessed unit of it, best first. Returns false past the last. */
+/* subject_unit.c: the ways to make one preprocessed unit of it, best first. Returns false past the last. */
 bool take_unit_subject(struct job *job, int way);
 
 /* kernel.c: sets job->kernel if ptxas fails alike on several. */
@@ -107,10 +108,13 @@ bool reproduces(const struct job *job, struct oracle *oracle, GBytes *text);
 struct failure *replay_with(const struct job *job, const GPtrArray *flags, GBytes *text);
 /* Gives the engine an oracle and a Clang for the job's present flags, route and `frozen`. */
 void equip_engine(struct job *job);
-/* nvcc's prelude and the libraries that the files include, with their macros; or NULL. */
+
+/* opinion.c: nvcc's prelude and the libraries that the files include, with their macros; or NULL. */
 char *library_context(const struct job *job, const GPtrArray *flags);
 /* NULL if Clang has no say on this subject. */
 struct clang *make_clang(struct job *job, const GPtrArray *flags, GBytes *text, size_t floor);
+/* Clang's opinion of the user's own code in the unit. */
+struct opinion opinion_of_source(struct job *job);
 
 /* flags.c: drops the flags that the failure does not need; -std only if `last`. */
 void reduce_flags(struct job *job, bool last);
@@ -133,8 +137,6 @@ bool fails_cold(struct job *job, GBytes *text, enum form form);
 json_t *survey(struct job *job, const struct result *result);
 /* The result's text, if replaying it is quick; else NULL. */
 GBytes *quick_text(struct job *job, const struct result *result);
-/* Clang's opinion of the user's own code in the unit. */
-struct opinion opinion_of_source(struct job *job);
 /* toolkits.c: the path of a tool that is run without nvcc. Also notes the toolkit that it belongs to. */
 char *toolkit_tool(struct job *job, const char *program);
 char *toolkit_sanitizer(const struct job *job); /* or NULL */

@@ -165,9 +165,11 @@ static void add_variable(struct parsing *p, const char *name)
         add_line(p, variable(p->command, name), name);
 }
 
+/* Takes continued lines, a prompt, and the no-break spaces of a web page. */
 static GPtrArray *split_line(const char *line)
 {
-    g_autofree char *joined = text_replace(line, "\\\\\\r?\\n|\\A\\s*(\\[\\d+/\\d+\\]|\\$|#\\$) |\\r", " ");
+    g_autofree char *joined =
+        text_replace(line, "\\\\\\r?\\n|\\A\\s*(\\[\\d+/\\d+\\]|\\$|#\\$) |\\r|\\xc2\\xa0", " ");
     return strings_from_shell(joined);
 }
 
@@ -177,7 +179,7 @@ struct command *command_parse(const GPtrArray *given, const char *directory, cha
     *command = (struct command){ g_strdup(directory), NULL, strings_new(), strings_new(),
                                  strings_new(),       NULL, strings_new() };
     struct parsing p = { command, NULL, 0 };
-    bool is_line = given->len == 1 && text_matches(strings_at(given, 0), "\\S\\s+\\S");
+    bool is_line = given->len == 1 && text_matches(strings_at(given, 0), "\\S(\\s|\\xc2\\xa0)+\\S");
     g_autoptr(GPtrArray) words = is_line ? split_line(strings_at(given, 0)) : strings_copy(given);
     if (words) {
         guint first = take_preamble(&p, words);

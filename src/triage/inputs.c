@@ -67,6 +67,9 @@ static void add_compile_commands(struct gathering *g, const char *path)
         g_autofree char *directory = g_canonicalize_filename(json_get_text(entry, "directory"), beside);
         if (text_matches(line, "(\\A|[\\s/\"])nvcc(_wrapper)?\"?\\s"))
             add_command(g, words, directory, json_get_text(entry, "file"), false);
+        else if (g_str_has_suffix(json_get_text(entry, "file"), ".cu"))
+            add_job(g, json_pack("{ss sO}", "refused", "its command does not run nvcc", "entry", entry),
+                    json_get_text(entry, "file"), false);
     }
 }
 
@@ -121,7 +124,7 @@ static void add_path(struct gathering *g, const char *path, bool named)
     } else if (g_str_has_suffix(path, ".cu")) {
         add_source(g, path);
     } else if (named) {
-        (g_str_has_suffix(path, ".json") ? add_compile_commands : add_log)(g, path);
+        (text_matches(path, "(?i)\\.json\\z") ? add_compile_commands : add_log)(g, path);
     }
 }
 

@@ -10,10 +10,11 @@ enum { LONGEST_COMMAND = 200000 };
 
 static char *cleaned(const char *log)
 {
-    /* Colours, overwritten progress, time stamps, prefixes of build tools, and continued lines. */
+    /* Colours, overwritten progress, padding, time stamps, prefixes of build tools, and continued lines. */
     static const char *const noise[] = {
         "\\x1b\\[[0-9;?]*[A-Za-z]|\\r(?=\\n)",
         "^.*\\r",
+        "(?<![ \\t])[ \\t]++$",
         "^(\\[?\\d{4}-\\d\\d-\\d\\d[T ])?\\[?\\d\\d:\\d\\d:\\d\\d([.,]\\d+)?(Z|[+-]\\d\\d:?\\d\\d)?\\]? ?",
         "^(#\\d+ \\d+\\.\\d+ |\\[ *\\d+(%|/\\d+)\\] |\\+ )",
         "\\\\\\n",

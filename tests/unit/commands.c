@@ -42,6 +42,7 @@ static void test_forms(void)
         { "[3/9] nvcc -dc \\\n a.cu && rm -rf x", "/packet_router | nvcc | -dc | a.cu" },
         { "nvcc -I a,b -isystem c,d\\\\,e --device-stack-protector true a.cu",
           "/packet_router | nvcc | -Ia -Ib -isystem=c -isystem=d\\,e --device-stack-protector=true | a.cu" },
+        { "nvcc\u00a0-c\u00a0x.cu", "/packet_router | nvcc | -c | x.cu" },
         { "nvcc 'a.cu", "problem: the command has an unclosed quote" },
         { "nvcc a.cu -arch", "problem: nvcc's option -arch lacks its value" },
     };
