@@ -82,7 +82,8 @@ class Kinds(Test):
             self.write("host.cpp", "template <class> void f() {}\ntemplate void f<int>();\nint spare;\n")
         bad, good = "nvcc -O0 main.cpp device.cu host.cpp -o app", "nvcc -O0 main.cpp host.cpp device.cu -o app"
         self.assertIn("without a control", self.cureduce("--run", "./app", "--", bad, status=2).stderr)
-        self.reduce("--run", "./app", "--good", good, "--", bad)
+        self.reduce("--run", "./app </dev/null", "--good", good, "--", bad)
+        self.assertIn("./repro </dev/null", self.read("main.repro/repro.sh"))
         self.assertLess(sum(map(tokens, self.sources("main.repro").values())), 120)
         self.assertEqual(self.run_repro("main.repro").returncode, 1)
         self.assertEqual(self.run_repro("main.repro", "control").returncode, 0)

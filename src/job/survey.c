@@ -20,10 +20,10 @@ GBytes *quick_text(struct job *job, const struct result *result)
     return store_text(job->store, result->step);
 }
 
-/* Paths shrink to their last part, and those of the scratch space go. */
+/* Paths shrink to their last part, but for /dev/null and its like, and those of the scratch space go. */
 static json_t *without_paths(const char *text)
 {
-    g_autofree char *bare = text_replace(text, "(?<![\\w.+<)])/(?:[^\\s/\"':,]+/)+", "");
+    g_autofree char *bare = text_replace(text, "(?<![\\w.+<)])/(?!dev/\\w++(?![\\w./-]))(?:[^\\s/\"':,]+/)+", "");
     return json_take_text(text_replace(bare, "tmpxft_[0-9a-f]+_[0-9a-f]+-\\d+_", ""));
 }
 
