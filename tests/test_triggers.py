@@ -21,7 +21,7 @@ QUICK = {"nv-diagnostic-hang", "friend-private-recursion", "lambda-array-bound",
 
 class Triggers(Test):
     def check(self, name, flags, tool, failing, passing):
-        nvcc = next(filter(None, map(toolkit, sorted(failing, key=lambda r: r != release()))), None)
+        nvcc = next(filter(None, map(toolkit, sorted(failing, key=lambda r: (r != release(), r != "13.2")))), None)
         if not nvcc:
             self.skipTest(f"needs one of nvcc {' '.join(failing)}")
         options = OPTIONS.get(name, [])
