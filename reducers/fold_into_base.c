@@ -22,7 +22,8 @@ static void fold(const struct syntax *s, struct proposals *p, const struct node 
             put(p, mate(s, hidden->parameters) + 1, hidden->end,
                 substitute(s, p, (struct range){ mate(s, member->parameters) + 1, member->end }, bindings));
         else if (!hidden)
-            added = format(p, "%s%s", added, substitute(s, p, (struct range){ member->first, member->end }, bindings));
+            added =
+                format(p, "%s%s", added, substitute(s, p, (struct range){ member->first, member->end }, bindings));
     }
     put(p, mate(s, base->body), mate(s, base->body), added);
     put_bindings(s, p, (struct range){ derived->end, s->count }, bindings);
@@ -33,7 +34,8 @@ static void propose(const struct syntax *s, struct proposals *p)
 {
     each_node(node, s) {
         g_autoptr(GArray) bases = bases_of(s, node);
-        const struct node *base = bases->len == 1 ? class_named(s, chain_last_name(s, item_at(bases, 0).end)) : NULL;
+        const struct node *base =
+            bases->len == 1 ? class_named(s, chain_last_name(s, item_at(bases, 0).end)) : NULL;
         if (base && base->body != NOWHERE && base->end <= node->first && is_name(s, node->name) &&
             base->header == NOWHERE && node->header == NOWHERE)
             fold(s, p, node, base);

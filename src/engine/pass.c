@@ -225,7 +225,7 @@ static void cancel_moot_flights(const struct pass *pass)
         for (guint k = 0; moot && k < flight->members->len; k++)
             moot = !still_applies(pass, candidate_at(flight->members, k), pass->accepted);
         if (moot)
- flight->trial->cancel = true;
+            flight->trial->cancel = true;
     }
 }
 

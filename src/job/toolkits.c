@@ -117,7 +117,8 @@ static json_t *try_toolkit(const void *data, guint index)
             ? NULL
             : recipe_attempt(&(struct attempt){ &job->toolchain, &job->recipe, &build, NULL, NULL },
                              comparison->result->bundle);
-    json_t *row = json_pack("{ss ss}", "version", parts[0], "verdict", compare(job->wanted, failure ? failure : job->wanted));
+    json_t *row =
+        json_pack("{ss ss}", "version", parts[0], "verdict", compare(job->wanted, failure ? failure : job->wanted));
     if (failure && failure_is_crash(failure))
         json_object_set_new(row, "failure", json_take_text(failure_title(failure)));
     if (failure && failure->kind == FAILURE_NONE && job->command) {

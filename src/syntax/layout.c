@@ -28,8 +28,8 @@ static bool is_spread(const struct syntax *s, int brace)
 
 static bool ends_operand(const struct syntax *s, int i)
 {
-    if (is(s, i, ")") &&
-        (has_trait(s, mate(s, i) - 1, IS_TYPEOF) || is(s, mate(s, i) - 1, "if") || is(s, mate(s, i) - 1, "for") || is(s, mate(s, i) - 1, "while")))
+    if (is(s, i, ")") && (has_trait(s, mate(s, i) - 1, IS_TYPEOF) || is(s, mate(s, i) - 1, "if") ||
+                          is(s, mate(s, i) - 1, "for") || is(s, mate(s, i) - 1, "while")))
         return false;
     if (is_name(s, i))
         return !has_role(s, i, ROLE_TYPE);
@@ -61,7 +61,8 @@ static bool is_member_arrow(const struct syntax *s, int i)
         return false;
     const struct node *node = node_around(s, i);
     bool after_lambda = is(s, i - 1, ")") && is(s, mate(s, i - 1) - 1, "]");
-    return !after_lambda && !is(s, i - 1, "}") && !(node && node->kind == NODE_FUNCTION && find_in_head(s, node, "->") == i);
+    return !after_lambda && !is(s, i - 1, "}") &&
+           !(node && node->kind == NODE_FUNCTION && find_in_head(s, node, "->") == i);
 }
 
 static bool wants_space(const struct syntax *s, int i)
