@@ -18,10 +18,8 @@ class Kinds(Test):
         """ptxas takes the last kernel first."""
         nvcc = self.need("13.2")
         barrier, carry = trigger("ptx-mbarrier-zero"), trigger("ptx-predicated-carry")
-        for name, text, kept, gone in [
-            ("a", barrier + carry, "addc", "mbarrier"),
-            ("b", carry + barrier, "mbarrier", "addc"),
-        ]:
+        orders = [("a", barrier + carry, "addc", "mbarrier"), ("b", carry + barrier, "mbarrier", "addc")]
+        for name, text, kept, gone in orders if SLOW else orders[:1]:
             self.write(f"{name}.cu", text)
             summary = self.reduce(f"{name}.cu", "--nvcc", nvcc, "--", "-arch=sm_90")
             self.assertRegex(summary["key"], r"C7907.* at (0x\w+ < ){7}0x")
@@ -67,7 +65,8 @@ class Kinds(Test):
         nvcc = self.need("13.2")
         self.write("shared.h", "#pragma once\ntypedef unsigned word;\n")
         self.write("a.cu", '#include "shared.h"\n__device__ word idle;\n')
-        self.write("b.cu", '#include "shared.h"\n' + trigger("nvlink-lto-orphan-param").replace("unsigned v", "word v"))
+        kernel = '__global__ void k(word v) { asm volatile(".param .b32 s; ld.param.b32 %0, [s];" : "=r"(v)); }\n'
+        self.write("b.cu", '#include "shared.h"\n' + kernel)
         summary = self.reduce("--", nvcc, "-arch=sm_90", "-dlto", "-dlink", "a.cu", "b.cu")
         self.assertEqual(summary["failure"]["tool"], "nvlink")
         self.assertEqual(len(self.sources("a.repro")), 1)

@@ -9,7 +9,7 @@
 enum {
     WINDOW = 1500, /* tokens that the sweep takes in at a time */
     WORKERS_PER_WINDOW = 4,
-    MOST_WINDOWS = 8,
+    MOST_WINDOWS = 4,
     MUCH_OWN_CODE = 20000,
     SLOW_TEXT = 60000,       /* tokens from which a probe is slow */
     CONTEXT_BYTES = 3000000, /* the most that Clang reads to guard one window */
