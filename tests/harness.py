@@ -47,6 +47,12 @@ def release():
     return re.search(r"release (\d+\.\d+)", version)[1]
 
 
+def toolkit_bin():
+    """The folder of the real nvcc. The one on PATH may be a script that starts it."""
+    plan = subprocess.run(["nvcc", "--dryrun", "-c", "a.cu"], capture_output=True, text=True, check=True).stderr
+    return Path(re.search(r"(?m)^#\$ _HERE_=(.*)", plan)[1]).resolve()
+
+
 def toolkit(wanted):
     """That release's nvcc, or None."""
     installed = ROOT / ".tools" / f"cuda-{wanted}" / "bin" / "nvcc"

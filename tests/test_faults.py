@@ -3,16 +3,15 @@
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import harness
-from harness import BUILD, CODEGEN, SEGFAULT, Test, tokens
+from harness import BUILD, CODEGEN, SEGFAULT, Test, tokens, toolkit_bin
 
 
 class Faults(Test):
     def with_wrapped_front_end(self, script):
         """An nvcc whose cudafe++ is the real one, behind some lines of shell."""
-        real = Path(shutil.which("nvcc")).resolve().parent
+        real = toolkit_bin()
         folder = self.folder / "toolkit" / "bin"
         folder.mkdir(parents=True)
         for entry in real.parent.iterdir():
