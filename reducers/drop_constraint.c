@@ -1,5 +1,5 @@
-/* Drop a requires-clause, a parameter's concept or a trailing return type:  template <Small T>  ->  template <class
- * T> */
+/* Drop a requires-clause, a parameter's concept or a trailing return type:
+ *     template <Small T>  ->  template <class T> */
 #include "reducers/reducer.h"
 
 static void propose(const struct syntax *s, struct proposals *p)

@@ -1,5 +1,5 @@
-/* Replace an expression that must not be constant by a parameter:  void f(int a) { g(v[0]); }  ->  void f(int a) {
- * g(a); } */
+/* Replace an expression that must not be constant by a parameter:
+ *     void f(int a) { g(v[0]); }  ->  void f(int a) { g(a); } */
 #include "reducers/rewrite.h"
 
 static void propose(const struct syntax *s, struct proposals *p)

@@ -1,5 +1,5 @@
-/* Replace a typedef or an alias template by what it stands for:  template <class T> using P = T *; P<int>  ->  int
- * * */
+/* Replace a typedef or an alias template by what it stands for:
+ *     template <class T> using P = T *; P<int>  ->  int * */
 #include "reducers/rewrite.h"
 
 static void propose(const struct syntax *s, struct proposals *p)

@@ -1,5 +1,5 @@
-/* Move a definition to where its declaration is:  struct A { void f(); }; void A::f() {}  ->  struct A { void f()
- * {} }; */
+/* Move a definition to where its declaration is:
+ *     struct A { void f(); }; void A::f() {}  ->  struct A { void f() {} }; */
 #include "reducers/reducer.h"
 
 static void propose(const struct syntax *s, struct proposals *p)

@@ -1,5 +1,6 @@
 /* Have a device function compiled by taking its address, in place of all that follows it. That bypasses the
- * callers, which may run through a whole library:  ...  ->  __device__ auto use = &Functor<float>::operator(); */
+ * callers, which may run through a whole library:
+ *     ...  ->  __device__ auto use = &Functor<float>::operator(); */
 #include "reducers/rewrite.h"
 
 enum { MOST_OFFERS = 40 };

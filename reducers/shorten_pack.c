@@ -1,5 +1,5 @@
-/* Shorten what a pack is given, or make it one parameter:  template <class... T> f(T... x)  ->  template <class T>
- * f(T x) */
+/* Shorten what a pack is given, or make it one parameter:
+ *     template <class... T> f(T... x)  ->  template <class T> f(T x) */
 #include "reducers/rewrite.h"
 
 static void propose_shorter(const struct syntax *s, struct proposals *p, int list)

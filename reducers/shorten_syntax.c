@@ -26,7 +26,7 @@ static void propose(const struct syntax *s, struct proposals *p)
         }
         if (is(s, i, "&&") && !starts_operand(s, i + 1))
             offer_put(p, i, i + 1, "&");
-        if (is(s, i, "->") && is_one_of(s, i - 3, "*") == false && is_name(s, i - 1)) {
+        if (is(s, i, "->") && !is(s, i - 3, "*") && is_name(s, i - 1)) {
             /* T *p ... p->x  ->  T p ... p.x */
             each_use(use, s, i - 1)
                 put(p, use + (is(s, use + 1, "->") ? 1 : -is(s, use - 1, "*")),

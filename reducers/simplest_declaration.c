@@ -1,5 +1,5 @@
-/* Replace a declaration by the least that can stand there, or drop a directive's last word:  void f() {}  ->  int
- * f; */
+/* Replace a declaration by the least that can stand there, or drop a directive's last word:
+ *     void f() {}  ->  int f; */
 #include "reducers/rewrite.h"
 
 #include "base/text.h"

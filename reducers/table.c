@@ -51,9 +51,11 @@
     X(type_to_struct) \
     X(unwrap_class) \
     X(use_directly) \
+    X(allocation_to_variable) \
     X(drop_argument) \
     X(drop_tokens) \
     X(expression_to_parameter) \
+    X(inline_argument) \
     X(local_to_parameter) \
     X(merge_names) \
     X(plain_print) \

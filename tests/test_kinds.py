@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 
-from harness import CODEGEN, CORPUS, SEGFAULT, SLOW, Test, tokens, trigger
+from harness import CODEGEN, CORPUS, SEGFAULT, SLOW, Test, tokens, toolkit_bin, trigger
 
 
 class Kinds(Test):
@@ -36,6 +36,23 @@ class Kinds(Test):
         self.reduce("--", nvcc.with_name("ptxas"), "-arch=sm_90", "a.ptx")
         self.assertIn("addc", self.read("a.repro/repro.ptx"))
         self.assertNotIn("mbarrier", self.read("a.repro/repro.ptx"))
+
+    def test_a_first_kernel_without_a_stable_name_is_told_of(self):
+        nvcc = self.need("13.2")
+        hidden = "namespace {\n" + trigger("ptx-predicated-carry") + "}\nauto use = bump;\n"
+        self.write("a.cu", trigger("ptx-mbarrier-zero") + hidden)
+        done = self.cureduce("--check", "--db", "a.db", "a.cu", "--nvcc", nvcc, "--", "-arch=sm_90")
+        self.assertIn("the first has no stable name", done.stderr)
+
+    def test_a_direct_cicc_is_found_through_an_nvcc_that_is_a_script(self):
+        nvcc = self.script("bin/nvcc", f'exec {toolkit_bin()}/nvcc "$@"\n')
+        self.write("a.cu", CODEGEN)
+        self.nvcc("-E", "a.cu", "-o", "a.ii")
+        command = (
+            "cicc --c++17 --gnu_version=120200 -arch compute_90 -m64 --orig_src_file_name a.cu --gen_c_file_name a.c "
+            "--stub_file_name a.stub.c --gen_device_file_name a.gpu --module_id_file_name a.id a.ii -o a.ptx"
+        )
+        self.assertIn("unsupported float variant", self.cureduce("--check", "--nvcc", nvcc, "--", command).stderr)
 
     def test_the_host_compiler_is_replayed_behind_the_front_end(self):
         self.write("a.cu", trigger("host-coawait-parens"))
@@ -81,8 +98,13 @@ class Kinds(Test):
             self.write("host.cpp", "template <class> void f() {}\ntemplate void f<int>();\nint spare;\n")
         bad, good = "nvcc -O0 main.cpp device.cu host.cpp -o app", "nvcc -O0 main.cpp host.cpp device.cu -o app"
         self.assertIn("without a control", self.cureduce("--run", "./app", "--", bad, status=2).stderr)
-        self.reduce("--run", "./app </dev/null", "--good", good, "--", bad)
-        self.assertIn("./repro </dev/null", self.read("main.repro/repro.sh"))
+        data = self.write("secret/input.txt", "1\n")
+        summary = self.reduce("--run", f"./app <{data} 2>/dev/null", "--good", good, "--", bad)
+        self.assertIn(f"./file1.txt in place of {data}", summary["said"])
+        self.assertIn("./repro <./file1.txt 2>/dev/null", self.read("main.repro/repro.sh"))
+        self.assertIn("./file1.txt`.", self.read("main.repro/report.md"))
+        self.assertNotRegex("".join(path.read_text() for path in self.folder.glob("main.repro/*")), "secret|input.txt")
+        shutil.copy(data, self.folder / "main.repro/file1.txt")
         self.assertLess(sum(map(tokens, self.sources("main.repro").values())), 120)
         self.assertEqual(self.run_repro("main.repro").returncode, 1)
         self.assertEqual(self.run_repro("main.repro", "control").returncode, 0)

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "job/run.h"
 #include "nvcc/flags.h"
 #include "reducers/reducer.h"
 #include "syntax/sections.h"
@@ -76,9 +77,21 @@ static void tell_of_private_words(struct job *job, const struct result *result, 
             count > MOST_LISTED ? ", and more" : "");
 }
 
+static void tell_of_run_files(const struct job *job, GString *advice)
+{
+    g_autoptr(GPtrArray) paths = strings_new();
+    g_autoptr(GPtrArray) names = strings_new();
+    g_free(run_portable(job->recipe.run ? job->recipe.run : "", paths, names));
+    for (guint i = 0; i < paths->len; i++)
+        g_string_append_printf(advice, "repro.sh names %s in place of %s. If the run reads it, copy it there.\n",
+                               strings_at(names, i), strings_at(paths, i));
+}
+
 static bool compiles(const struct job *job, const GPtrArray *flags, GBytes *text)
 {
-    g_autoptr(Failure) failure = replay_with(job, flags, text);
+    struct oracle *replay = replay_with(job, flags);
+    g_autoptr(Failure) failure = replay ? probe_text(job, replay, text) : NULL;
+    oracle_free(replay);
     return failure && failure->kind == FAILURE_NONE;
 }
 
@@ -142,6 +155,7 @@ void advise(struct job *job, const struct result *result, const json_t *report, 
     bool rejected = strcmp(json_get_text(json_object_get(report, "clang"), "verdict"), "rejects") == 0;
     bool mistaken = rejected && !stop_requested() && tell_of_mistake(job, advice);
     tell_of_private_words(job, result, advice);
+    tell_of_run_files(job, advice);
     g_autoptr(GBytes) text = mistaken || !job->recipe.build.is_nvcc ? NULL : quick_text(job, result);
     if (text && job->command)
         try_flag_changes(job, text, advice);

@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "job/run.h"
 #include "nvcc/flags.h"
 
 static void check_input(const struct command *command, const char *input)
@@ -23,18 +24,6 @@ static void check_input(const struct command *command, const char *input)
         die("%s is " TOO_LARGE, input);
     if (size >= 4 && memchr(g_mapped_file_get_contents(file), '\0', 4))
         die("%s is UTF-16 or binary, which nvcc cannot read. Save it as UTF-8.", input);
-}
-
-/* The name of the user's program is private, so it is replaced. */
-static char *run_command(const struct job *job)
-{
-    const char *output = job->command->output ? job->command->output : "a.out";
-    g_autofree char *escaped = g_regex_escape_string(output + (g_str_has_prefix(output, "./") ? 2 : 0), -1);
-    g_autofree char *pattern = g_strdup_printf("(?<![^\\s'\"=;&|(])(\\./)?%s(?![^\\s'\";&|)<>])", escaped);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    if (!regex || !g_regex_match(regex, job->options.run, 0, NULL))
-        die("--run must run what the command builds, %s.", output);
-    return g_regex_replace_literal(regex, job->options.run, -1, 0, "./" PROGRAM_NAME, 0, NULL);
 }
 
 void take_command(struct job *job)
@@ -64,6 +53,6 @@ void take_command(struct job *job)
     if (!job->version && !stop_requested())
         die("%s is not nvcc: its --version does not say so. For another compiler, use --test.",
             job->toolchain.nvcc);
-    job->recipe.run = options->run ? run_command(job) : NULL;
+    job->recipe.run = options->run ? run_renamed(options->run, command->output) : NULL;
     job->recipe.signature = options->run ? g_strdup(options->signature) : NULL;
 }

@@ -55,14 +55,11 @@ bool reproduces(const struct job *job, struct oracle *oracle, GBytes *text)
     return false;
 }
 
-struct failure *replay_with(const struct job *job, const GPtrArray *flags, GBytes *text)
+struct oracle *replay_with(const struct job *job, const GPtrArray *flags)
 {
     struct invocation build = job->recipe.build;
     build.flags = (GPtrArray *)flags;
-    struct oracle *replay = oracle_for(job, &build, ROUTE_REPLAY);
-    struct failure *failure = replay ? probe_text(job, replay, text) : NULL;
-    oracle_free(replay);
-    return failure;
+    return oracle_for(job, &build, ROUTE_REPLAY);
 }
 
 /* Returns false if the flags do not allow the job's route. */
@@ -120,7 +117,7 @@ static bool try_route(struct job *job, enum route route)
         return false;
     }
     if (route == ROUTE_REPLAY && before == ROUTE_SNAPSHOTS)
-        say("snapshots do not reproduce the failure, so %s is started anew for each probe", job->wanted->tool);
+        say("snapshots do not reproduce the failure, so each probe reads the whole text");
     return true;
 }
 
@@ -186,7 +183,7 @@ static void check_control(struct job *job)
         say_quoted(failure->output);
         die("the control must succeed on the input, and it does not.");
     }
-    recipe->sanitizer = recipe->run ? toolkit_sanitizer(job) : NULL;
+    recipe->sanitizer = recipe->run ? toolchain_program(&job->toolchain, "compute-sanitizer") : NULL;
     g_autoptr(Failure) checked = recipe->sanitizer ? recipe_attempt(&attempt, bundle) : NULL;
     if (checked && checked->kind != FAILURE_NONE) {
         say("the control does not pass compute-sanitizer, which therefore cannot guard the reduction");

@@ -5,8 +5,8 @@
 #include "base/json.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "job/run.h"
 #include "nvcc/flags.h"
-#include "oracle/replay.h"
 #include "syntax/sections.h"
 
 #include <sys/utsname.h>
@@ -20,10 +20,10 @@ GBytes *quick_text(struct job *job, const struct result *result)
     return store_text(job->store, result->step);
 }
 
-/* Paths shrink to their last part, but for /dev/null and its like, and those of the scratch space go. */
+/* For what a compiler prints. Paths shrink to their last part, and those of the scratch space go. */
 static json_t *without_paths(const char *text)
 {
-    g_autofree char *bare = text_replace(text, "(?<![\\w.+<)])/(?!dev/\\w++(?![\\w./-]))(?:[^\\s/\"':,]+/)+", "");
+    g_autofree char *bare = text_replace(text, "(?<![\\w.+<)])/(?:[^\\s/\"':,]+/)+", "");
     return json_take_text(text_replace(bare, "tmpxft_[0-9a-f]+_[0-9a-f]+-\\d+_", ""));
 }
 
@@ -62,8 +62,12 @@ static void describe_commands(const struct job *job, const struct result *result
         good.nvcc = recipe->control.program;
         json_object_set_new(report, "control_toolkit", json_take_text(toolchain_version(&good)));
     }
-    if (recipe->run)
-        json_object_set_new(report, "run", without_paths(recipe->run));
+    if (recipe->run) {
+        g_autoptr(GPtrArray) paths = strings_new();
+        g_autoptr(GPtrArray) names = strings_new();
+        json_object_set_new(report, "run", json_take_text(run_portable(recipe->run, paths, names)));
+        json_object_set_new(report, "left_out_files", json_from_strings(names));
+    }
     json_object_set_new(report, "left_out_arguments", missing);
 }
 
@@ -97,8 +101,7 @@ static json_t *fails_again(const void *data, guint index)
 static void measure_reproduction(struct job *job, const struct result *result, json_t *report)
 {
     g_autoptr(GBytes) text = quick_text(job, result);
-    struct oracle *replay =
-        text && !job->frozen ? replay_new(&job->toolchain, &job->recipe.build, job->wanted, 0) : NULL;
+    struct oracle *replay = text && !job->frozen ? replay_with(job, job->recipe.build.flags) : NULL;
     g_autoptr(json_t) verdicts =
         job_map(job, replay ? REPLAYS : 0, fails_again, &(struct replays){ job, text, replay, NULL });
     oracle_free(replay);
@@ -115,10 +118,9 @@ static json_t *fails_on_target(const void *data, guint index)
 {
     const struct replays *replays = data;
     const struct job *job = replays->job;
-    struct invocation build = job->recipe.build;
-    g_autoptr(GPtrArray) flags = build.flags = flags_without(build.flags, FLAG_TARGET);
+    g_autoptr(GPtrArray) flags = flags_without(job->recipe.build.flags, FLAG_TARGET);
     strings_addf(flags, "-arch=%s", strings_at(replays->targets, index));
-    struct oracle *replay = replay_new(&job->toolchain, &build, job->wanted, 0);
+    struct oracle *replay = replay_with(job, flags);
     bool fails = reproduces(job, replay, replays->text);
     oracle_free(replay);
     return json_boolean(fails);

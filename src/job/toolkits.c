@@ -37,8 +37,9 @@ char *toolkit_tool(struct job *job, const char *program)
     char ***environment = &job->toolchain.environment;
     g_autofree char *nvcc = process_find(job->options.nvcc ? job->options.nvcc : "nvcc", *environment, NULL);
     char *tool = process_find(program, *environment, job->command->directory);
-    if (!tool && g_str_has_suffix(program, "cicc"))
-        tool = beside(nvcc, "../nvvm/bin/cicc");
+    if (!tool && nvcc && (!strchr(program, '/') || *program == '$')) /* as in $CICC_PATH/cicc */
+        tool = toolchain_program(&(struct toolchain){ .nvcc = nvcc, .environment = *environment },
+                                 command_direct_tool(job->command));
     if (!tool)
         die("cannot find %s.", program);
     char *own = beside(tool, g_str_has_suffix(tool, "cicc") ? "../../bin/nvcc" : "./nvcc");
@@ -48,12 +49,6 @@ char *toolkit_tool(struct job *job, const char *program)
     if (file_exists(libdevice))
         *environment = g_environ_setenv(*environment, "NVVMIR_LIBRARY_DIR", libdevice, FALSE);
     return tool;
-}
-
-char *toolkit_sanitizer(const struct job *job)
-{
-    char *own = beside(job->toolchain.nvcc, "./compute-sanitizer");
-    return own ? own : process_find("compute-sanitizer", job->toolchain.environment, NULL);
 }
 
 /* "VERSION PATH" for each release, oldest first, the job's own among them. */

@@ -94,7 +94,8 @@ bool take_unit_subject(struct job *job, int way);
 void find_first_kernel(struct job *job);
 /* Adds the flag for that kernel, if there is one. */
 void hold_to_kernel(struct job *job);
-const char *held_kernel_flag(const struct job *job); /* or NULL */
+/* That flag, or the user's own of its kind, which needs the same care; or NULL. */
+const char *held_kernel_flag(const struct job *job);
 
 /* route.c: finds the fastest oracle that reproduces the failure, and begins the reduction. */
 bool choose_route(struct job *job); /* false if it was stopped */
@@ -104,8 +105,8 @@ bool resume_route(struct job *job);
 struct oracle *make_oracle(const struct job *job, const struct invocation *build, enum route route);
 struct failure *probe_text(const struct job *job, struct oracle *oracle, GBytes *text);
 bool reproduces(const struct job *job, struct oracle *oracle, GBytes *text);
-/* One run of the failing tool alone, with other flags. NULL if nvcc would not run that tool. Thread-safe. */
-struct failure *replay_with(const struct job *job, const GPtrArray *flags, GBytes *text);
+/* The failing tool alone, started anew for each probe. NULL if nvcc would not run it with these flags. */
+struct oracle *replay_with(const struct job *job, const GPtrArray *flags);
 /* Gives the engine an oracle and a Clang for the job's present flags, route and `frozen`. */
 void equip_engine(struct job *job);
 
@@ -139,7 +140,6 @@ json_t *survey(struct job *job, const struct result *result);
 GBytes *quick_text(struct job *job, const struct result *result);
 /* toolkits.c: the path of a tool that is run without nvcc. Also notes the toolkit that it belongs to. */
 char *toolkit_tool(struct job *job, const char *program);
-char *toolkit_sanitizer(const struct job *job); /* or NULL */
 /* Adds the verdicts of other releases. The original's own go to `advice`. */
 void compare_toolkits(struct job *job, const struct result *result, json_t *report, GString *advice);
 

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "nvcc/flags.h"
+#include "nvcc/pipeline.h"
 
 #include <string.h>
 
@@ -228,9 +229,9 @@ bool command_is_cuda(const struct command *command, const char *input)
 
 const char *command_direct_tool(const struct command *command)
 {
-    if (!command->compiler || !text_matches(command->compiler, "(\\A|/)(cudafe\\+\\+|cicc|ptxas)\\z"))
-        return NULL;
-    return strchr(command->compiler, '/') ? strrchr(command->compiler, '/') + 1 : command->compiler;
+    const char *slash = command->compiler ? strrchr(command->compiler, '/') : NULL;
+    const char *name = slash ? slash + 1 : command->compiler;
+    return name && tool_runs_alone(name) ? name : NULL;
 }
 
 char **environment_for_tools(char **environment)

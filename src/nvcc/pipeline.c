@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+bool tool_runs_alone(const char *tool)
+{
+    return text_matches(tool, "\\A(cudafe\\+\\+|cicc|ptxas)\\z");
+}
+
 static void free_step(void *data)
 {
     struct step *step = data;

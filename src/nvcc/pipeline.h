@@ -3,8 +3,12 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 #define TOOL_HOST "host compiler"
+
+/* Whether a tool's name is one of those that work on a single text, and so can be run without nvcc. */
+bool tool_runs_alone(const char *tool);
 
 struct step {
     char *tool;           /* cudafe++, cicc, ptxas, nvlink, ..., or TOOL_HOST */

@@ -34,7 +34,7 @@ bool replay_supports(const struct failure *failure)
 {
     if (!strcmp(failure->tool, TOOL_HOST))
         return !strstr(failure->output, ".stub.c");
-    return text_matches(failure->tool, "\\A(cudafe\\+\\+|cicc|ptxas)\\z");
+    return tool_runs_alone(failure->tool);
 }
 
 static void write_input(const struct replay *replay, const char *folder, const char *text)

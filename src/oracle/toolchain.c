@@ -64,6 +64,14 @@ struct pipeline *toolchain_plan(const struct toolchain *toolchain, const GPtrArr
     return output ? pipeline_parse(output) : NULL;
 }
 
+char *toolchain_program(const struct toolchain *toolchain, const char *name)
+{
+    g_autoptr(GPtrArray) arguments = strings_from_shell("-c any.cu");
+    g_autoptr(Pipeline) plan = toolchain_plan(toolchain, arguments, NULL);
+    g_auto(GStrv) environment = plan ? pipeline_environment(plan, g_strdupv(toolchain->environment)) : NULL;
+    return plan ? process_find(name, environment, NULL) : NULL;
+}
+
 char *toolchain_version(const struct toolchain *toolchain)
 {
     g_autoptr(GPtrArray) command = nvcc_command(toolchain, "--version", NULL);

@@ -23,6 +23,8 @@ struct failure *toolchain_run(const struct toolchain *toolchain, const GPtrArray
 /* The steps that nvcc would run, or NULL if it refuses the arguments. */
 struct pipeline *toolchain_plan(const struct toolchain *toolchain, const GPtrArray *arguments,
                                 const char *directory);
+/* The path of a program as nvcc would find it, or NULL. nvcc may be a script that is far from its toolkit. */
+char *toolchain_program(const struct toolchain *toolchain, const char *name);
 /* Such as "13.0.88". */
 char *toolchain_version(const struct toolchain *toolchain);
 /* The first line of --version of the host compiler that a pipeline uses. */

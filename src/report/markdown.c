@@ -111,6 +111,8 @@ static void add_commands(GString *out, const json_t *report)
         out,
         "It also needs these, which name local files and so are left to you (`repro.sh` passes its arguments on): ",
         left_out, ".\n\n");
+    g_autoptr(GPtrArray) files = json_get_strings(report, "left_out_files");
+    add_list(out, "The run names these beside `repro.sh`, which cureduce has not copied there: ", files, ".\n\n");
     add_list(out, "Targets that fail: ", failing, ".\n\n");
     add_list(out, "Targets that do not fail in this way: ", others, ".\n\n");
     if (json_object_get(report, "ptx_command")) {

@@ -1,6 +1,8 @@
 #include "unit.h"
 
+#include "base/files.h"
 #include "base/text.h"
+#include "job/run.h"
 #include "nvcc/command.h"
 #include "nvcc/pipeline.h"
 
@@ -65,8 +67,32 @@ static void test_pipeline(void)
     g_assert_cmpstr(step_input(last), ==, "x.ii");
 }
 
+static void test_run_without_paths(void)
+{
+    static const char *const cases[][2] = {
+        { "./repro @/in.bin <@/in.bin >@/out", "./repro ./file1.bin <./file1.bin >./file2" },
+        { "./repro '@/my data' @/my\\ data \"@/my data\" x", "./repro './file1' ./file1 \"./file1\" x" },
+        { "LD_LIBRARY_PATH=@/:@/lib ./repro --in=@/in.bin -i@/in.bin;",
+          "LD_LIBRARY_PATH=./file1/:./file2 ./repro --in=./file3.bin -i./file3.bin;" },
+        { "/usr/bin/env ./repro 2>/dev/null | awk '/wrong/ { exit 1 }' | sed s/tmp/a/",
+          "/usr/bin/env ./repro 2>/dev/null | awk '/wrong/ { exit 1 }' | sed s/tmp/a/" },
+    };
+    g_autofree char *folder = scratch_folder();
+    file_write(folder, "in.bin", "", 0);
+    file_write(folder, "my data", "", 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GString) run = g_string_new(cases[i][0]);
+        g_autoptr(GPtrArray) paths = strings_new();
+        g_autoptr(GPtrArray) names = strings_new();
+        g_string_replace(run, "@", folder, 0);
+        g_autofree char *portable = run_portable(run->str, paths, names);
+        g_assert_cmpstr(portable, ==, cases[i][1]);
+    }
+}
+
 void add_command_tests(void)
 {
+    g_test_add_func("/command/run-without-paths", test_run_without_paths);
     g_test_add_func("/command/forms", test_forms);
     g_test_add_func("/command/pipeline", test_pipeline);
 }
