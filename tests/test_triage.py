@@ -142,7 +142,7 @@ class Triage(Test):
             "make: *** [Makefile:2: mended.o] Error 139",
             "make: *** [gone.o] Error 2",
         ]
-        self.write("make.log", "\n".join(make))
+        self.write("make.log", "\r".join(make))
         expected = dict.fromkeys(["plugin.cu", "shell.cu", "host.cu", "gone.cu"], "environment error")
         expected |= {"half.cu": "compiler failure", "mended.cu": "no longer reproduces"}
         self.assertEqual(classes(self.triage("ninja.log", "make.log")), expected)

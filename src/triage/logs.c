@@ -10,16 +10,15 @@ enum { LONGEST_COMMAND = 200000 };
 
 static char *cleaned(const char *log)
 {
-    /* Colours, overwritten progress, padding, time stamps, prefixes of build tools, and continued lines. */
+    /* Padding, time stamps, prefixes of build tools, and continued lines. */
     static const char *const noise[] = {
-        "\\x1b\\[[0-9;?]*[A-Za-z]|\\r(?=\\n)",
-        "^.*\\r",
         "(?<![ \\t])[ \\t]++$",
         "^(\\[?\\d{4}-\\d\\d-\\d\\d[T ])?\\[?\\d\\d:\\d\\d:\\d\\d([.,]\\d+)?(Z|[+-]\\d\\d:?\\d\\d)?\\]? ?",
         "^(#\\d+ \\d+\\.\\d+ |\\[ *\\d+(%|/\\d+)\\] |\\+ )",
         "\\\\\\n",
     };
-    char *text = g_strdup(log);
+    g_autofree char *colourless = text_replace(log, "\\x1b\\[[0-9;?]*[A-Za-z]", "");
+    char *text = text_replace(colourless, "\\r++\\n?", "\n");
     for (size_t i = 0; i < G_N_ELEMENTS(noise); i++) {
         g_autofree char *before = text;
         text = text_replace(before, noise[i], "");
