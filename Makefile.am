@@ -53,13 +53,14 @@ libcureduce_a_SOURCES = \
 	reducers/launch_to_instantiation.c reducers/lift_member.c reducers/liveness.c reducers/liveness.h \
 	reducers/local_to_parameter.c reducers/loop_to_variable.c reducers/merge_base.c reducers/merge_declaration.c \
 	reducers/merge_names.c reducers/name_the_parameter.c reducers/name_the_struct.c reducers/neutral_name.c \
-	reducers/plain_print.c reducers/point_at_device_function.c reducers/proposals.c reducers/reducer.h \
-	reducers/references.c reducers/resolve_type.c reducers/resolve_value.c reducers/return_void.c \
-	reducers/rewrite.h reducers/shorten_pack.c reducers/shorten_syntax.c reducers/shrink_asm.c \
-	reducers/shrink_string.c reducers/simplest_declaration.c reducers/spell_out_the_auto_parameters.c \
-	reducers/statement_to_part.c reducers/substitution.c reducers/table.c reducers/type_to_argument.c \
-	reducers/type_to_int.c reducers/type_to_struct.c reducers/unwrap_class.c reducers/unwrap_namespace.c \
-	reducers/unwrap_statement.c reducers/use_directly.c
+	reducers/operator_to_function.c reducers/plain_print.c reducers/point_at_device_function.c \
+	reducers/proposals.c reducers/reducer.h reducers/references.c reducers/resolve_type.c \
+	reducers/resolve_value.c reducers/return_void.c reducers/rewrite.h reducers/shorten_pack.c \
+	reducers/shorten_syntax.c reducers/shrink_asm.c reducers/shrink_string.c reducers/simplest_declaration.c \
+	reducers/spell_out_the_auto_parameters.c reducers/statement_to_part.c reducers/substitution.c \
+	reducers/table.c reducers/type_to_argument.c reducers/type_to_innermost.c reducers/type_to_int.c \
+	reducers/type_to_struct.c reducers/unwrap_class.c reducers/unwrap_namespace.c reducers/unwrap_statement.c \
+	reducers/use_directly.c
 
 CLI_SOURCES = \
 	src/cli/arguments.c src/cli/cli.h src/cli/history.c src/cli/main.c src/cli/options.h src/cli/output.c \

@@ -6,7 +6,7 @@ static void propose(const struct syntax *s, struct proposals *p)
     each_node(node, s) {
         if (node->body == NOWHERE)
             continue;
-        int first = node->colon != NOWHERE && node->colon < node->body ? node->colon : node->body;
+        int first = head_end(s, node);
         if (node->kind == NODE_FUNCTION)
             offer_put(p, first, node->end, ";");
         else if (node->kind == NODE_CLASS && node->name != NOWHERE && !node->several)

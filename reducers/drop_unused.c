@@ -5,15 +5,16 @@ struct verdicts {
     const struct syntax *s;
     int roots;
     bool *live;
-    GHashTable *namespaces; /* seen so far, by their name and their parent's */
+    GHashTable *namespaces; /* seen so far, by a hash of their whole name */
 };
 
 /* A namespace's first block stays even if empty: it declares the name, and whether it is inline. */
 static bool keep_namespace(struct verdicts *v, const struct node *namespace)
 {
     const struct syntax *s = v->s;
-    const struct node *parent = node_parent(s, namespace);
-    guint key = word_at(s, namespace->name)->id * 65599U + (parent ? word_at(s, parent->name)->id : 0);
+    guint key = 0;
+    for (const struct node *around = namespace; around; around = node_parent(s, around))
+        key = key * 65599U + word_at(s, around->name)->id;
     bool keep = (namespace->name != NOWHERE && g_hash_table_add(v->namespaces, GUINT_TO_POINTER(key))) ||
                 namespace->end > v->roots;
     each_child(child, s, namespace)
@@ -39,8 +40,8 @@ static void propose(const struct syntax *s, struct proposals *p)
             bool may_be_empty = node->kind == NODE_FUNCTION && !is_constructor(s, node, node_parent(s, node)) &&
                                 find_in_head(s, node, "constexpr") == NOWHERE &&
                                 find_in_head(s, node, "auto") == NOWHERE;
-            if (mate(s, node->body) > node->body + 1 || head_end(node) < node->body)
-                put(p, head_end(node), node->end, may_be_empty ? "{}" : ";");
+            if (mate(s, node->body) > node->body + 1 || head_end(s, node) < node->body)
+                put(p, head_end(s, node), node->end, may_be_empty ? "{}" : ";");
         }
         node = judged && stays && !hollow ? node + 1 : s->nodes + node->after;
     }

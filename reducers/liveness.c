@@ -27,8 +27,10 @@ struct mention {
     families own;      /* if it names a top-level namespace: that family */
     bool as_member;    /* after . -> or Class:: */
     bool inherited;    /* unqualified in a class that does not declare it */
-    bool in_roots, by_using;
-    bool forced; /* its overloads all stay */
+    bool in_roots;
+    bool must_exist; /* even if it is never called: a using names it, or a < follows it */
+    bool forced;       /* its overloads all stay */
+    bool nested_class; /* a live one has this name */
 };
 
 struct closure {
@@ -60,7 +62,7 @@ static void *identity_of(const struct syntax *s, const struct node *node, bool b
     enum { WORDS = 40 };
     const struct node *parent = node_parent(s, node);
     uintptr_t hash = word_at(s, node->name)->id + 31 * (uintptr_t)(parent ? word_at(s, parent->name)->id : 0);
-    for (int i = node->start; i < MIN(node->body == NOWHERE ? node->end : head_end(node), node->start + WORDS); i++)
+    for (int i = node->start; i < MIN(node->body == NOWHERE ? node->end : head_end(s, node), node->start + WORDS); i++)
         hash = hash * 1000003 + word_at(s, i)->id;
     return (void *)(2 * hash + body);
 }
@@ -182,6 +184,7 @@ static void mention_name(struct closure *c, int i, const struct node *class, fam
         mention_anyhow(mention);
     } else if (is_member_access(s, i)) {
         mention->as_member = true;
+        mention->must_exist |= opens_with(s, i + 1, "<") && !is(s, i - 1, "template");
     } else if (is_qualified(s, i)) {
         int qualifier = chain_last_name(s, i - 1 - is(s, i - 1, "template"));
         bool in_namespace = qualifier == NOWHERE || has_role(s, qualifier, ROLE_NAMESPACE);
@@ -198,11 +201,14 @@ static void mention_range(struct closure *c, struct range range, const struct no
 {
     const struct syntax *s = c->s;
     const struct node *class = !node ? NULL : node->scope == IN_CLASS ? node_parent(s, node) : NULL;
-    if (node && class_of_definition(s, node) != NOWHERE)
+    if (node && class_of_definition(s, node) != NOWHERE) {
         class = class_named(s, class_of_definition(s, node));
-    /* Which of several classes of that name it belongs to is not known. */
-    for (int i = range.first; node && class_of_definition(s, node) != NOWHERE && i < range.end; i++)
-        mention_of(c, i)->as_member |= is_name(s, i) && has_role(s, i, ROLE_FUNCTION) && i != node->name;
+        /* Which specialization of the class it belongs to is not known. */
+        bool has_arguments = opens_with(s, class_of_definition(s, node) + 1, "<");
+        for (int i = range.first; i < range.end; i++)
+            mention_of(c, i)->as_member |=
+                has_role(s, i, ROLE_FUNCTION | (has_arguments ? ROLE_ALIAS : 0)) && i != node->name;
+    }
     for (int i = range.first; i < range.end; i++) {
         if (!is_name(s, i))
             imply(c, i);
@@ -266,14 +272,10 @@ bool loses_body(const struct syntax *s, const struct brief *brief, const struct 
     bool deduced = (find_in_head(s, node, "auto") != NOWHERE && find_in_head(s, node, "->") == NOWHERE) ||
                    (is(s, type, "decltype") && is(s, type + 2, "auto"));
     bool constant = find_in_head(s, node, "constexpr") != NOWHERE || find_in_head(s, node, "consteval") != NOWHERE;
-    if (node->header != NOWHERE && node->scope == IN_CLASS && find_in_head(s, node, "friend") != NOWHERE)
-        return false; /* only a definition may have default template arguments */
+    if (node->scope == IN_CLASS && find_in_head(s, node, "friend") != NOWHERE &&
+        (node->header != NOWHERE || constant || find_in_head(s, node, "requires") != NOWHERE))
+        return false; /* only a definition may have default template arguments or constraints, or use local types */
     return !(deduced || constant || brief->caution == USED_BODIES) || !body_was_used(s, brief, node);
-}
-
-int head_end(const struct node *node)
-{
-    return node->colon != NOWHERE && node->colon < node->body ? node->colon : node->body;
 }
 
 /* Whether all the classes in a range are named elsewhere. */
@@ -283,6 +285,8 @@ static bool classes_are_named(const struct closure *c, struct range range, famil
     for (int i = range.first; i < range.end; i++) {
         if (is(s, i, "="))
             i = expression_end(s, i);
+        else if (has_trait(s, i, IS_TYPEOF)) /* nothing is deduced from it */
+            i = skip(s, i + 1) - 1;
         if (!has_role(s, i, ROLE_CLASS) || has_role(s, i, ROLE_TYPE_PARAMETER) || is(s, i, "initializer_list"))
             continue;
         const struct mention *mention = mention_of(c, i);
@@ -290,7 +294,7 @@ static bool classes_are_named(const struct closure *c, struct range range, famil
         bool qualifies =
             is(s, use_range(s, i).end, "::") && i + 1 < range.end && use_range(s, i).end + 1 < range.end;
         families where = is_qualified(s, i) ? families_behind(c, i, family) : family | GLOBAL_FAMILY;
-        if (!(mention->outside & where) && !mention->as_member && !maybe_other && !qualifies)
+        if (!(mention->outside & where) && !mention->as_member && !mention->nested_class && !maybe_other && !qualifies)
             return false;
     }
     return true;
@@ -300,6 +304,14 @@ static void *member_key(const struct syntax *s, int class, const struct node *me
 {
     guint name = word_at(s, member->name)->id + 3 * word_at(s, member->name + is(s, member->name, "operator"))->id;
     return GUINT_TO_POINTER(word_at(s, class)->id * 1000003U + 2 * name + is(s, member->name - 1, "~"));
+}
+
+static bool has_live_overload(const struct closure *c, const struct node *class, const struct node *member)
+{
+    each_child(other, c->s, class)
+        if (c->live[other - c->s->nodes] && same_word(c->s, other->name, member->name))
+            return true;
+    return false;
 }
 
 static bool can_be_chosen(const struct closure *c, const struct node *node)
@@ -313,14 +325,14 @@ static bool can_be_chosen(const struct closure *c, const struct node *node)
         return false;
     if (node->kind != NODE_FUNCTION)
         return node->arguments == NOWHERE || !is_template(s, node) ||
-               any_has_evidence(s, c->brief, node, WAS_INSTANTIATED);
+               any_has_evidence(s, c->brief, node, node->kind == NODE_CLASS ? WAS_INSTANTIATED : WAS_DEDUCED);
     const struct node *class = node->scope == IN_CLASS ? node_parent(s, node) : NULL;
     if (is_template(s, node) && c->brief->caution <= USED_BODIES && class_of_definition(s, node) == NOWHERE) {
         /* Its name must be declared somewhere, even if it is never called. */
         const struct mention *mention = mention_of(c, node->name);
         bool stands_in = is_name(s, node->name) &&
-                         (class ? c->stalled && (c->wanted[node - s->nodes] || mention->by_using) &&
-                                      !g_hash_table_contains(c->members, member_key(s, class->name, node))
+                         (class ? c->stalled && (c->wanted[node - s->nodes] || mention->must_exist) &&
+                                      !has_live_overload(c, class, node)
                                 : c->stalled && !(mention->declared & family));
         /* A call that the crash interrupted is not in the listing. */
         bool interrupted = is_name(s, node->name)
@@ -484,13 +496,16 @@ static void enliven(struct closure *c, const struct node *node)
         mention_of(c, node->name)->outside |= GLOBAL_FAMILY; /* an inline one may be reopened without the word */
         return;
     }
-    mention_of(c, node->name)->by_using |= node->kind == NODE_USING;
+    if (node->kind == NODE_FUNCTION && node->value != NOWHERE && is(c->s, node->value + 1, "0"))
+        mention_of(c, node->name)->as_member = true; /* its overriders keep classes from being abstract */
+    mention_of(c, node->name)->nested_class |= node->kind == NODE_CLASS && node->scope == IN_CLASS;
+    mention_of(c, node->name)->must_exist |= node->kind == NODE_USING;
     mention_of(c, node->name)->declared |=
         node->scope == IN_NAMESPACE && node->kind != NODE_USING ? family_of(c, node) : 0;
     if (node->scope == IN_CLASS)
         g_hash_table_add(c->members, member_key(c->s, node_parent(c->s, node)->name, node));
     bool hollow = c->hollow[node - c->s->nodes] = loses_body(c->s, c->brief, node);
-    int end = hollow ? head_end(node) : node->kind == NODE_CLASS && node->body != NOWHERE ? node->body : node->end;
+    int end = hollow ? head_end(c->s, node) : node->kind == NODE_CLASS && node->body != NOWHERE ? node->body : node->end;
     mention_range(c, (struct range){ node->first, end }, node, family_of(c, node));
 }
 

@@ -16,5 +16,3 @@ bool is_judged(const struct syntax *s, const bool *live, const struct node *node
 bool loses_body(const struct syntax *s, const struct brief *brief, const struct node *node);
 /* Notes in the brief that what an edit removes is needed, wherever it moves to. Returns false if that was known. */
 bool keep_culprit(const struct syntax *s, const struct brief *brief, const struct edit *edit);
-/* Where a node's bases, member initializers or body begin. */
-int head_end(const struct node *node);

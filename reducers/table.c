@@ -45,9 +45,11 @@
     X(loop_to_variable) \
     X(merge_base) \
     X(merge_declaration) \
+    X(operator_to_function) \
     X(resolve_type) \
     X(resolve_value) \
     X(shorten_pack) \
+    X(type_to_innermost) \
     X(type_to_struct) \
     X(unwrap_class) \
     X(use_directly) \

@@ -144,6 +144,7 @@ static GHashTable *trace(struct oracle *oracle, GBytes *text, double seconds)
     g_autoptr(GPtrArray) arguments = strings_copy(replay->talkative);
     g_ptr_array_insert(arguments, 1, g_strdup("--xref"));
     g_ptr_array_insert(arguments, 2, g_strdup(XREF_FILE));
+    g_ptr_array_insert(arguments, 3, g_strdup("--no_code_gen"));
     write_input(replay, folder, bytes_text(text));
     struct launch launch = launch_of(replay, replay->front, folder);
     launch.arguments = arguments;

@@ -273,6 +273,12 @@ bool is_constructor(const struct syntax *s, const struct node *node, const struc
     return parent && parent->kind == NODE_CLASS && same_word(s, parent->name, node->name);
 }
 
+int head_end(const struct syntax *s, const struct node *node)
+{
+    int end = node->colon != NOWHERE && node->colon < node->body ? node->colon : node->body;
+    return end - (node->kind == NODE_CLASS && is(s, end - 1, "final"));
+}
+
 int find_in_head(const struct syntax *s, const struct node *node, const char *text)
 {
     int end = node->body != NOWHERE ? node->body : node->value != NOWHERE ? node->value : node->end;

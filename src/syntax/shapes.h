@@ -41,6 +41,8 @@ int constraint_end(const struct syntax *s, int i);
 bool is_block(const struct syntax *s, int brace);
 /* Whether a function is a constructor or destructor. Without its class, only if it is defined outside it. */
 bool is_constructor(const struct syntax *s, const struct node *node, const struct node *parent);
+/* The end of what would be left of a definition as a mere declaration. */
+int head_end(const struct syntax *s, const struct node *node);
 /* The first such token of a node's own head, outside brackets, or NOWHERE. */
 int find_in_head(const struct syntax *s, const struct node *node, const char *text);
 /* Whether a token is the name that its node declares. */

@@ -4,3 +4,8 @@ struct A : B { A() : x(1) { f(); } };
 struct A : B { A(); };
 // after
 struct A;
+
+// before
+struct A final : B {};
+// after
+struct A;

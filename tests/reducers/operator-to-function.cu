@@ -1,0 +1,4 @@
+// before
+struct A { int operator()(int); };
+// after
+struct A { int call(int); };
