@@ -48,12 +48,11 @@ static const struct syntax *read_view(struct engine *engine, struct view view, b
     consult_clang(engine);
     GBytes *text = engine->state.text;
     struct syntax *s = engine->reading;
-    bool whole = view.from == engine->floor;
-    if (!s || !s->facts || !whole || !g_bytes_equal(s->text, text)) {
+    if (!s || !s->facts || s->tokens[0].offset != view.from || !g_bytes_equal(s->text, text)) {
         syntax_free(s);
         s = engine->reading = syntax_parse(text, view.from, view.earlier ? view.earlier : engine->context);
     }
-    if (with_facts && !s->facts && whole && clang_affordable(engine, g_bytes_get_size(text)))
+    if (with_facts && !s->facts && view.from == engine->clang_floor && clang_affordable(engine, g_bytes_get_size(text)))
         facts_learn(s, engine->clang);
     return s;
 }
@@ -129,6 +128,21 @@ static void exhaust_window(struct engine *engine, struct view view)
     exhaust(engine, view, STAGE_SIMPLIFY);
 }
 
+/* What a library only computes, a type or a value, can be spelled out. That may free all of it at once. */
+static void resolve_in_window(struct engine *engine, struct view view)
+{
+    for (bool progress = true; progress && !stop_requested();) {
+        struct proposals *proposals = proposals_new(read_view(engine, view, true), &(struct brief){ 0 });
+        for (const struct reducer *const *reducer = reducers; *reducer; reducer++)
+            if ((*reducer)->traits & NEEDS_FACTS)
+                proposals_ask(proposals, *reducer);
+        progress = pass_run(engine, proposals_list(proposals), 0);
+        proposals_free(proposals);
+        if (progress)
+            exhaust_window(engine, view);
+    }
+}
+
 /* Code after the point of a crash is never checked by nvcc. So for the user's own, Clang gets all that comes before
  * as a context, which it parses once. */
 static void with_guard(struct engine *engine, struct view view, void (*reduce)(struct engine *, struct view))
@@ -184,6 +198,14 @@ static void sweep_once(struct engine *engine, bool freeing)
             break;
         size_t tail = bytes_from(engine, from);
         prune(engine, &whole, tail, true);
+        if (first && !is_small(engine)) {
+            int64_t step = engine->state.step;
+            from = bytes_from(engine, tail);
+            with_guard(engine, (struct view){ from, whole, true }, resolve_in_window);
+            tail = bytes_from(engine, from);
+            if (engine->state.step != step)
+                prune(engine, &whole, tail, true);
+        }
         if (is_small(engine))
             break;
         from = window_start(whole, bytes_from(engine, tail), MAX(WINDOW * breadth(engine), (int)(tail / 16)));

@@ -24,6 +24,7 @@ struct quiz {
     struct syntax *s;
     GArray *questions; /* of struct fact, without text */
     GPtrArray *before; /* by token: a GString to insert, or NULL */
+    bool *spoiled;     /* by token: the question that starts there is left out */
 };
 
 static void release_fact(void *fact)
@@ -86,6 +87,8 @@ static bool is_computed_type(const struct syntax *s, struct range type)
 
 static void ask_type(struct quiz *quiz, struct range type)
 {
+    if (quiz->spoiled[type.first])
+        return;
     g_string_append_printf(before(quiz, type.first), "__cr_type<%u, ", add_question(quiz, FACT_TYPE, type));
     g_string_prepend(before(quiz, type.end), " > ");
 }
@@ -104,6 +107,8 @@ static int constant_end(const struct syntax *s, int i)
 static void ask_value(struct quiz *quiz, struct range value)
 {
     const struct token *tokens = quiz->s->tokens;
+    if (quiz->spoiled[value.first])
+        return;
     g_string_append_printf(before(quiz, value.first), "__cr_value<%u, decltype(+%.*s), (",
                            add_question(quiz, FACT_VALUE, value),
                            (int)(tokens[value.end].offset - tokens[value.first].offset),
@@ -139,12 +144,14 @@ static void ask_everything(struct quiz *quiz)
     }
 }
 
-static char *text_with_questions(const struct quiz *quiz)
+/* Notes in `starts` where each token begins, with what is inserted before it. */
+static char *text_with_questions(const struct quiz *quiz, size_t *starts)
 {
     const struct syntax *s = quiz->s;
     GString *text = g_string_new(machinery);
     for (int i = 0; i <= s->count; i++) {
         const GString *inserted = quiz->before->pdata[i];
+        starts[i] = clang_text_offset + text->len;
         g_string_append(text, inserted ? inserted->str : "");
         if (i < s->count)
             g_string_append_len(text, bytes_text(s->text) + s->tokens[i].offset,
@@ -159,26 +166,56 @@ static void free_insertion(void *text)
         g_string_free(text, TRUE);
 }
 
-static void learn_answers(struct syntax *s, struct clang *clang)
+/* A question is put by spelling, so it may stand where none can. Its error then takes with it the declaration, and
+ * all answers that need that. Returns whether there was such a one. */
+static bool note_spoiled(struct quiz *quiz, char **lines, const size_t *starts)
+{
+    bool any = false;
+    for (char **line = lines; *line; line++) {
+        if (!text_matches(*line, "\\Aerror \\d+ (?!use of undeclared|no \\w+ named|unknown type name)"))
+            continue;
+        size_t offset = g_ascii_strtoull(*line + strlen("error "), NULL, 10);
+        int innermost = NOWHERE;
+        for (guint i = 0; i < quiz->questions->len; i++) {
+            struct range range = g_array_index(quiz->questions, struct fact, i).range;
+            if (starts[range.first] <= offset && offset < starts[range.end])
+                innermost = MAX(innermost, range.first);
+        }
+        if (innermost != NOWHERE)
+            any = quiz->spoiled[innermost] = true;
+    }
+    return any;
+}
+
+static void take_answers(const struct quiz *quiz, char **lines)
+{
+    g_autofree int *answered = g_new0(int, quiz->questions->len + 1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *answer = text_capture(*line, "^answer '__cr_\\w+<(\\d+.*)>' is deprecated");
+        char *rest = NULL;
+        guint64 id = answer ? g_ascii_strtoull(answer, &rest, 10) : G_MAXUINT64;
+        if (id >= quiz->questions->len || answered[id]++ >= MOST_ANSWERS)
+            continue;
+        const struct fact *question = &g_array_index(quiz->questions, struct fact, id);
+        g_autofree char *plain = text_replace(rest + strspn(rest, ", "), "(?<=\\d)LL\\b", "");
+        add_fact(quiz->s, question->kind, question->range, plain);
+    }
+}
+
+/* Returns whether it is worth asking again. */
+static bool learn_answers(struct syntax *s, struct clang *clang, bool *spoiled)
 {
     g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(struct fact));
     g_autoptr(GPtrArray) insertions = g_ptr_array_new_with_free_func(free_insertion);
     g_ptr_array_set_size(insertions, s->count + 1);
-    struct quiz quiz = { s, questions, insertions };
+    struct quiz quiz = { s, questions, insertions, spoiled };
     ask_everything(&quiz);
-    g_autofree char *text = text_with_questions(&quiz);
+    g_autofree size_t *starts = g_new(size_t, s->count + 1);
+    g_autofree char *text = text_with_questions(&quiz, starts);
     g_auto(GStrv) lines = questions->len ? clang_ask(clang, text, false) : NULL;
-    g_autofree int *answered = g_new0(int, questions->len + 1);
-    for (char **line = lines; line && *line; line++) {
-        g_autofree char *answer = text_capture(*line, "^answer '__cr_\\w+<(\\d+.*)>' is deprecated");
-        char *rest = NULL;
-        guint64 id = answer ? g_ascii_strtoull(answer, &rest, 10) : G_MAXUINT64;
-        if (id >= questions->len || answered[id]++ >= MOST_ANSWERS)
-            continue;
-        const struct fact *question = &g_array_index(questions, struct fact, id);
-        g_autofree char *plain = text_replace(rest + strspn(rest, ", "), "(?<=\\d)LL\\b", "");
-        add_fact(s, question->kind, question->range, plain);
-    }
+    if (lines)
+        take_answers(&quiz, lines);
+    return lines && note_spoiled(&quiz, lines, starts);
 }
 
 static void learn_expressions(struct syntax *s, struct clang *clang)
@@ -202,6 +239,8 @@ void facts_learn(struct syntax *s, struct clang *clang)
 {
     s->facts = g_array_new(FALSE, FALSE, sizeof(struct fact));
     g_array_set_clear_func(s->facts, release_fact);
-    learn_answers(s, clang);
+    g_autofree bool *spoiled = g_new0(bool, s->count + 1);
+    if (learn_answers(s, clang, spoiled))
+        learn_answers(s, clang, spoiled);
     learn_expressions(s, clang);
 }
