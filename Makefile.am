@@ -28,9 +28,10 @@ libcureduce_a_SOURCES = \
 	src/oracle/replay.h src/oracle/signature.c src/oracle/signature.h src/oracle/snapshots.c \
 	src/oracle/snapshots.h src/oracle/toolchain.c src/oracle/toolchain.h \
 	src/store/listings.c src/store/sql.c src/store/sql.h src/store/store.c src/store/store.h \
-	src/engine/engine.c src/engine/engine.h src/engine/overlay.c src/engine/overlay.h src/engine/pass.c \
-	src/engine/pass.h src/engine/pins.c src/engine/pins.h src/engine/pool.h src/engine/prune.c \
-	src/engine/prune.h src/engine/schedule.c src/engine/trial.c src/engine/trial.h \
+	src/engine/engine.c src/engine/engine.h src/engine/guard.c src/engine/guard.h src/engine/overlay.c \
+	src/engine/overlay.h src/engine/pass.c src/engine/pass.h src/engine/pins.c src/engine/pins.h \
+	src/engine/pool.h src/engine/prune.c src/engine/prune.h src/engine/schedule.c src/engine/schedule.h \
+	src/engine/sweep.c src/engine/trial.c src/engine/trial.h \
 	src/report/folder.c src/report/markdown.c src/report/report.h src/report/script.c \
 	src/job/advise.c src/job/deliver.c src/job/flags.c src/job/identify.c src/job/intake.c src/job/job.c \
 	src/job/job.h src/job/kernel.c src/job/opinion.c src/job/origins.c src/job/parallel.c src/job/publish.c \
@@ -44,23 +45,23 @@ libcureduce_a_SOURCES = \
 	reducers/device_to_kernel.c reducers/drafts.c reducers/drop_and_repair.c reducers/drop_argument.c \
 	reducers/drop_base.c reducers/drop_body.c reducers/drop_constraint.c reducers/drop_cuda_keyword.c \
 	reducers/drop_declaration.c reducers/drop_initializer.c reducers/drop_list_item.c reducers/drop_operand.c \
-	reducers/drop_parameter.c reducers/drop_parameter_name.c reducers/drop_pragma.c reducers/drop_qualifier.c \
-	reducers/drop_specifier.c reducers/drop_statement.c reducers/drop_template_parameter.c \
-	reducers/drop_tokens.c reducers/drop_unused.c reducers/drop_with_users.c reducers/expression_to_literal.c \
-	reducers/expression_to_parameter.c reducers/fold_into_base.c reducers/fold_specialization.c \
-	reducers/hide_name.c reducers/hoist_expression.c reducers/hoist_the_expression_into_a_variable.c \
-	reducers/inline_alias.c reducers/inline_argument.c reducers/inline_call.c reducers/inline_variable.c \
-	reducers/launch_to_instantiation.c reducers/lift_member.c reducers/liveness.c reducers/liveness.h \
-	reducers/local_to_parameter.c reducers/loop_to_variable.c reducers/merge_base.c reducers/merge_declaration.c \
-	reducers/merge_names.c reducers/name_the_parameter.c reducers/name_the_struct.c reducers/neutral_name.c \
-	reducers/operator_to_function.c reducers/plain_print.c reducers/point_at_device_function.c \
-	reducers/proposals.c reducers/reducer.h reducers/references.c reducers/resolve_type.c \
-	reducers/resolve_value.c reducers/return_void.c reducers/rewrite.h reducers/shorten_pack.c \
-	reducers/shorten_syntax.c reducers/shrink_asm.c reducers/shrink_string.c reducers/simplest_declaration.c \
-	reducers/spell_out_the_auto_parameters.c reducers/statement_to_part.c reducers/substitution.c \
-	reducers/table.c reducers/type_to_argument.c reducers/type_to_innermost.c reducers/type_to_int.c \
-	reducers/type_to_struct.c reducers/unwrap_class.c reducers/unwrap_namespace.c reducers/unwrap_statement.c \
-	reducers/use_directly.c
+	reducers/drop_overload.c reducers/drop_parameter.c reducers/drop_parameter_name.c reducers/drop_pragma.c \
+	reducers/drop_qualifier.c reducers/drop_specifier.c reducers/drop_statement.c \
+	reducers/drop_template_parameter.c reducers/drop_tokens.c reducers/drop_unused.c reducers/drop_with_users.c \
+	reducers/expression_to_literal.c reducers/expression_to_parameter.c reducers/fold_into_base.c \
+	reducers/fold_specialization.c reducers/hide_name.c reducers/hoist_expression.c \
+	reducers/hoist_the_expression_into_a_variable.c reducers/inline_alias.c reducers/inline_argument.c \
+	reducers/inline_call.c reducers/inline_variable.c reducers/launch_to_instantiation.c reducers/lift_member.c \
+	reducers/liveness.c reducers/liveness.h reducers/local_to_parameter.c reducers/loop_to_variable.c \
+	reducers/merge_base.c reducers/merge_declaration.c reducers/merge_names.c reducers/name_the_parameter.c \
+	reducers/name_the_struct.c reducers/neutral_name.c reducers/operator_to_function.c reducers/plain_print.c \
+	reducers/point_at_device_function.c reducers/proposals.c reducers/reducer.h reducers/references.c \
+	reducers/resolve_type.c reducers/resolve_value.c reducers/return_void.c reducers/rewrite.h \
+	reducers/shorten_pack.c reducers/shorten_syntax.c reducers/shrink_asm.c reducers/shrink_string.c \
+	reducers/simplest_declaration.c reducers/spell_out_the_auto_parameters.c reducers/statement_to_part.c \
+	reducers/substitution.c reducers/table.c reducers/type_to_argument.c reducers/type_to_innermost.c \
+	reducers/type_to_int.c reducers/type_to_struct.c reducers/unwrap_class.c reducers/unwrap_namespace.c \
+	reducers/unwrap_statement.c reducers/use_directly.c
 
 CLI_SOURCES = \
 	src/cli/arguments.c src/cli/cli.h src/cli/history.c src/cli/main.c src/cli/options.h src/cli/output.c \

@@ -55,6 +55,7 @@
     X(use_directly) \
     X(allocation_to_variable) \
     X(drop_argument) \
+    X(drop_overload) \
     X(drop_tokens) \
     X(expression_to_parameter) \
     X(inline_argument) \

@@ -17,14 +17,14 @@ static void propose_instantiations(const struct syntax *s, struct proposals *p, 
     }
 }
 
-static void propose_statements(const struct syntax *s, struct proposals *p, const struct node *caller)
+static void propose_statements(const struct syntax *s, struct proposals *p, const struct node *caller, int body)
 {
-    offer_put(p, caller->first, caller->end, spell_range(p, inside(s, caller->body)));
+    offer_put(p, caller->first, caller->end, spell_range(p, inside(s, body)));
     each_child(child, s, caller) {
         if (child->kind != NODE_STATEMENT || child->body != NOWHERE || child->parameters != NOWHERE ||
-            child->first < caller->body)
+            child->first < body)
             continue;
-        const char *before = spell(p, caller->body + 1, child->first), *name = fresh_name(s, p, "use");
+        const char *before = spell(p, body + 1, child->first), *name = fresh_name(s, p, "use");
         const char *value = spell(p, child->first + is(s, child->first, "return"), child->end - 1);
         offer_put(p, caller->first, caller->end, format(p, "%s auto %s = %s;", before, name, value));
         offer_put(p, caller->first, caller->end, format(p, "%s decltype(%s) *%s;", before, value, name));
@@ -88,7 +88,9 @@ static void propose(const struct syntax *s, struct proposals *p)
         if (node->kind == NODE_FUNCTION || node->kind == NODE_VARIABLE)
             propose_instantiations(s, p, node);
         if (node->kind == NODE_FUNCTION && node->body != NOWHERE)
-            propose_statements(s, p, node);
+            propose_statements(s, p, node, node->body);
+        else if (node->kind == NODE_VARIABLE && is(s, node->value + 1, "[") && closes(s, node->end - 2))
+            propose_statements(s, p, node, mate(s, node->end - 2)); /* a lambda's */
     }
 }
 

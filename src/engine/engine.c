@@ -1,8 +1,9 @@
-/* The engine's life and its state. schedule.c has the long calls. */
+/* The engine's life and its state. sweep.c and schedule.c have the long calls. */
 #include "engine/trial.h"
 
 #include "base/files.h"
 #include "base/stop.h"
+#include "engine/guard.h"
 
 static struct size size_of(GBytes *text)
 {
@@ -30,6 +31,7 @@ void engine_free(struct engine *engine)
         return;
     trials_close(engine);
     oracle_free(engine->oracle);
+    guard_release(engine);
     clang_free(engine->clang);
     syntax_free(engine->context);
     syntax_free(engine->reading);
@@ -68,6 +70,7 @@ bool engine_has_oracle(const struct engine *engine)
 
 void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor)
 {
+    guard_release(engine);
     clang_free(engine->clang);
     engine->clang = clang;
     engine->floor = engine->clang_floor = floor;

@@ -170,5 +170,6 @@ void prune_safely(struct engine *engine, struct syntax **whole, size_t tail)
     if (!guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL) &&
         guess(engine, *whole, tail, BY_SPELLING, NULL, NULL))
         prune(engine, whole, tail, false);
+    refresh(engine, whole);
     g_hash_table_remove_all(engine->pins); /* most of what needed them is about to go */
 }

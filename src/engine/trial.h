@@ -23,6 +23,8 @@ struct engine {
     struct state state;
     struct oracle *oracle;
     struct clang *clang;
+    struct clang *spare_clang; /* see guard.h */
+    char *spare_context;
     size_t floor, clang_floor; /* where the text begins that reducers see, and that Clang does */
     int64_t floor_tokens;
     struct syntax *context; /* a reading of what is before the floor, or NULL */

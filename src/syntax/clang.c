@@ -50,6 +50,7 @@ struct helper {
     struct process process;
     int channel;
     char *folder;
+    bool warming; /* the answer to clang_warm() is still to be read */
 };
 
 struct clang {
@@ -161,26 +162,49 @@ static bool is_complete(const char *output, void *unused)
     return g_str_has_suffix(output, "\nend\n");
 }
 
+static bool send_request(const struct clang *clang, struct helper *helper, const char *unit, bool expressions)
+{
+    file_write(helper->folder, "unit.cu", unit, strlen(unit));
+    if (!helper->process.id)
+        start_helper(clang, helper);
+    return descriptor_write(helper->channel, expressions ? "e" : "d", 1);
+}
+
+/* NULL if there is none, and then the helper is ended. */
+static char **read_answer(const struct clang *clang, struct helper *helper, size_t unit_size)
+{
+    g_autoptr(GString) answer = g_string_new(NULL);
+    struct patience patience = { .seconds = clang->seconds + (double)unit_size / 2e5, .seen_enough = is_complete };
+    if (process_read(helper->process.output, answer, &patience) == SEEN_ENOUGH &&
+        !g_str_has_suffix(answer->str, "\nfailed\nend\n"))
+        return g_strsplit(answer->str, "\n", -1);
+    end_helper(helper);
+    return NULL;
+}
+
+void clang_warm(struct clang *clang, int helpers)
+{
+    for (int i = 0, count = g_async_queue_length(clang->idle); i < count; i++) {
+        struct helper *helper = g_async_queue_pop(clang->idle);
+        helper->warming = i < helpers && send_request(clang, helper, CONTEXT_LINE, false);
+        g_async_queue_push(clang->idle, helper);
+    }
+}
+
 char **clang_ask(struct clang *clang, const char *text, bool expressions)
 {
     struct helper *helper = g_async_queue_pop(clang->idle);
+    if (helper->warming)
+        g_strfreev(read_answer(clang, helper, 0));
+    helper->warming = false;
     g_autofree char *unit = g_strconcat(CONTEXT_LINE, text, NULL);
     for (char *line = unit + clang_text_offset; (line = strstr(line, "\n#include")); line++)
         line[1] = line[2] = '/'; /* the context has brought in what they name */
     translate_integer_packs(unit);
-    file_write(helper->folder, "unit.cu", unit, strlen(unit));
-    if (!helper->process.id)
-        start_helper(clang, helper);
-    g_autoptr(GString) answer = g_string_new(NULL);
-    struct patience patience = { .seconds = clang->seconds + (double)strlen(unit) / 2e5,
-                                 .seen_enough = is_complete };
-    bool answered = descriptor_write(helper->channel, expressions ? "e" : "d", 1) &&
-                    process_read(helper->process.output, answer, &patience) == SEEN_ENOUGH &&
-                    !g_str_has_suffix(answer->str, "\nfailed\nend\n");
-    if (!answered)
-        end_helper(helper);
+    send_request(clang, helper, unit, expressions); /* a helper that is gone gives no answer */
+    char **answer = read_answer(clang, helper, strlen(unit));
     g_async_queue_push_front(clang->idle, helper);
-    return answered ? g_strsplit(answer->str, "\n", -1) : NULL;
+    return answer;
 }
 
 static void judge(struct clang *clang, const char *text, size_t own_code, struct opinion *opinion)

@@ -2,3 +2,8 @@
 template <class T> struct A { void f() {} }; template <class T> void g(T) { A<T>().f(); } void h() { g(1.f); }
 // after
 template <class T> struct A { void f() {} }; template struct A<float>;
+
+// before
+void f(); auto g = [] { f(); };
+// after
+int f(); int use = f();

@@ -1,0 +1,18 @@
+/* Inside the engine: passes over a part of the text, which sweep.c chooses. */
+#pragma once
+
+#include "engine/trial.h"
+
+/* The part of the text that reducers see. */
+struct view {
+    size_t from;
+    const struct syntax *earlier;
+    bool freeing; /* see struct brief */
+};
+
+/* One pass with the reducers of all stages up to `last`. The earlier ones clear away what the later ones free. */
+bool run_stages(struct engine *engine, struct view view, enum stage last, unsigned options);
+/* One pass with the reducers that need libclang's facts. */
+bool run_resolvers(struct engine *engine, struct view view);
+/* Such passes, stage after stage, until they make no progress. All three return whether there was any. */
+bool exhaust(struct engine *engine, struct view view, enum stage last);
