@@ -51,10 +51,11 @@ libcureduce_a_SOURCES = \
 	reducers/expression_to_literal.c reducers/expression_to_parameter.c reducers/fold_into_base.c \
 	reducers/fold_specialization.c reducers/hide_name.c reducers/hoist_expression.c \
 	reducers/hoist_the_expression_into_a_variable.c reducers/inline_alias.c reducers/inline_argument.c \
-	reducers/inline_call.c reducers/inline_variable.c reducers/launch_to_instantiation.c reducers/lift_member.c \
-	reducers/liveness.c reducers/liveness.h reducers/local_to_parameter.c reducers/loop_to_variable.c \
-	reducers/merge_base.c reducers/merge_declaration.c reducers/merge_names.c reducers/name_the_parameter.c \
-	reducers/name_the_struct.c reducers/neutral_name.c reducers/operator_to_function.c reducers/plain_print.c \
+	reducers/inline_call.c reducers/inline_variable.c reducers/lambda_to_kernel.c \
+	reducers/launch_to_instantiation.c reducers/lift_member.c reducers/liveness.c reducers/liveness.h \
+	reducers/local_to_parameter.c reducers/loop_to_variable.c reducers/merge_base.c reducers/merge_declaration.c \
+	reducers/merge_names.c reducers/merge_namespaces.c reducers/name_the_parameter.c reducers/name_the_struct.c \
+	reducers/neutral_name.c reducers/operator_to_function.c reducers/plain_print.c \
 	reducers/point_at_device_function.c reducers/proposals.c reducers/reducer.h reducers/references.c \
 	reducers/resolve_type.c reducers/resolve_value.c reducers/return_void.c reducers/rewrite.h \
 	reducers/shorten_pack.c reducers/shorten_syntax.c reducers/shrink_asm.c reducers/shrink_string.c \

@@ -15,6 +15,8 @@ static const char *instance_of(const struct syntax *s, struct proposals *p, cons
         arguments = written_arguments(s, p, node);
     else if (!arguments && range_is_empty(inside(s, node->header)))
         arguments = spell_range(p, inside(s, node->arguments));
+    if (!arguments && node->arguments == NOWHERE && s->facts)
+        arguments = deduced_arguments(s, p, node);
     if (!arguments || node->scope >= IN_BLOCK)
         return NULL;
     const char *own = *arguments ? format(p, "%s<%s>", name, arguments) : name;
@@ -40,4 +42,4 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer point_at_device_function = { "point-at-device-function", STAGE_DELETE, 0, propose };
+const struct reducer point_at_device_function = { "point-at-device-function", STAGE_DELETE, NEEDS_FACTS, propose };

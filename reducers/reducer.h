@@ -24,7 +24,7 @@ enum stage {
 enum reducer_trait {
     IN_RUNS = 1 << 0,     /* neighbours often succeed together */
     ALL_AT_ONCE = 1 << 1, /* nearly all do */
-    NEEDS_FACTS = 1 << 2, /* from libclang: see syntax/facts.h */
+    NEEDS_FACTS = 1 << 2, /* from libclang (syntax/facts.h), to do all that it can */
     MAY_GROW = 1 << 3,    /* its candidates that add text are worth an excursion */
     ANY_LANGUAGE = 1 << 4,
 };

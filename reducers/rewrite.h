@@ -34,6 +34,8 @@ const char *substitute(const struct syntax *s, struct proposals *p, struct range
 /* The arguments that some use spells out for a template, followed back through the templates around that use; or
  * NULL. */
 const char *written_arguments(const struct syntax *s, struct proposals *p, const struct node *node);
+/* Those that Clang saw it get, and int or 1 where it saw none. */
+const char *deduced_arguments(const struct syntax *s, struct proposals *p, const struct node *node);
 /* Drafts the same replacements in place. */
 void put_bindings(const struct syntax *s, struct proposals *p, struct range range, const GArray *bindings);
 

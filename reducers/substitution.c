@@ -1,6 +1,8 @@
 /* Replaces parameters by arguments, and uses by what they stand for. */
 #include "reducers/rewrite.h"
 
+#include "syntax/facts.h"
+
 enum { MOST_SINGLE_USES = 12 };
 
 GArray *bindings_new(void)
@@ -154,6 +156,20 @@ const char *written_arguments(const struct syntax *s, struct proposals *p, const
     g_autoptr(GArray) outer = bindings_new();
     int given = find_written(s, p, node, outer, 0);
     return given == NOWHERE ? NULL : substitute(s, p, inside(s, given), outer);
+}
+
+const char *deduced_arguments(const struct syntax *s, struct proposals *p, const struct node *node)
+{
+    g_autoptr(GArray) items = list_items(s, inside(s, node->header));
+    const char *arguments = "";
+    for (guint k = 0; k < items->len; k++) {
+        const char *value = parameter_of(s, item_at(items, k)).is_type ? "int" : "1";
+        each_fact(fact, s)
+            if (fact->kind == FACT_ARGUMENT && fact->range.first == item_at(items, k).first)
+                value = fact->text;
+        arguments = format(p, "%s%s%s", arguments, k && *value ? "," : "", value);
+    }
+    return arguments;
 }
 
 static void put_expansion(const struct syntax *s, struct proposals *p, const struct node *node, struct range value,

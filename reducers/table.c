@@ -10,6 +10,7 @@
     X(drop_declaration) \
     X(drop_pragma) \
     X(drop_statement) \
+    X(lambda_to_kernel) \
     X(point_at_device_function) \
     X(unwrap_statement) \
     X(drop_constraint) \
@@ -45,6 +46,7 @@
     X(loop_to_variable) \
     X(merge_base) \
     X(merge_declaration) \
+    X(merge_namespaces) \
     X(operator_to_function) \
     X(resolve_type) \
     X(resolve_value) \

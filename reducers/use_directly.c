@@ -2,8 +2,6 @@
  *     void g() { A<int> a; a.f(); }  ->  template struct A<int>; */
 #include "reducers/rewrite.h"
 
-#include "syntax/facts.h"
-
 static void propose_instantiations(const struct syntax *s, struct proposals *p, const struct node *caller)
 {
     for (int i = caller->start; i < caller->end; i++) {
@@ -44,16 +42,7 @@ static void propose_statements(const struct syntax *s, struct proposals *p, cons
 /* Instantiates a template with the arguments that it gets, and deletes all that follows it. */
 static void propose_shortcut(const struct syntax *s, struct proposals *p, const struct node *node)
 {
-    g_autoptr(GArray) items = list_items(s, inside(s, node->header));
-    const char *arguments = "";
-    for (guint k = 0; k < items->len; k++) {
-        const char *value = parameter_of(s, item_at(items, k)).is_type ? "int" : "1";
-        each_fact(fact, s)
-            if (fact->kind == FACT_ARGUMENT && fact->range.first == item_at(items, k).first)
-                value = fact->text;
-        arguments = format(p, "%s%s%s", arguments, k && *value ? "," : "", value);
-    }
-    const char *instance = format(p, "%s<%s>", word_at(s, node->name)->text, arguments);
+    const char *instance = format(p, "%s<%s>", word_at(s, node->name)->text, deduced_arguments(s, p, node));
     put_as_last(s, p, node,
                 node->kind == NODE_CLASS ? format(p, "template struct %s;", instance)
                                          : format(p, "auto %s = %s;", fresh_name(s, p, "use"), instance));

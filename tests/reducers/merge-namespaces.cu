@@ -1,0 +1,4 @@
+// before
+namespace n { int a; } namespace n { int b; }
+// after
+namespace n { int a; int b; }
