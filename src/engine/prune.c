@@ -101,9 +101,9 @@ static bool breaks_validity(struct engine *engine, const struct trial *trial)
     return breaks;
 }
 
-/* Returns whether a guess at this caution held, and was accepted. */
-static bool guess(struct engine *engine, const struct syntax *whole, size_t tail, enum caution caution,
-                  GHashTable *evidence, int *searches)
+/* Returns the verdict on the last guess at this caution. If that is VERDICT_SAME, it was accepted. */
+static enum verdict guess(struct engine *engine, const struct syntax *whole, size_t tail, enum caution caution,
+                          GHashTable *evidence, int *searches)
 {
     int roots = token_at_offset(whole, g_bytes_get_size(whole->text) - tail);
     struct brief brief = {
@@ -112,26 +112,26 @@ static bool guess(struct engine *engine, const struct syntax *whole, size_t tail
     struct attempt attempt = { engine, whole, brief, most_repairs[caution], searches, 0, SIZE_MAX };
     struct proposals *proposals = proposals_new(whole, &brief);
     const GPtrArray *candidates = proposals_list(proposals);
-    bool held = false, again = true;
-    while (again && !held && !stop_requested()) {
+    enum verdict verdict = VERDICT_CANCELLED;
+    for (bool again = true; again && !stop_requested();) {
         proposals_gather(proposals, STAGE_PRUNE, STAGE_PRUNE);
-        held = candidates->len == 0;
-        if (held)
+        if (candidates->len == 0) {
+            verdict = VERDICT_SAME;
             break;
+        }
         const GArray *edits = ((struct candidate *)candidates->pdata[candidates->len - 1])->edits;
         trial_start(engine, reducer, joined_from(edits, 0), NULL, TRIAL_EXPLAINED | TRIAL_UNGUARDED);
         struct trial *trial = trial_wait(engine);
-        held = trial->verdict == VERDICT_SAME;
-        if (held && evidence && breaks_validity(engine, trial))
-            again = held = false;
-        else if (held)
+        verdict = trial->verdict;
+        again = verdict != VERDICT_SAME && learn(&attempt, trial, edits);
+        if (verdict == VERDICT_SAME && evidence && breaks_validity(engine, trial))
+            verdict = VERDICT_INVALID;
+        if (verdict == VERDICT_SAME)
             trial_accept(engine, trial);
-        else
-            again = learn(&attempt, trial, edits);
         trial_free(trial);
     }
     proposals_free(proposals);
-    return held;
+    return verdict;
 }
 
 static void refresh(const struct engine *engine, struct syntax **whole)
@@ -142,24 +142,29 @@ static void refresh(const struct engine *engine, struct syntax **whole)
     *whole = state_read(engine);
 }
 
+/* NULL if there is none to be had. */
+static GHashTable *gather_evidence(const struct engine *engine)
+{
+    struct oracle *oracle = engine->oracle;
+    GBytes *text = engine->state.text;
+    bool wanted = oracle->trace && !engine->guard_always;
+    return wanted ? oracle->trace(oracle, text, 2 * probe_limit(engine, g_bytes_get_size(text))) : NULL;
+}
+
 void prune(struct engine *engine, struct syntax **whole, size_t tail, bool search)
 {
     refresh(engine, whole);
-    struct oracle *oracle = engine->oracle;
-    g_autoptr(GHashTable) evidence =
-        oracle->trace && !engine->guard_always
-            ? oracle->trace(oracle, (*whole)->text, 2 * probe_limit(engine, g_bytes_get_size((*whole)->text)))
-            : NULL;
+    g_autoptr(GHashTable) evidence = gather_evidence(engine);
     enum caution first = evidence ? LEAN : ALL_DECLARATIONS;
-    int searches = MOST_SEARCHES;
+    enum verdict verdict = guess(engine, *whole, tail, first, evidence, NULL);
+    if (verdict == VERDICT_INVALID)
+        verdict = guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL);
     /* Missing bodies would be found one at a time, so the guess that has them all comes before any search. */
-    int invalid = engine->invalid_guesses;
-    bool held = guess(engine, *whole, tail, first, evidence, NULL);
-    if (engine->invalid_guesses > invalid)
-        held = guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL);
-    held = held || guess(engine, *whole, tail, first + 1, evidence, NULL) ||
-           (search && guess(engine, *whole, tail, first + 1, evidence, &searches));
-    if (!held && evidence && search)
+    if (verdict != VERDICT_SAME)
+        verdict = guess(engine, *whole, tail, first + 1, evidence, NULL);
+    if (verdict != VERDICT_SAME && search)
+        verdict = guess(engine, *whole, tail, first + 1, evidence, &(int){ MOST_SEARCHES });
+    if (verdict != VERDICT_SAME && search && evidence)
         guess(engine, *whole, tail, BY_SPELLING, NULL, &(int){ MOST_SEARCHES });
     refresh(engine, whole);
 }
@@ -167,8 +172,12 @@ void prune(struct engine *engine, struct syntax **whole, size_t tail, bool searc
 void prune_safely(struct engine *engine, struct syntax **whole, size_t tail)
 {
     refresh(engine, whole);
-    if (!guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL) &&
-        guess(engine, *whole, tail, BY_SPELLING, NULL, NULL))
+    enum verdict verdict = guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL);
+    /* If that compiles, the way to the failure leads through a library's bodies. */
+    g_autoptr(GHashTable) evidence = verdict == VERDICT_PASSES ? gather_evidence(engine) : NULL;
+    if (evidence)
+        verdict = guess(engine, *whole, tail, USED_BODIES, evidence, NULL);
+    if (verdict != VERDICT_SAME && guess(engine, *whole, tail, BY_SPELLING, NULL, NULL) == VERDICT_SAME)
         prune(engine, whole, tail, false);
     refresh(engine, whole);
     g_hash_table_remove_all(engine->pins); /* most of what needed them is about to go */

@@ -221,7 +221,9 @@ static void note_roles(struct syntax *s, const struct node *node)
     if (!is_name(s, node->name) || is_constructor(s, node, NULL))
         return;
     struct name_info *name = name_info(s, node->name);
-    name->roles |= roles[node->kind];
+    bool object_of_unnamed_class =
+        node->body != NOWHERE && node->name > node->body && !is(s, node->start, "typedef");
+    name->roles |= object_of_unnamed_class ? ROLE_VARIABLE : roles[node->kind];
     if (node->kind == NODE_USING && is(s, node->start + 1, "typename"))
         name->roles |= ROLE_ALIAS;
     if (is(s, node->start, "namespace"))
