@@ -18,12 +18,17 @@ MOST_TOKENS = {
     "cases/sparse_cg": 110,
 }
 MORE = {
+    "more/config_loader": 45,
     "more/frontier_search": 45,
+    "more/hash_join": 25,
     "more/heat_stencil": 40,
+    "more/layer_norm": 12,
     "more/option_pricing": 15,
     "more/orbit_fit": 60,
     "more/order_book": 30,
     "more/quantum_gates": 25,
+    "more/segment_tree": 40,
+    "more/weight_quantizer": 12,
 }
 
 
