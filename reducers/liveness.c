@@ -28,7 +28,7 @@ struct mention {
     bool as_member;    /* after . -> or Class:: */
     bool inherited;    /* unqualified in a class that does not declare it */
     bool in_roots;
-    bool must_exist; /* even if it is never called: a using names it, or a < follows it */
+    bool must_exist;   /* even if it is never called: a using names it, or a < follows it */
     bool forced;       /* its overloads all stay */
     bool nested_class; /* a live one has this name */
 };
@@ -62,7 +62,8 @@ static void *identity_of(const struct syntax *s, const struct node *node, bool b
     enum { WORDS = 40 };
     const struct node *parent = node_parent(s, node);
     uintptr_t hash = word_at(s, node->name)->id + 31 * (uintptr_t)(parent ? word_at(s, parent->name)->id : 0);
-    for (int i = node->start; i < MIN(node->body == NOWHERE ? node->end : head_end(s, node), node->start + WORDS); i++)
+    for (int i = node->start; i < MIN(node->body == NOWHERE ? node->end : head_end(s, node), node->start + WORDS);
+         i++)
         hash = hash * 1000003 + word_at(s, i)->id;
     return (void *)(2 * hash + body);
 }
@@ -294,7 +295,8 @@ static bool classes_are_named(const struct closure *c, struct range range, famil
         bool qualifies =
             is(s, use_range(s, i).end, "::") && i + 1 < range.end && use_range(s, i).end + 1 < range.end;
         families where = is_qualified(s, i) ? families_behind(c, i, family) : family | GLOBAL_FAMILY;
-        if (!(mention->outside & where) && !mention->as_member && !mention->nested_class && !maybe_other && !qualifies)
+        if (!(mention->outside & where) && !mention->as_member && !mention->nested_class && !maybe_other &&
+            !qualifies)
             return false;
     }
     return true;
@@ -330,10 +332,10 @@ static bool can_be_chosen(const struct closure *c, const struct node *node)
     if (is_template(s, node) && c->brief->caution <= USED_BODIES && class_of_definition(s, node) == NOWHERE) {
         /* Its name must be declared somewhere, even if it is never called. */
         const struct mention *mention = mention_of(c, node->name);
-        bool stands_in = is_name(s, node->name) &&
-                         (class ? c->stalled && (c->wanted[node - s->nodes] || mention->must_exist) &&
-                                      !has_live_overload(c, class, node)
-                                : c->stalled && !(mention->declared & family));
+        bool stands_in =
+            is_name(s, node->name) && (class ? c->stalled && (c->wanted[node - s->nodes] || mention->must_exist) &&
+                                                   !has_live_overload(c, class, node)
+                                             : c->stalled && !(mention->declared & family));
         /* A call that the crash interrupted is not in the listing. */
         bool interrupted = is_name(s, node->name)
                                ? mention->in_roots && !any_has_evidence(s, c->brief, node, WAS_DEDUCED)
@@ -505,7 +507,9 @@ static void enliven(struct closure *c, const struct node *node)
     if (node->scope == IN_CLASS)
         g_hash_table_add(c->members, member_key(c->s, node_parent(c->s, node)->name, node));
     bool hollow = c->hollow[node - c->s->nodes] = loses_body(c->s, c->brief, node);
-    int end = hollow ? head_end(c->s, node) : node->kind == NODE_CLASS && node->body != NOWHERE ? node->body : node->end;
+    int end = hollow                                              ? head_end(c->s, node)
+              : node->kind == NODE_CLASS && node->body != NOWHERE ? node->body
+                                                                  : node->end;
     mention_range(c, (struct range){ node->first, end }, node, family_of(c, node));
 }
 
