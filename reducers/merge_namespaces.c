@@ -1,5 +1,5 @@
-/* Join two blocks of one namespace:  namespace n { int a; } namespace n { int b; }  ->  namespace n { int a; int b;
- * } */
+/* Join two blocks of one namespace:
+ *     namespace n { int a; } namespace n { int b; }  ->  namespace n { int a; int b; } */
 #include "reducers/reducer.h"
 
 static void propose(const struct syntax *s, struct proposals *p)
