@@ -1,8 +1,8 @@
 /* Give hidden names short ones by kind:  struct hidden_1 { int hidden_2; };  ->  struct A { int a; }; */
 #include "reducers/rewrite.h"
 
-/* None of these is a macro or a global name of nvcc's prelude, as I, y0 and j1 are. The last letter takes numbers.
- */
+/* None of these is a macro or a global name of nvcc's prelude, as I, y0 and j1 are.
+ * The last letter takes numbers. */
 static const struct {
     unsigned roles;
     const char *letters;

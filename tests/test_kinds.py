@@ -102,7 +102,7 @@ class Kinds(Test):
         summary = self.reduce("--run", f"./app <{data} 2>/dev/null", "--good", good, "--", bad)
         self.assertIn(f"./file1.txt in place of {data}", summary["said"])
         self.assertIn("./repro <./file1.txt 2>/dev/null", self.read("main.repro/repro.sh"))
-        self.assertIn("./file1.txt`.", self.read("main.repro/report.md"))
+        self.assertIn("has not copied there: ./file1.txt.", self.read("main.repro/report.md"))
         self.assertNotRegex("".join(path.read_text() for path in self.folder.glob("main.repro/*")), "secret|input.txt")
         shutil.copy(data, self.folder / "main.repro/file1.txt")
         self.assertLess(sum(map(tokens, self.sources("main.repro").values())), 120)
