@@ -48,7 +48,7 @@ void offer_put_everywhere(const struct syntax *s, struct proposals *p, struct ra
     enum { MOST_TOKENS = 3000 };
     int length = range.end - range.first, count = 0;
     for (int i = 0; s->count <= MOST_TOKENS && length > 1 && i < s->count; i++) {
-        if (!same_run(s, range, i))
+        if (!same_run(s, range, i) || is(s, i + length, "::") != is(s, range.end, "::"))
             continue;
         if (i < range.first)
             return;

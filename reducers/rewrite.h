@@ -43,7 +43,8 @@ void put_bindings(const struct syntax *s, struct proposals *p, struct range rang
 void cut_item(const struct syntax *s, struct proposals *p, int opener, guint index, bool with_brackets);
 /* Drafts the removal of a statement, which leaves `;` where one is required. */
 void cut_node(struct proposals *p, const struct node *node);
-/* Offers a replacement of every run of tokens that is spelled like `range`, if it is the first of several. */
+/* Offers a replacement of every run of tokens that is spelled like `range`, if it is the first of several.
+ * A<T> and the start of A<T>::B count as different. */
 void offer_put_everywhere(const struct syntax *s, struct proposals *p, struct range range, const char *source);
 /* Marks, by node, the declarations at namespace scope from the token `from` on that `source` names, directly or
  * not. */
