@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+import time
 from dataclasses import asdict
 from pathlib import Path
 
@@ -65,14 +66,17 @@ def run_cvise(case: Case, cvise: str, jobs: int, limit: float) -> Run:
 
         def sample(now: float) -> None:
             """Tokens are counted afterwards, so as not to take C-Vise's cores."""
-            if now - samples[-1][0] >= max(1, now / 50) and (text := unit.read_bytes()):
+            if now - samples[-1][0] < max(1, now / 50) and now <= limit:
+                return
+            start, text = time.time(), unit.read_bytes()
+            if unit.stat().st_mtime < start - 0.1:  # or C-Vise may have written only a part of it
                 samples.append((now, samples[-1][1] if text == samples[-1][1] else text))
 
         command = ["env", f"TMPDIR={work}", cvise, "--tidy", "--skip-key-off", "-n", str(jobs), "test.sh", "unit.cpp"]
         run = measure(command, work, limit, sample)
-        samples.append((run.wall, unit.read_bytes()))
-        counts = {text: count_tokens(text.decode(errors="replace")) for text in {text for _, text in samples if text}}
-        run.curve = [(at, counts[text]) for at, text in samples if text]
+        samples.append((run.wall, unit.read_bytes() if run.finished else samples[-1][1]))
+        counts = {text: count_tokens(text.decode(errors="replace")) for text in {text for _, text in samples}}
+        run.curve = [(at, counts[text]) for at, text in samples]
         run.probes = (work / "probes").stat().st_size
         return run
 
