@@ -10,14 +10,15 @@ from harness import CORPUS, ROOT, SLOW, Test, add_tests, release, tokens, toolki
 MOST_TOKENS = {
     "cases/audio_resampler": 10,
     "cases/flocking": 46,
-    "cases/latency_histogram": 25,
     "cases/lattice_boltzmann": 25,
     "cases/molecular_dynamics": 13,
     "cases/packet_router": 30,
+}
+# Only in the slow tier.
+MORE = {
+    "cases/latency_histogram": 25,
     "cases/ray_tracer": 45,
     "cases/sparse_cg": 110,
-}
-MORE = {
     "more/config_loader": 45,
     "more/frontier_search": 45,
     "more/hash_join": 25,
