@@ -22,6 +22,12 @@ static const char *without_ptx_names(struct proposals *p, const char *code, int 
     }
 }
 
+/* Its prefix stays, and so its type. */
+static const char *emptied(struct proposals *p, const char *string)
+{
+    return format(p, "%.*s\"\"", (int)strcspn(string, "R\""), string);
+}
+
 static void propose(const struct syntax *s, struct proposals *p)
 {
     int asm_end = 0, ptx_names = 0;
@@ -34,7 +40,7 @@ static void propose(const struct syntax *s, struct proposals *p)
         if (!is_kind(s, i, WORD_STRING) || is_public(p, i) || is(s, i - 1, "extern") || strcmp(text, "\"\"") == 0)
             continue;
         if (i >= asm_end) {
-            offer_put(p, i, i + 1, "\"\"");
+            offer_put(p, i, i + 1, emptied(p, text));
         } else if (is(s, i - 1, "(")) {
             int end = i + 1;
             while (is_kind(s, end, WORD_STRING))

@@ -105,3 +105,11 @@ void put_as_last(const struct syntax *s, struct proposals *p, const struct node 
     }
     put(p, end, end, source);
 }
+
+const char *fresh_name(const struct syntax *s, struct proposals *p, const char *stem)
+{
+    const char *name = stem;
+    for (int number = 2; text_uses(s, name); number++)
+        name = format(p, "%s%d", stem, number);
+    return name;
+}

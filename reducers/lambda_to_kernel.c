@@ -5,8 +5,10 @@
 
 #include "syntax/facts.h"
 
+enum { FEW_TOKENS = 1000 };
+
 struct lambda {
-    const struct node *function; /* around it */
+    const struct node *function; /* around it; or the variable that it initializes */
     int parameters, body;
 };
 
@@ -33,7 +35,8 @@ static const char *kernel_of(const struct syntax *s, struct proposals *p, const 
     const struct node *function = lambda->function;
     struct range body = inside(s, lambda->body);
     const char *parameters = lambda->parameters == NOWHERE ? "" : spell_range(p, inside(s, lambda->parameters));
-    g_autoptr(GArray) outer = list_items(s, inside(s, function->parameters));
+    g_autoptr(GArray) outer =
+        list_items(s, function->kind == NODE_FUNCTION ? inside(s, function->parameters) : (struct range){ 0 });
     for (guint k = 0; k < outer->len; k++) {
         struct parameter parameter = parameter_of(s, item_at(outer, k));
         if (parameter.name != NOWHERE && range_mentions(s, body, parameter.name))
@@ -69,20 +72,27 @@ static void offer_kernel(const struct syntax *s, struct proposals *p, const stru
     offer(p);
 }
 
+static const struct node *holder_of(const struct syntax *s, int token)
+{
+    const struct node *node = node_around(s, token);
+    while (node && node->kind != NODE_FUNCTION && node->scope != IN_NAMESPACE)
+        node = node_parent(s, node);
+    return node && is_name(s, node->name) && node->kind != NODE_CLASS ? node : NULL;
+}
+
+/* A flag can have a lambda compiled for the device without its saying so. There are too many to try them all. */
 static void propose(const struct syntax *s, struct proposals *p)
 {
     for (int i = 0; i < s->count; i++) {
-        int before = i - 1 - is(s, i - 1, "__host__");
-        if (!is(s, i, "__device__") || !is(s, before, "]") || !closes(s, before) ||
-            !starts_operand(s, mate(s, before)))
+        if (!opens_with(s, i, "[") || !starts_operand(s, i))
             continue;
-        int after = specifiers_end(s, i);
-        struct lambda lambda = { node_around(s, i), opens_with(s, after, "(") ? after : NOWHERE, after };
+        int spaces = skip(s, i), after = specifiers_end(s, spaces);
+        if (!is(s, spaces + is(s, spaces, "__host__"), "__device__") && s->count > FEW_TOKENS)
+            continue;
+        struct lambda lambda = { holder_of(s, i), opens_with(s, after, "(") ? after : NOWHERE, after };
         while (lambda.body < s->count && !opens_with(s, lambda.body, "{"))
             lambda.body = skip(s, lambda.body);
-        while (lambda.function && lambda.function->kind != NODE_FUNCTION)
-            lambda.function = node_parent(s, lambda.function);
-        if (lambda.function && is_name(s, lambda.function->name) && node_holds(lambda.function, lambda.body))
+        if (lambda.function && node_holds(lambda.function, lambda.body))
             offer_kernel(s, p, &lambda);
     }
 }

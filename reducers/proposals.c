@@ -22,6 +22,7 @@ struct proposals {
     GStringChunk *strings;
     int64_t *cost_before;
     GArray *boundaries; /* their tokens */
+    GArray *tables;     /* of struct range */
     bool has_cxx;
     /* The candidate being drafted. */
     GArray *changes;
@@ -60,6 +61,12 @@ struct proposals *proposals_new(const struct syntax *s, const struct brief *brie
         if (is_kind(s, i, WORD_BOUNDARY))
             g_array_append_val(p->boundaries, i);
     }
+    p->tables = g_array_new(FALSE, FALSE, sizeof(struct range));
+    each_node(node, s) {
+        struct range table = table_of(s, node);
+        if (!range_is_empty(table))
+            g_array_append_val(p->tables, table);
+    }
     p->has_cxx = !is_kind(s, 0, WORD_BOUNDARY);
     for (guint i = 0; i < p->boundaries->len; i++)
         p->has_cxx |= dialect_of_token(p, g_array_index(p->boundaries, int, i) + 1) == DIALECT_CXX;
@@ -73,6 +80,7 @@ void proposals_free(struct proposals *p)
     g_string_chunk_free(p->strings);
     g_free(p->cost_before);
     g_array_unref(p->boundaries);
+    g_array_unref(p->tables);
     g_array_unref(p->changes);
     g_free(p);
 }
@@ -222,6 +230,21 @@ static bool crosses_boundary(const struct proposals *p, struct range range)
     return range.end == 0 && is_kind(p->s, 0, WORD_BOUNDARY);
 }
 
+/* Whether the first change of a reducer that must keep out of tables starts or ends in one. */
+static bool is_in_table(const struct proposals *p)
+{
+    if ((p->reducer->traits & IN_TABLES) || p->reducer->stage >= STAGE_BLANK)
+        return false;
+    struct range range = g_array_index(p->changes, struct change, 0).range;
+    for (guint i = 0; i < p->tables->len; i++) {
+        struct range table = item_at(p->tables, i);
+        if ((range.first > table.first && range.first < table.end) ||
+            (range.end > table.first && range.end < table.end))
+            return true;
+    }
+    return false;
+}
+
 static uint64_t mix(uint64_t hash, const void *data, size_t size)
 {
     return XXH3_64bits_withSeed(data, MIN(size, HASHED_BYTES), hash + size);
@@ -230,12 +253,6 @@ static uint64_t mix(uint64_t hash, const void *data, size_t size)
 static void add_edit(struct proposals *p, struct candidate *candidate, const struct change *change)
 {
     struct range range = change->range;
-    if (p->reducer->stage == STAGE_PRUNE) { /* there are tens of thousands, and only their places matter */
-        const char *text = *change->source == ';' ? ";\n" : *change->source ? "{\n}\n" : "";
-        edits_add(candidate->edits, offset_of(p, range.first), offset_of(p, range.end), text);
-        candidate->gain++;
-        return;
-    }
     enum dialect dialect = *change->source ? dialect_of_token(p, range.first) : DIALECT_CXX;
     g_autoptr(GString) text = g_string_new(NULL);
     normal_append_source(text, change->source, dialect);
@@ -272,8 +289,6 @@ static bool is_wanted(const struct proposals *p, const struct candidate *candida
 
 static bool is_new(struct proposals *p, const struct candidate *candidate)
 {
-    if (p->reducer->stage == STAGE_PRUNE)
-        return true;
     uint64_t hash = 0;
     for (guint i = 0; i < candidate->edits->len; i++)
         hash = mix(hash, edits_at(candidate->edits, i), sizeof(struct edit)); /* equal texts are one pointer */
@@ -283,7 +298,7 @@ static bool is_new(struct proposals *p, const struct candidate *candidate)
 void offer(struct proposals *p)
 {
     struct candidate *candidate = g_memdup2(&p->draft, sizeof *candidate);
-    bool sound = tidy_changes(p);
+    bool sound = tidy_changes(p) && !is_in_table(p);
     candidate->reducer = p->reducer;
     candidate->edits = edits_new();
     candidate->gains = g_new(int64_t, p->changes->len + 1);

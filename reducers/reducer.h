@@ -10,7 +10,7 @@
 
 /* Stages run in this order. Each of DELETE to POLISH runs together with those before it. */
 enum stage {
-    STAGE_PRUNE,    /* all that is unused, in one candidate */
+    STAGE_FLOOR,    /* knows brackets and nothing else: for a text that the others misread */
     STAGE_DELETE,   /* cheap enough for a text of any size */
     STAGE_SIMPLIFY, /* local replacements */
     STAGE_REWRITE,  /* changes in several places at once */
@@ -27,6 +27,7 @@ enum reducer_trait {
     NEEDS_FACTS = 1 << 2, /* from libclang (syntax/facts.h), to do all that it can */
     MAY_GROW = 1 << 3,    /* its candidates that add text are worth an excursion */
     ANY_LANGUAGE = 1 << 4,
+    IN_TABLES = 1 << 5, /* the others may not work inside one (see table_of()), where they would take for ever */
 };
 
 struct proposals;
@@ -41,21 +42,9 @@ struct reducer {
 /* All of them, then NULL. */
 extern const struct reducer *const reducers[];
 
-/* How much STAGE_PRUNE keeps. */
-enum caution {
-    LEAN,             /* only the templates that were instantiated, and the bodies that the front end needs */
-    USED_BODIES,      /* and the other bodies that were used */
-    ALL_DECLARATIONS, /* without evidence; only the bodies that the front end may need */
-    BY_SPELLING,      /* whatever is spelled like something that stays */
-};
-
 /* What the engine asks for. */
 struct brief {
-    int roots; /* STAGE_PRUNE: the tokens from here on stay */
-    enum caution caution;
-    GHashTable *pins;         /* by word: 1 if an error named it, 2 if that did not help or it was missing */
-    GHashTable *evidence;     /* up to USED_BODIES: see nvcc/xref.h */
-    GHashTable *kept;         /* declarations and bodies that turned out to be needed: see liveness.h */
+    int depth;                /* STAGE_FLOOR: in how many braces the candidates lie */
     bool freeing;             /* only the candidates that remove a name declared before the text read */
     bool growing;             /* only the candidates that do not shrink the text */
     GHashTable *public_words; /* from STAGE_BLANK on: words that may stay; NULL for none */

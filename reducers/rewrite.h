@@ -1,23 +1,8 @@
-/* What several reducers need: which uses belong to a declaration, and substitution of its parameters. */
+/* What several reducers need: substitution of parameters, and edits that they draft alike. */
 #pragma once
 
+#include "analysis/references.h"
 #include "reducers/reducer.h"
-
-/* Whether a token spelled like a declaration's name probably refers to it, from outside it. */
-bool refers_to(const struct syntax *s, int use, const struct node *node);
-/* A use with its qualifiers and template arguments; for a member, with its object too. */
-struct range use_range(const struct syntax *s, int use);
-/* The < of the template arguments after a name, and the ( of the call after those; or NOWHERE. */
-int arguments_after(const struct syntax *s, int name);
-int call_after(const struct syntax *s, int name);
-/* The definition of the class, or the primary template, that a name stands for; or NULL. */
-const struct node *class_named(const struct syntax *s, int name);
-/* The declaration at namespace scope that a node is or lies in. */
-const struct node *outermost(const struct syntax *s, const struct node *node);
-/* A node's text without its template header and its trailing semicolon or body. */
-struct range value_of(const struct syntax *s, const struct node *node);
-/* The bases of a class, without access words: a GArray of struct range. */
-GArray *bases_of(const struct syntax *s, const struct node *node);
 
 /* Parameters with the text that stands for each: a GArray of struct binding. */
 struct binding {
@@ -64,4 +49,3 @@ void offer_expansion(const struct syntax *s, struct proposals *p, const struct n
 
 /* A name that the text does not use yet: `stem`, or `stem` with a number. */
 const char *fresh_name(const struct syntax *s, struct proposals *p, const char *stem);
-bool text_uses(const struct syntax *s, const char *spelling);

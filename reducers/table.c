@@ -3,7 +3,7 @@
 
 /* clang-format off */
 #define REDUCERS(X) \
-    X(drop_unused) \
+    X(drop_run) \
     X(device_to_kernel) \
     X(drop_base) \
     X(drop_body) \
@@ -12,6 +12,7 @@
     X(drop_statement) \
     X(lambda_to_kernel) \
     X(point_at_device_function) \
+    X(shrink_table) \
     X(unwrap_statement) \
     X(drop_constraint) \
     X(drop_cuda_keyword) \

@@ -16,10 +16,10 @@ static void cut_everywhere(const struct syntax *s, struct proposals *p, int name
                 cut(p, use - is(s, use - 1, "::"), use + 2 - is(s, use - 1, "::"));
             else
                 cut_braces(p, node);
+        } else if (node && node->kind == NODE_USING && (!is(s, use + 1, "::") || node->name == use + 2)) {
+            cut(p, node->first, node->end); /* what it brought out is out */
         } else if (is(s, use + 1, "::")) {
             cut(p, use, use + 2);
-        } else if (node && node->kind == NODE_USING) {
-            cut(p, node->first, node->end);
         }
     }
 }

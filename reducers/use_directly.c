@@ -60,6 +60,9 @@ static void propose_expressions(const struct syntax *s, struct proposals *p, con
                       format(p, "void %s() { %s; }", fresh_name(s, p, "use"), spell_range(p, inside(s, i + 1))));
         if (unevaluated && !has_trait(s, i, IS_TYPEOF))
             offer_put(p, node->first, node->end,
+                      format(p, "decltype%s *%s;", spell(p, i + 1, skip(s, i + 1)), fresh_name(s, p, "use")));
+        if (unevaluated && !has_trait(s, i, IS_TYPEOF))
+            offer_put(p, node->first, node->end,
                       format(p, "int %s = %s;", fresh_name(s, p, "use"), spell(p, i, skip(s, i + 1))));
     }
 }

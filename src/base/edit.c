@@ -35,6 +35,18 @@ size_t edits_trace_back(const GArray *edits, size_t offset)
     return offset;
 }
 
+size_t edits_trace_forward(const GArray *edits, size_t offset)
+{
+    size_t moved = offset;
+    for (guint i = 0; i < edits->len && edits_at(edits, i)->start <= offset; i++) {
+        const struct edit *edit = edits_at(edits, i);
+        if (offset < edit->end)
+            return SIZE_MAX;
+        moved = moved + strlen(edit->text) - (edit->end - edit->start);
+    }
+    return moved;
+}
+
 char *edits_encode(const GArray *edits)
 {
     GString *encoded = g_string_new(NULL);

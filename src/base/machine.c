@@ -66,6 +66,12 @@ size_t machine_free_memory(void)
     return (size_t)MAX(bytes, 0);
 }
 
+size_t machine_stack_limit(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur : 0;
+}
+
 double machine_own_cpu(void)
 {
     struct timespec used;

@@ -47,8 +47,17 @@ int stop_signal(void)
     return latest_signal;
 }
 
-void stop_acknowledge(void)
+double stop_acknowledge(void)
 {
+    double requested = signalled ? signal_time : clock_now();
+    if (deadline > 0)
+        requested = MIN(requested, deadline);
     signalled = false;
     deadline = 0;
+    return requested;
+}
+
+void stop_at(double time)
+{
+    deadline = time;
 }

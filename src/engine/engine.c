@@ -1,9 +1,11 @@
 /* The engine's life and its state. sweep.c and schedule.c have the long calls. */
 #include "engine/trial.h"
 
+#include "analysis/lessons.h"
 #include "base/files.h"
 #include "base/stop.h"
 #include "engine/guard.h"
+#include "engine/study.h"
 
 static struct size size_of(GBytes *text)
 {
@@ -19,8 +21,8 @@ struct engine *engine_new(const struct engine_setup *setup)
     engine->state = (struct state){ text, step.id, size_of(text), g_strdup(step.flags) };
     engine->epoch = clock_now() - step.seconds;
     engine->failed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    engine->pins = g_hash_table_new(NULL, NULL);
-    engine->kept = g_hash_table_new(NULL, NULL);
+    engine->anchor = SIZE_MAX;
+    engine->lessons = lessons_new();
     trials_open(engine);
     return engine;
 }
@@ -30,14 +32,14 @@ void engine_free(struct engine *engine)
     if (!engine)
         return;
     trials_close(engine);
+    study_forget(engine);
     oracle_free(engine->oracle);
     guard_release(engine);
     clang_free(engine->clang);
     syntax_free(engine->context);
     syntax_free(engine->reading);
     g_hash_table_unref(engine->failed);
-    g_hash_table_unref(engine->pins);
-    g_hash_table_unref(engine->kept);
+    lessons_free(engine->lessons);
     g_bytes_unref(engine->state.text);
     g_free(engine->state.flags);
     g_free(engine);
@@ -55,12 +57,19 @@ int64_t engine_probes(const struct engine *engine)
 
 void engine_use_oracle(struct engine *engine, struct oracle *oracle, double seconds)
 {
+    study_forget(engine);
     oracle_free(engine->oracle);
     engine->oracle = oracle;
     engine->slowest_success = seconds;
-    engine->seconds_per_byte = MIN(seconds / (double)(g_bytes_get_size(engine->state.text) + 1), 2e-6);
+    engine->next_confirmation = clock_now() + seconds;
+    engine->misled = false;
     if (oracle->rebase)
         oracle->rebase(oracle, engine->state.text);
+}
+
+bool engine_misled(const struct engine *engine)
+{
+    return engine->misled;
 }
 
 bool engine_has_oracle(const struct engine *engine)
@@ -70,6 +79,7 @@ bool engine_has_oracle(const struct engine *engine)
 
 void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor)
 {
+    study_forget(engine);
     guard_release(engine);
     clang_free(engine->clang);
     engine->clang = clang;

@@ -42,6 +42,9 @@ int64_t engine_probes(const struct engine *engine);
 /* Takes over `oracle`. A cold probe of the whole text takes about `seconds`. */
 void engine_use_oracle(struct engine *engine, struct oracle *oracle, double seconds);
 bool engine_has_oracle(const struct engine *engine);
+/* An oracle's hasty verdicts are confirmed from time to time. This tells whether one was wrong, as when a recursion
+ * is merely deep. The state may then not fail at all, and nothing succeeds until there is another oracle. */
+bool engine_misled(const struct engine *engine);
 /* The text before `floor` is left alone from now on, and is the context of `clang` (optional, taken over). */
 void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor);
 /* Has Clang guard the text however large it is. */
@@ -53,14 +56,16 @@ bool engine_try(struct engine *engine, const char *reducer, const GArray *edits)
 void engine_return_to(struct engine *engine, int64_t step);
 void engine_set_flags(struct engine *engine, const char *flags);
 
-/* Deletes most of what the user's own code, which begins at `own_code`, does not name. It runs no probe on the
- * whole text, so it can come first. */
-void engine_prune(struct engine *engine, size_t own_code);
+/* Deletes most of what the failure does not need. The user's own code begins at `own_code`. Its first guess takes
+ * no probe of the whole text, so it can come first. Returns false if it finds that the text does not fail as
+ * wanted. */
+bool engine_prune(struct engine *engine, size_t own_code);
 /* Where engine_prune() is not called: the sweep starts with this many bytes at the end (0: a usual window). */
 void engine_note_own_code(struct engine *engine, size_t bytes);
 /* Deletes from back to front until the text is small. */
 void engine_sweep(struct engine *engine);
 /* Runs every reducer until none makes progress. */
 void engine_settle(struct engine *engine);
-/* Removes or replaces names, strings and directives, but those in the set `public_words` (optional). */
-void engine_scrub(struct engine *engine, GHashTable *public_words, bool keep_names);
+/* Removes or replaces names, strings and directives, but those in the set `public_words` (optional). Returns
+ * false if it was stopped with some left that no probe has shown to be needed. */
+bool engine_scrub(struct engine *engine, GHashTable *public_words, bool keep_names);

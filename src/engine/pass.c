@@ -192,8 +192,9 @@ static bool launch(struct pass *pass)
     for (guint i = 0; i < flight->own->len; i++)
         overlay_add(flight->pending, edits_at(flight->own, i));
     const struct candidate *leader = candidate_at(flight->members->len ? flight->members : flight->carried, 0);
-    flight->trial = trial_start(pass->engine, leader->reducer->name,
-                                overlay_translate(pass->accepted, flight->pending), flight, 0);
+    flight->trial =
+        trial_start(pass->engine, leader->reducer->name, overlay_translate(pass->accepted, flight->pending), flight,
+                    pass->options & PASS_PATIENT ? TRIAL_PATIENT : 0);
     g_ptr_array_add(pass->flights, flight);
     return true;
 }

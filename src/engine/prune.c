@@ -1,184 +1,195 @@
 #include "engine/prune.h"
 
+#include "analysis/references.h"
 #include "base/files.h"
 #include "base/stop.h"
-#include "engine/pins.h"
-#include "reducers/liveness.h"
+#include "engine/search.h"
+#include "engine/study.h"
 
-static const char reducer[] = "drop-unused";
+static const char drop_unused[] = "drop-unused";
 
-/* Rounds of learning from errors, by caution; and searches for a culprit, for each call of prune(). */
-static const int most_repairs[] = { [LEAN] = 4, [USED_BODIES] = 2, [ALL_DECLARATIONS] = 3, [BY_SPELLING] = 2 };
-enum { MOST_SEARCHES = 24, MOST_INVALID = 3 };
-
-/* Neighbouring cuts become one, which keeps the history small. */
-static GArray *joined_from(const GArray *edits, guint first)
-{
-    GArray *joined = edits_new();
-    for (guint i = first; i < edits->len; i++) {
-        const struct edit *edit = edits_at(edits, i);
-        struct edit *last = joined->len ? edits_at(joined, joined->len - 1) : NULL;
-        if (last && last->end == edit->start && !*last->text && !*edit->text)
-            last->end = edit->end;
-        else
-            g_array_append_vals(joined, edit, 1);
-    }
-    return joined;
-}
-
-/* The edits before `failing` and all after fail together. Narrows that down to one edit that must not be made. */
-static guint find_culprit(struct engine *engine, const GArray *edits, guint failing, guint passing)
-{
-    while (passing - failing > 1 && !stop_requested()) {
-        guint span = passing - failing, parts = MIN((guint)engine->setup.workers + 1, span), base = failing;
-        for (guint k = 1; k < parts; k++) {
-            guint first = base + (guint)((guint64)span * k / parts);
-            trial_start(engine, reducer, joined_from(edits, first), GUINT_TO_POINTER(first), TRIAL_UNGUARDED);
-        }
-        for (struct trial *trial; (trial = trial_wait(engine)); trial_free(trial)) {
-            guint first = GPOINTER_TO_UINT(trial->data);
-            if (trial->verdict != VERDICT_SAME)
-                failing = MAX(failing, first);
-            else if (first > failing)
-                passing = MIN(passing, first);
-        }
-        passing = MAX(passing, failing + 1);
-    }
-    return failing;
-}
-
-/* The first edit that starts at or after an offset. */
-static guint first_from(const GArray *edits, size_t offset)
-{
-    guint index = edits->len;
-    while (index > 0 && edits_at(edits, index - 1)->start >= offset)
-        index--;
-    return index;
-}
+enum {
+    MOST_REPAIRS = 3,  /* rounds of learning from errors, before a search and after each */
+    MOST_SEARCHES = 8, /* for one guess */
+};
 
 struct attempt {
     struct engine *engine;
     const struct syntax *whole;
-    struct brief brief;
-    int repairs, *searches;
+    struct guess guess;
+    int repairs, searches;
     size_t last_size;
-    size_t sound_from; /* the edits from this offset on are known to hold */
+    size_t sound_from;    /* the edits from this offset on are known to hold */
+    struct search search; /* the latest */
 };
 
+struct guess prune_guess(struct engine *engine, enum caution caution, bool traced)
+{
+    study_start_links(engine);
+    struct guess guess = guess_init(study_syntax(engine), caution, engine->lessons);
+    guess.trace = traced ? study_trace(engine) : NULL;
+    if (!guess.trace)
+        guess.caution = MAX(caution, IN_SCOPE);
+    guess.links = study_quick_links(engine);
+    return guess;
+}
+
+static bool has_new_errors(const struct engine *engine, const struct trial *trial)
+{
+    return trial->failure && (failure_has_other_errors(engine->setup.wanted, trial->failure) ||
+                              failure_front_errors(trial->failure) > failure_front_errors(engine->setup.wanted));
+}
+
 /* Returns whether the next guess will differ. */
-static bool learn(struct attempt *attempt, const struct trial *trial, const GArray *edits)
+static bool repair(struct attempt *attempt, const struct trial *trial)
 {
     struct engine *engine = attempt->engine;
-    bool has_errors =
-        trial->failure && failure_front_errors(trial->failure) > failure_front_errors(engine->setup.wanted);
     /* A lesson that changed nothing is not tried again. */
     bool changed = draft_size(&trial->draft) != attempt->last_size;
     attempt->last_size = draft_size(&trial->draft);
-    if (has_errors && changed && attempt->repairs-- > 0 && pins_learn(engine->pins, trial->failure->output))
-        return true;
-    if (!attempt->searches || (*attempt->searches)-- <= 0 || trial->verdict == VERDICT_INVALID)
+    if (!has_new_errors(engine, trial) || !changed || attempt->repairs == 0)
         return false;
-    guint passing = first_from(edits, attempt->sound_from);
-    const struct edit *culprit = edits_at(edits, find_culprit(engine, edits, 0, passing ? passing : edits->len));
+    attempt->repairs--;
+    bool learnt = lessons_learn_errors(engine->lessons, trial->failure->output);
+    if (attempt->guess.links)
+        return learnt;
+    attempt->guess.links = study_links(engine);
+    return learnt || attempt->guess.links;
+}
+
+/* Returns whether the next guess will differ. */
+static bool find_culprit(struct attempt *attempt, const char *reducer, const GArray *edits)
+{
+    if (attempt->searches == 0)
+        return false;
+    attempt->searches--;
+    guint sound = edits->len;
+    while (sound > 0 && edits_at(edits, sound - 1)->start >= attempt->sound_from)
+        sound--;
+    attempt->search = (struct search){ reducer, edits, 0, sound ? sound : edits->len, attempt->search.held };
+    search_narrow(attempt->engine, &attempt->search);
+    if (stop_requested())
+        return false;
+    const struct edit *culprit = edits_at(edits, attempt->search.failing);
     attempt->sound_from = culprit->end;
     attempt->repairs = MAX(attempt->repairs, 1);
-    if (keep_culprit(attempt->whole, &attempt->brief, culprit))
+    if (lessons_learn_culprit(attempt->engine->lessons, attempt->whole, culprit))
         return true;
     attempt->sound_from = SIZE_MAX;
-    return passing < edits->len;
+    return sound < edits->len;
 }
 
-/* The listing ends at the crash, but valid code needs what comes after it too. */
-static bool breaks_validity(struct engine *engine, const struct trial *trial)
+/* A trace ends at the crash, but valid code needs what comes after it too. */
+static bool breaks_validity(struct engine *engine, const struct trace *trace, const struct trial *trial)
 {
-    if (!engine->setup.guard || engine->invalid_guesses >= MOST_INVALID ||
-        !clang_affordable(engine, draft_size(&trial->draft)))
+    bool worth_asking = trace->failed || clang_affordable(engine, draft_size(&trial->draft));
+    if (!engine->setup.guard || !engine->clang || !worth_asking)
         return false;
     g_autoptr(GBytes) text = draft_text(&trial->draft);
-    struct opinion opinion = clang_opinion(engine->clang, bytes_text(text) + engine->floor, 0);
-    bool breaks = opinion.errors > (engine->opinion.known ? engine->opinion.errors : 0);
-    engine->invalid_guesses += breaks;
-    return breaks;
+    struct opinion after = clang_opinion(engine->clang, bytes_text(text) + engine->floor, 0);
+    if (after.errors == 0)
+        return false;
+    struct opinion before = study_opinion(engine);
+    return before.known && (after.errors > before.errors || (after.kinds & ~before.kinds));
 }
 
-/* Returns the verdict on the last guess at this caution. If that is VERDICT_SAME, it was accepted. */
-static enum verdict guess(struct engine *engine, const struct syntax *whole, size_t tail, enum caution caution,
-                          GHashTable *evidence, int *searches)
+/* Returns whether to go on. */
+static bool try_once(struct attempt *attempt, const char *reducer, GStringChunk *texts, enum verdict *verdict)
 {
-    int roots = token_at_offset(whole, g_bytes_get_size(whole->text) - tail);
-    struct brief brief = {
-        .roots = roots, .caution = caution, .pins = engine->pins, .evidence = evidence, .kept = engine->kept
-    };
-    struct attempt attempt = { engine, whole, brief, most_repairs[caution], searches, 0, SIZE_MAX };
-    struct proposals *proposals = proposals_new(whole, &brief);
-    const GPtrArray *candidates = proposals_list(proposals);
+    struct engine *engine = attempt->engine;
+    g_autoptr(GArray) edits = guess_edits(attempt->whole, &attempt->guess, texts);
+    *verdict = VERDICT_SAME;
+    if (edits->len == 0)
+        return false;
+    trial_start(engine, reducer, edits_from(edits, 0), NULL, TRIAL_EXPLAINED | TRIAL_UNGUARDED);
+    struct trial *trial = trial_wait(engine);
+    *verdict = trial->verdict;
+    if (*verdict == VERDICT_SAME && attempt->guess.trace && breaks_validity(engine, attempt->guess.trace, trial))
+        *verdict = VERDICT_INVALID;
+    if (*verdict == VERDICT_SAME)
+        trial_accept(engine, trial);
+    bool wrong = *verdict != VERDICT_SAME && *verdict != VERDICT_INVALID && *verdict != VERDICT_CANCELLED;
+    bool again = wrong && (repair(attempt, trial) || find_culprit(attempt, reducer, edits));
+    trial_free(trial);
+    return again;
+}
+
+enum verdict prune_try(struct engine *engine, const char *reducer, struct guess guess, enum effort effort)
+{
+    struct attempt attempt = { .engine = engine,
+                               .whole = study_syntax(engine),
+                               .guess = guess,
+                               .repairs = effort >= REPAIR ? MOST_REPAIRS : 0,
+                               .searches = effort >= SEARCH ? MOST_SEARCHES : 0,
+                               .sound_from = SIZE_MAX };
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
     enum verdict verdict = VERDICT_CANCELLED;
-    for (bool again = true; again && !stop_requested();) {
-        proposals_gather(proposals, STAGE_PRUNE, STAGE_PRUNE);
-        if (candidates->len == 0) {
-            verdict = VERDICT_SAME;
-            break;
-        }
-        const GArray *edits = ((struct candidate *)candidates->pdata[candidates->len - 1])->edits;
-        trial_start(engine, reducer, joined_from(edits, 0), NULL, TRIAL_EXPLAINED | TRIAL_UNGUARDED);
-        struct trial *trial = trial_wait(engine);
-        verdict = trial->verdict;
-        again = verdict != VERDICT_SAME && learn(&attempt, trial, edits);
-        if (verdict == VERDICT_SAME && evidence && breaks_validity(engine, trial))
-            verdict = VERDICT_INVALID;
-        if (verdict == VERDICT_SAME)
-            trial_accept(engine, trial);
-        trial_free(trial);
-    }
-    proposals_free(proposals);
+    while (!stop_requested() && try_once(&attempt, reducer, texts, &verdict))
+        continue;
+    if (search_accept(engine, &attempt.search) || verdict == VERDICT_SAME)
+        study_forget(engine); /* which ends Clang's work on the older text */
     return verdict;
 }
 
-static void refresh(const struct engine *engine, struct syntax **whole)
+struct rung {
+    enum caution caution;
+    bool traced, keeps_used_bodies;
+};
+
+static enum verdict try_rung(struct engine *engine, struct rung rung, size_t tail, enum effort effort)
 {
-    if (*whole && (*whole)->text == engine->state.text)
-        return;
-    syntax_free(*whole);
-    *whole = state_read(engine);
+    if (stop_requested())
+        return VERDICT_CANCELLED;
+    struct guess guess = prune_guess(engine, rung.caution, rung.traced);
+    const struct syntax *s = study_syntax(engine);
+    guess.roots = token_at_offset(s, g_bytes_get_size(s->text) - tail);
+    const struct node *anchor =
+        engine->anchor == SIZE_MAX ? NULL : declaration_around(s, token_at_offset(s, engine->anchor));
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(int));
+    if (anchor && anchor->first < guess.roots)
+        g_array_append_val(places, anchor->first);
+    guess.places = places;
+    g_autofree bool *called = rung.keeps_used_bodies && guess.trace ? g_new0(bool, s->node_count + 1) : NULL;
+    if (called)
+        calls_mark_reached(study_calls(engine), (struct range){ guess.roots, s->count }, called);
+    if (called && anchor)
+        calls_mark_reached(study_calls(engine), (struct range){ anchor->first, anchor->end }, called);
+    guess.called = called;
+    return prune_try(engine, drop_unused, guess, effort);
 }
 
-/* NULL if there is none to be had. */
-static GHashTable *gather_evidence(const struct engine *engine)
+static const struct rung bare = { NAMED, true, false }, lean = { TRACED, true, false },
+                         used = { TRACED, true, true }, declared = { IN_SCOPE, false, false },
+                         safe = { IN_SCOPE, true, true }, spelled = { BY_SPELLING, false, true };
+
+enum verdict prune_quickly(struct engine *engine, size_t tail)
 {
-    struct oracle *oracle = engine->oracle;
-    GBytes *text = engine->state.text;
-    bool wanted = oracle->trace && !engine->guard_always;
-    return wanted ? oracle->trace(oracle, text, 2 * probe_limit(engine, g_bytes_get_size(text))) : NULL;
+    return try_rung(engine, declared, tail, TRY_ONCE);
 }
 
-void prune(struct engine *engine, struct syntax **whole, size_t tail, bool search)
+bool prune_safely(struct engine *engine, size_t tail)
 {
-    refresh(engine, whole);
-    g_autoptr(GHashTable) evidence = gather_evidence(engine);
-    enum caution first = evidence ? LEAN : ALL_DECLARATIONS;
-    enum verdict verdict = guess(engine, *whole, tail, first, evidence, NULL);
+    const struct rung rungs[] = { used, safe, spelled };
+    for (size_t i = 0; i < G_N_ELEMENTS(rungs); i++)
+        if ((!rungs[i].traced || study_trace(engine)) && try_rung(engine, rungs[i], tail, REPAIR) == VERDICT_SAME)
+            return true;
+    return false;
+}
+
+bool prune(struct engine *engine, size_t tail)
+{
+    /* A whole program hardly ever does with so little, but the way to one site may. */
+    if (engine->anchor != SIZE_MAX && try_rung(engine, bare, tail, TRY_ONCE) == VERDICT_SAME)
+        return true;
+    enum verdict verdict = try_rung(engine, lean, tail, REPAIR);
     if (verdict == VERDICT_INVALID)
-        verdict = guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL);
-    /* Missing bodies would be found one at a time, so the guess that has them all comes before any search. */
-    if (verdict != VERDICT_SAME)
-        verdict = guess(engine, *whole, tail, first + 1, evidence, NULL);
-    if (verdict != VERDICT_SAME && search)
-        verdict = guess(engine, *whole, tail, first + 1, evidence, &(int){ MOST_SEARCHES });
-    if (verdict != VERDICT_SAME && search && evidence)
-        guess(engine, *whole, tail, BY_SPELLING, NULL, &(int){ MOST_SEARCHES });
-    refresh(engine, whole);
+        verdict = try_rung(engine, declared, tail, REPAIR);
+    return verdict == VERDICT_SAME || prune_safely(engine, tail);
 }
 
-void prune_safely(struct engine *engine, struct syntax **whole, size_t tail)
+/* Missing bodies would be found one at a time, so the guess has them all. */
+bool prune_by_search(struct engine *engine, size_t tail)
 {
-    refresh(engine, whole);
-    enum verdict verdict = guess(engine, *whole, tail, ALL_DECLARATIONS, NULL, NULL);
-    /* If that compiles, the way to the failure leads through a library's bodies. */
-    g_autoptr(GHashTable) evidence = verdict == VERDICT_PASSES ? gather_evidence(engine) : NULL;
-    if (evidence)
-        verdict = guess(engine, *whole, tail, USED_BODIES, evidence, NULL);
-    if (verdict != VERDICT_SAME && guess(engine, *whole, tail, BY_SPELLING, NULL, NULL) == VERDICT_SAME)
-        prune(engine, whole, tail, false);
-    refresh(engine, whole);
-    g_hash_table_remove_all(engine->pins); /* most of what needed them is about to go */
+    struct rung rung = study_trace(engine) ? safe : spelled;
+    return try_rung(engine, rung, tail, SEARCH) == VERDICT_SAME;
 }

@@ -1,12 +1,28 @@
-/* Deletes in bulk what the back of the text seems not to need (reducers/liveness.h), and learns from wrong guesses.
- */
+/* Inside the engine: tries guesses (analysis/guess.h) on the present state, and learns from the wrong ones. */
 #pragma once
 
+#include "analysis/guess.h"
 #include "engine/trial.h"
 
-/* Both keep the last `tail` bytes, and take a reading of the present state, which they may replace by a newer. */
+/* How much is done for a guess that does not hold. */
+enum effort {
+    TRY_ONCE,
+    REPAIR, /* it is tried again with Clang's links, and with what the errors name */
+    SEARCH, /* and with what bisection finds. Failing that, the part that holds is accepted. */
+};
 
-/* For a program that is still whole: the guesses that nearly always hold, without a search. */
-void prune_safely(struct engine *engine, struct syntax **whole, size_t tail);
-/* The leanest guess that holds, or with `search` that can be made to. */
-void prune(struct engine *engine, struct syntax **whole, size_t tail, bool search);
+/* One that keeps nothing of the present state yet. It has a trace if `traced`, and one is to be had. */
+struct guess prune_guess(struct engine *engine, enum caution caution, bool traced);
+/* Returns the verdict on its last form. If that is VERDICT_SAME, it was accepted. */
+enum verdict prune_try(struct engine *engine, const char *reducer, struct guess guess, enum effort effort);
+
+/* These keep the last `tail` bytes and the engine's anchor. All but the first return whether a guess held. */
+
+/* For a program that is still whole: the one guess that needs no run on all of it. */
+enum verdict prune_quickly(struct engine *engine, size_t tail);
+/* The leanest guess that holds. */
+bool prune(struct engine *engine, size_t tail);
+/* The same, of those that keep all the bodies that are called. */
+bool prune_safely(struct engine *engine, size_t tail);
+/* For where those fail. It takes many probes. */
+bool prune_by_search(struct engine *engine, size_t tail);

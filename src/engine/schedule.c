@@ -4,9 +4,13 @@
 #include "base/files.h"
 #include "base/stop.h"
 #include "engine/pass.h"
+#include "engine/study.h"
 #include "syntax/facts.h"
 
-enum { EXCURSION = 1000 /* tokens at which the text may grow for a while */ };
+enum {
+    EXCURSION = 1000, /* tokens at which the text may grow for a while */
+    FLOOR_DEPTH = 12, /* of braces */
+};
 
 static void consult_clang(struct engine *engine)
 {
@@ -41,14 +45,42 @@ bool run_stages(struct engine *engine, struct view view, enum stage last, unsign
     return progress;
 }
 
-bool run_resolvers(struct engine *engine, struct view view)
+static bool run_reducers(struct engine *engine, const struct syntax *s, enum reducer_trait trait)
 {
-    struct proposals *proposals = proposals_new(read_view(engine, view, true), &(struct brief){ 0 });
+    struct proposals *proposals = proposals_new(s, &(struct brief){ 0 });
     for (const struct reducer *const *reducer = reducers; *reducer; reducer++)
-        if ((*reducer)->traits & NEEDS_FACTS)
+        if ((*reducer)->traits & trait)
             proposals_ask(proposals, *reducer);
     bool progress = pass_run(engine, proposals_list(proposals), 0);
     proposals_free(proposals);
+    return progress;
+}
+
+bool run_resolvers(struct engine *engine, struct view view)
+{
+    return run_reducers(engine, read_view(engine, view, true), NEEDS_FACTS);
+}
+
+bool run_on_tables(struct engine *engine)
+{
+    return run_reducers(engine, study_syntax(engine), IN_TABLES);
+}
+
+bool run_floor(struct engine *engine, size_t tail)
+{
+    bool progress = false, deeper = true;
+    for (int depth = 0; deeper && depth < FLOOR_DEPTH && !stop_requested(); depth++) {
+        const struct syntax *s = read_view(engine, (struct view){ .from = engine->floor }, false);
+        struct proposals *proposals = proposals_new(s, &(struct brief){ .depth = depth });
+        proposals_gather(proposals, STAGE_FLOOR, STAGE_FLOOR);
+        GPtrArray *candidates = proposals_list(proposals);
+        size_t end = g_bytes_get_size(s->text) - tail;
+        while (candidates->len > 0 && ((struct candidate *)candidates->pdata[candidates->len - 1])->end > end)
+            g_ptr_array_remove_index(candidates, candidates->len - 1);
+        deeper = candidates->len > 0;
+        progress |= pass_run(engine, candidates, 0);
+        proposals_free(proposals);
+    }
     return progress;
 }
 
@@ -98,14 +130,23 @@ void engine_settle(struct engine *engine)
              (run_stages(engine, view, STAGE_POLISH, PASS_THOROUGH) || make_excursions(engine, view)));
 }
 
-void engine_scrub(struct engine *engine, GHashTable *public_words, bool keep_names)
+static void scrub_stage(struct engine *engine, enum stage stage, GHashTable *public_words)
+{
+    const struct syntax *s = read_view(engine, (struct view){ .from = engine->floor }, false);
+    struct proposals *proposals = proposals_new(s, &(struct brief){ .public_words = public_words });
+    proposals_gather(proposals, stage, stage);
+    pass_run(engine, proposals_list(proposals), PASS_ANY_COST | PASS_PATIENT);
+    proposals_free(proposals);
+}
+
+bool engine_scrub(struct engine *engine, GHashTable *public_words, bool keep_names)
 {
     g_hash_table_remove_all(engine->failed);
-    for (enum stage stage = STAGE_BLANK; stage <= (keep_names ? STAGE_BLANK : STAGE_RENAME); stage++) {
-        const struct syntax *s = read_view(engine, (struct view){ .from = engine->floor }, false);
-        struct proposals *proposals = proposals_new(s, &(struct brief){ .public_words = public_words });
-        proposals_gather(proposals, stage, stage);
-        pass_run(engine, proposals_list(proposals), PASS_ANY_COST);
-        proposals_free(proposals);
-    }
+    scrub_stage(engine, STAGE_BLANK, public_words);
+    if (!keep_names && !stop_requested())
+        scrub_stage(engine, STAGE_HIDE, public_words);
+    bool clean = !stop_requested();
+    if (!keep_names && clean)
+        scrub_stage(engine, STAGE_RENAME, public_words);
+    return clean;
 }

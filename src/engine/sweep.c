@@ -1,8 +1,10 @@
 /* Takes a large text down to a small one. C++ declares before it uses. So the back is reduced first, while the
  * front is still in snapshots, and what the back no longer names is then deleted in bulk. */
+#include "engine/focus.h"
 #include "engine/guard.h"
 #include "engine/prune.h"
 #include "engine/schedule.h"
+#include "engine/study.h"
 
 #include "base/stop.h"
 
@@ -63,23 +65,62 @@ void engine_note_own_code(struct engine *engine, size_t bytes)
     engine->own_bytes = bytes;
 }
 
-void engine_prune(struct engine *engine, size_t own_code)
+/* Frees what comes before the last `tail` bytes, by the cheapest means that works. Returns false if it found that
+ * the failure is elsewhere, and pruned from there. */
+static bool prune_front(struct engine *engine, size_t tail)
+{
+    if (prune(engine, tail))
+        return true;
+    if (engine->anchor == SIZE_MAX && focus_on_site(engine))
+        return false;
+    if (!prune_by_search(engine, tail))
+        run_floor(engine, tail);
+    return true;
+}
+
+static void start_at_site(struct engine *engine)
+{
+    engine->own_bytes = 0;
+    if (!is_small(engine))
+        prune(engine, 0);
+}
+
+/* For a program that the `quick` guess has not made small. Returns false if it does not fail as wanted. */
+static bool prune_from_failure(struct engine *engine, size_t tail, enum verdict quick)
+{
+    if (focus_on_site(engine)) {
+        start_at_site(engine);
+        return true;
+    }
+    if (quick == VERDICT_SAME || (quick != VERDICT_PASSES && prune(engine, tail)))
+        return true;
+    if (!prune_safely(engine, tail)) {
+        if (!engine_try(engine, "check", NULL))
+            return false;
+        prune_by_search(engine, tail);
+    }
+    if (!is_small(engine) && focus_by_search(engine, tail))
+        start_at_site(engine);
+    return true;
+}
+
+bool engine_prune(struct engine *engine, size_t own_code)
 {
     size_t size = g_bytes_get_size(engine->state.text);
-    if (open_tokens(engine) <= SMALL || own_code >= size)
-        return;
-    struct syntax *whole = state_read(engine);
-    engine->own_bytes = size - window_start(whole, own_code, 0);
+    if (open_tokens(engine) <= SMALL)
+        return true;
+    study_start_links(engine);
+    const struct syntax *whole = study_syntax(engine);
     /* So much is mostly the user's own headers, of which the end needs as little as of any library. */
-    size_t last_bytes = size - window_start(whole, size, WINDOW);
-    if (whole->count - token_at_offset(whole, own_code) > MUCH_OWN_CODE)
-        prune_safely(engine, &whole, last_bytes);
-    if (g_bytes_get_size(engine->state.text) == size)
-        prune_safely(engine, &whole, engine->own_bytes);
-    else
-        engine->own_bytes = last_bytes;
+    bool much = whole->count - token_at_offset(whole, own_code) > MUCH_OWN_CODE || own_code >= size;
+    engine->own_bytes = size - window_start(whole, much ? size : own_code, much ? WINDOW : 0);
+    enum verdict quick = prune_quickly(engine, engine->own_bytes);
+    if (!is_small(engine) && !prune_from_failure(engine, engine->own_bytes, quick))
+        return false;
+    lessons_forget_pins(engine->lessons); /* most of what needed them is about to go */
+    whole = study_syntax(engine);
     guard_prepare(engine, whole, first_window(engine, whole));
-    syntax_free(whole);
+    return true;
 }
 
 static void delete_in_window(struct engine *engine, struct view view)
@@ -99,10 +140,11 @@ static void resolve_in_window(struct engine *engine, struct view view)
         exhaust_window(engine, view);
 }
 
-/* Returns the size of the window afterwards. */
-static size_t reduce_guarded(struct engine *engine, const struct syntax *whole, size_t from,
-                             void (*reduce)(struct engine *, struct view))
+/* Reduces the last `tail` bytes, and returns their size afterwards. */
+static size_t reduce_guarded(struct engine *engine, size_t tail, void (*reduce)(struct engine *, struct view))
 {
+    const struct syntax *whole = study_syntax(engine);
+    size_t from = bytes_from(engine, tail);
     guard_begin(engine, whole, from);
     reduce(engine, (struct view){ from, whole, true });
     guard_end(engine);
@@ -110,45 +152,49 @@ static size_t reduce_guarded(struct engine *engine, const struct syntax *whole, 
 }
 
 /* The user's own code is reduced hard first, since it keeps the rest alive. Returns its size. */
-static size_t reduce_own_code(struct engine *engine, struct syntax **whole, size_t tail)
+static size_t reduce_own_code(struct engine *engine, size_t tail)
 {
     bool more = bytes_from(engine, tail) > engine->floor;
     if (more && (engine->oracle->slow || engine->state.size.tokens > SLOW_TEXT)) {
         /* Mere deletion is the best use of slow probes. What it frees makes the rest quicker. */
-        tail = reduce_guarded(engine, *whole, bytes_from(engine, tail), delete_in_window);
-        prune(engine, whole, tail, false);
+        tail = reduce_guarded(engine, tail, delete_in_window);
+        prune(engine, tail);
     }
-    tail = reduce_guarded(engine, *whole, bytes_from(engine, tail), exhaust_window);
+    tail = reduce_guarded(engine, tail, exhaust_window);
     if (bytes_from(engine, tail) <= engine->floor)
         return tail;
-    prune(engine, whole, tail, true);
+    if (!prune_front(engine, tail))
+        return 0;
     int64_t step = engine->state.step;
     if (!is_small(engine))
-        tail = reduce_guarded(engine, *whole, bytes_from(engine, tail), resolve_in_window);
+        tail = reduce_guarded(engine, tail, resolve_in_window);
     guard_release(engine);
-    if (engine->state.step != step)
-        prune(engine, whole, tail, true);
-    return tail;
+    return engine->state.step == step || prune_front(engine, tail) ? tail : 0;
 }
 
 static void sweep_once(struct engine *engine, bool freeing)
 {
-    struct syntax *whole = state_read(engine);
-    size_t tail = freeing ? reduce_own_code(engine, &whole, bytes_from(engine, first_window(engine, whole))) : 0;
+    size_t tail =
+        freeing ? reduce_own_code(engine, bytes_from(engine, first_window(engine, study_syntax(engine)))) : 0;
     engine->own_bytes = 0;
-    while (!stop_requested() && !is_small(engine) && bytes_from(engine, tail) > engine->floor) {
+    while (!stop_requested() && !engine->misled && !is_small(engine) && bytes_from(engine, tail) > engine->floor) {
+        const struct syntax *whole = study_syntax(engine);
         size_t from =
             window_start(whole, bytes_from(engine, tail), MAX(WINDOW * breadth(engine), (int)(tail / 16)));
         exhaust_window(engine, (struct view){ from, whole, freeing });
         tail = bytes_from(engine, from);
-        if (from > engine->floor)
-            prune(engine, &whole, tail, true);
+        if (from > engine->floor && !prune_front(engine, tail))
+            tail = 0;
     }
-    syntax_free(whole);
 }
 
 void engine_sweep(struct engine *engine)
 {
-    for (int round = 0; round < 2 && !is_small(engine) && !stop_requested(); round++)
+    size_t size = g_bytes_get_size(engine->state.text);
+    while (!is_small(engine) && !stop_requested() && run_on_tables(engine))
+        continue;
+    if (g_bytes_get_size(engine->state.text) != size)
+        engine->own_bytes = 0;
+    for (int round = 0; round < 2 && !is_small(engine) && !engine->misled && !stop_requested(); round++)
         sweep_once(engine, round == 0);
 }

@@ -9,7 +9,10 @@
 
 #include <xxhash.h>
 
-enum { HASH_BLOCK = 65536, CLANG_BYTES = 60000, ENVIRONMENT_TRIES = 3 };
+enum { HASH_BLOCK = 65536, CLANG_BYTES = 60000, ENVIRONMENT_TRIES = 3, PATIENCE = 20 };
+
+/* The time between two confirmations, in units of what one takes. */
+enum { CONFIRMATION_GAP = 4 };
 
 static const char *const verdict_names[] = {
     "same", "passes", "errors", "other", "invalid", "timeout", "cancelled"
@@ -25,9 +28,10 @@ bool clang_affordable(const struct engine *engine, size_t size)
     return engine->clang && (engine->guard_always || size - engine->clang_floor <= CLANG_BYTES);
 }
 
-double probe_limit(const struct engine *engine, size_t size)
+/* It follows the probes that fail as wanted, not the size of the text: a crash can stay slow to the end. */
+double probe_limit(const struct engine *engine)
 {
-    return 1.5 + 5 * MAX(engine->seconds_per_byte * (double)size, engine->slowest_success);
+    return 1.5 + 5 * engine->slowest_success;
 }
 
 static enum verdict judge(const struct failure *wanted, const struct failure *found)
@@ -75,6 +79,15 @@ static void ask_clang(struct trial *trial)
         trial->verdict = VERDICT_INVALID;
 }
 
+static void ask_for_confirmation(struct trial *trial)
+{
+    struct oracle *oracle = trial->engine->oracle;
+    failure_free(trial->failure);
+    trial->failure = oracle->confirm(oracle, &trial->draft, &trial->cancel);
+    trial->verdict = judge(trial->engine->setup.wanted, trial->failure);
+    trial->refuted = trial->verdict == VERDICT_PASSES;
+}
+
 static void work(void *task)
 {
     struct trial *trial = task;
@@ -88,6 +101,9 @@ static void work(void *task)
         ask_oracle(trial);
     if (trial->verdict == VERDICT_SAME && guarded && !clang_first)
         ask_clang(trial);
+    trial->confirming &= trial->verdict == VERDICT_SAME;
+    if (trial->confirming)
+        ask_for_confirmation(trial);
     trial->seconds = clock_now() - trial->started;
 }
 
@@ -172,11 +188,13 @@ struct trial *trial_start(struct engine *engine, const char *reducer, GArray *ed
         engine->error_kinds |= engine->opinion.kinds;
         trial->allowed.kinds = engine->error_kinds;
     }
-    trial->limit = probe_limit(engine, draft_size(&trial->draft));
+    trial->limit = probe_limit(engine) * (options & TRIAL_PATIENT ? PATIENCE : 1);
+    trial->confirming = engine->oracle->confirm && clock_now() >= engine->next_confirmation;
+    trial->cancel = engine->misled;
     make_key(engine, trial);
     engine->progress.reducer = reducer;
     g_queue_push_tail(&engine->under_way, trial);
-    trial->done = trial->cached = answer_from_cache(engine, trial);
+    trial->done = trial->cached = engine->misled || answer_from_cache(engine, trial);
     if (!trial->done)
         pool_submit(engine->pool, trial);
     return trial;
@@ -196,7 +214,10 @@ static void record(struct engine *engine, const struct trial *trial)
     int64_t id = store_add_probe(store, &probe);
     remember(&probe, engine->verdicts);
     engine->progress.probes++;
-    if (trial->verdict == VERDICT_SAME)
+    engine->misled |= trial->refuted;
+    if (trial->confirming && trial->verdict != VERDICT_CANCELLED)
+        engine->next_confirmation = clock_now() + CONFIRMATION_GAP * trial->seconds;
+    else if (trial->verdict == VERDICT_SAME)
         engine->slowest_success = MAX(trial->seconds, engine->slowest_success * 0.8);
     if (trial->verdict == VERDICT_OTHER && trial->failure->error_count <= engine->setup.wanted->error_count) {
         g_autofree char *key = failure_key(trial->failure);
@@ -256,6 +277,8 @@ void state_advance(struct engine *engine, GBytes *text, struct size size, int64_
     struct state *state = &engine->state;
     size_t kept_blocks = common_prefix(state->text, text) / HASH_BLOCK;
     g_array_set_size(engine->prefix_hashes, (guint)MIN(engine->prefix_hashes->len, kept_blocks + 1));
+    if (engine->anchor != SIZE_MAX && text != state->text)
+        engine->anchor = edits ? edits_trace_forward(edits, engine->anchor) : SIZE_MAX;
     g_bytes_unref(state->text);
     state->text = text;
     state->size = size;

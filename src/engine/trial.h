@@ -37,12 +37,14 @@ struct engine {
     GHashTable *verdicts;    /* by key: what nvcc and Clang said */
     GArray *prefix_hashes;   /* of the state's first blocks */
     GHashTable *failed;      /* the keys of candidates that failed, perhaps on an older state */
-    GHashTable *pins, *kept; /* what pruning has learnt: see struct brief */
-    int invalid_guesses;
+    struct lessons *lessons; /* of wrong guesses */
+    struct study *study;     /* see study.h */
+    size_t anchor;           /* an offset in the declaration that leads to the failure (see focus.h), or SIZE_MAX */
     size_t own_bytes;        /* the user's own code at the end, until the sweep has taken it in */
-    double seconds_per_byte; /* of a cold probe */
     double slowest_success;  /* lately */
-    double epoch;            /* when the reduction began, by clock_now() */
+    double next_confirmation; /* by clock_now(): see engine_misled() */
+    bool misled;
+    double epoch; /* when the reduction began, by clock_now() */
     struct progress progress;
 };
 
@@ -62,6 +64,7 @@ struct trial {
     double limit, started, seconds;
     unsigned options;
     bool cached, done;
+    bool confirming, refuted; /* a success is to be confirmed; it was not */
 };
 
 void trials_open(struct engine *engine);
@@ -78,6 +81,7 @@ static inline bool has_room(const struct engine *engine)
 enum trial_option {
     TRIAL_UNGUARDED = 1 << 0, /* Clang is not asked */
     TRIAL_EXPLAINED = 1 << 1, /* `failure` tells of all the errors */
+    TRIAL_PATIENT = 1 << 2,   /* it gets many times the usual limit */
 };
 
 /* Takes over `edits`, whose strings must outlive the trial. */
@@ -97,7 +101,7 @@ static inline int64_t open_tokens(const struct engine *engine)
 }
 /* A reading of the state from the floor on. */
 struct syntax *state_read(const struct engine *engine);
-/* The seconds that a probe of a text of this many bytes gets. */
-double probe_limit(const struct engine *engine, size_t size);
+/* The seconds that a probe gets. */
+double probe_limit(const struct engine *engine);
 /* Whether Clang is quick enough on a text of this many bytes to be asked all the time. */
 bool clang_affordable(const struct engine *engine, size_t size);

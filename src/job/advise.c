@@ -10,7 +10,7 @@
 #include "reducers/reducer.h"
 #include "syntax/sections.h"
 
-enum { MOST_LISTED = 12 };
+enum { MOST_LISTED = 12, HANG_SECONDS = 60 /* that a workaround for a hang gets to succeed in */ };
 
 /* Flags that change how the code is compiled and leave its meaning alone, the mildest first. */
 static const char *const flag_changes[] = {
@@ -42,13 +42,16 @@ static void tell_of_private_words(struct job *job, const struct result *result, 
         const char *text = strings_at(result->bundle->texts, i);
         struct lexer lexer = lexer_for_source(text, strlen(text), dialect_of(strings_at(result->bundle->names, i)));
         for (const struct word *word; (word = lexer_next(&lexer));) {
-            bool telling = word->kind == WORD_NAME
-                               ? !job->options.keep_names &&
-                                     !text_matches(word->text, "\\A([A-Za-z]\\d*|main|__\\w+|[.%].*|.*\\..*)\\z")
-                           : word->kind == WORD_STRING
-                               ? !text_matches(word->text, "\\A\"[=+]?\\w?\"\\z")
-                               : word->kind == WORD_DIRECTIVE &&
-                                     !text_matches(word->text, "\\A#\\s*(include|pragma\\z|define __\\w+__\\W)");
+            bool telling =
+                word->kind == WORD_NAME
+                    ? !job->options.keep_names &&
+                          !text_matches(word->text, "\\A([A-Za-z]\\d*|main|__\\w+|[.%].*|.*\\..*)\\z")
+                : word->kind == WORD_STRING
+                    ? !text_matches(word->text, "\\A\"[=+]?\\w?\"\\z")
+                    : word->kind == WORD_DIRECTIVE &&
+                          !text_matches(
+                              word->text,
+                              "\\A#\\s*(include|pragma\\z|endif\\z|ifndef __CUDA_ARCH__\\z|define __\\w+__\\W)");
             if (telling)
                 g_hash_table_add(own, (void *)word);
         }
@@ -100,27 +103,39 @@ struct reproducer {
     GBytes *text;
 };
 
+static bool is_change(const struct job *job, size_t index)
+{
+    g_autofree char *standard = flags_standard(job->command->flags);
+    return !g_str_has_suffix(flag_changes[index], standard + strlen("gnu")) &&
+           strings_find(job->command->flags, flag_changes[index]) < 0;
+}
+
 static json_t *change_helps(const void *data, guint index)
 {
     const struct reproducer *reproducer = data;
     const struct job *job = reproducer->job;
-    g_autofree char *standard = flags_standard(job->command->flags);
     g_autoptr(GPtrArray) change = strings_from_shell(flag_changes[index]);
     g_autoptr(GPtrArray) flags = flags_override(job->recipe.build.flags, change);
-    bool no_change = g_str_has_suffix(flag_changes[index], standard + strlen("gnu")) ||
-                     strings_find(job->command->flags, flag_changes[index]) >= 0;
-    return json_boolean(!no_change && compiles(job, flags, reproducer->text));
+    return json_boolean(is_change(job, index) && compiles(job, flags, reproducer->text));
 }
 
-/* A change is tried on the original, which is slow, only if it helps the reproducer. The first that works is
- * enough. */
+static bool changes_standard(const struct job *job, size_t index)
+{
+    return flag_role(flag_changes[index]) == FLAG_STANDARD && is_change(job, index);
+}
+
+/* A change is tried on the original, which is slow, only if it helps the reproducer, or if there is no quick `text`
+ * to tell. The first that works is enough. */
 static void try_flag_changes(struct job *job, GBytes *text, GString *advice)
 {
     g_autoptr(json_t) helps =
-        job_map(job, G_N_ELEMENTS(flag_changes), change_helps, &(struct reproducer){ job, text });
+        job_map(job, text ? G_N_ELEMENTS(flag_changes) : 0, change_helps, &(struct reproducer){ job, text });
+    struct job hasty = *job;
+    if (job->wanted->kind == FAILURE_HANG)
+        hasty.toolchain.timeout = MIN(job->toolchain.timeout, HANG_SECONDS);
     for (size_t i = 0; i < G_N_ELEMENTS(flag_changes) && !stop_requested(); i++) {
-        g_autoptr(Failure) original =
-            json_is_true(json_array_get(helps, i)) ? run_original(job, NULL, flag_changes[i], NULL) : NULL;
+        bool promising = text ? json_is_true(json_array_get(helps, i)) : changes_standard(job, i);
+        g_autoptr(Failure) original = promising ? run_original(&hasty, NULL, flag_changes[i], NULL) : NULL;
         if (original && original->kind == FAILURE_NONE) {
             g_string_append_printf(advice, "Workaround: your command succeeds with %s.\n", flag_changes[i]);
             return;
@@ -157,7 +172,8 @@ void advise(struct job *job, const struct result *result, const json_t *report, 
     tell_of_private_words(job, result, advice);
     tell_of_run_files(job, advice);
     g_autoptr(GBytes) text = mistaken || !job->recipe.build.is_nvcc ? NULL : quick_text(job, result);
-    if (text && job->command)
+    bool runaway = result->finished && !mistaken && job->recipe.build.is_nvcc && failure_is_runaway(job->wanted);
+    if ((text || runaway) && job->command)
         try_flag_changes(job, text, advice);
     if (text && engine_clang(job->engine))
         try_edits(job, result, text, advice);

@@ -5,6 +5,7 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "syntax/sections.h"
+#include "syntax/syntax.h"
 
 /* A failure that has always shown so far still gets a second run. */
 enum { LEAST_RUNS = 2 };
@@ -17,6 +18,16 @@ static bool control_succeeds(const struct job *job, const struct bundle *bundle)
     g_autoptr(Failure) failure =
         recipe_attempt(&(struct attempt){ &job->toolchain, recipe, &recipe->control, NULL, NULL }, bundle);
     return failure->kind == FAILURE_NONE;
+}
+
+/* Much of a library is not for the device as it was preprocessed for the host, and cicc would stop at that first.
+ */
+enum form body_form(const struct job *job, bool finished)
+{
+    if (job_has_prelude(job) && !job->recipe.build.is_nvcc)
+        return FORM_BARE;
+    bool on_host = job_has_prelude(job) && job->route != ROUTE_COLD && !strcmp(job->wanted->tool, TOOL_HOST);
+    return on_host && !finished ? FORM_HOST : FORM_BODY;
 }
 
 static struct result check(struct job *job, struct bundle *bundle)
@@ -44,25 +55,43 @@ bool fails_cold(struct job *job, GBytes *text, enum form form)
     return fails;
 }
 
-/* The forms to try, best first. Returns their count. */
-static int list_forms(const struct job *job, bool finished, bool bare_too, enum form forms[3])
+bool prelude_keeps_names(GBytes *text, GHashTable *public_words)
 {
-    GBytes *text = engine_state(job->engine)->text;
-    g_autoptr(GArray) sections = sections_of(text);
-    int count = 0;
-    if (job_has_prelude(job) && job->recipe.build.is_nvcc) {
-        bool remains = !job->frozen && sections_at(sections, 0)->start < sections_at(sections, 0)->end;
-        if (remains && finished)
-            forms[count++] = FORM_WHOLE;
-        if (!remains || !finished)
-            forms[count++] = FORM_BODY;
-        if (remains && !finished)
-            forms[count++] = FORM_WHOLE;
-        if (bare_too)
-            forms[count++] = FORM_BARE;
-    } else {
-        forms[count++] = job_has_prelude(job) ? FORM_BARE : FORM_BODY;
+    size_t end = prelude_end(text);
+    g_autoptr(GBytes) prelude = g_string_free_to_bytes(g_string_new_len(bytes_text(text), (gssize)end));
+    g_autoptr(Syntax) s = syntax_parse(prelude, 0, NULL);
+    bool any = false;
+    each_node(node, s) {
+        if (node->scope != IN_NAMESPACE || !is_name(s, node->name))
+            continue;
+        /* A library may have a name as short as those that are given in renaming. */
+        const struct word *name = word_at(s, node->name);
+        if (!g_hash_table_contains(public_words, name) || text_matches(name->text, "\\A[A-Za-z]\\d*\\z"))
+            return false;
+        any = true;
     }
+    return any;
+}
+
+static bool has_prelude_remains(const struct job *job)
+{
+    if (!job_has_prelude(job) || !job->recipe.build.is_nvcc || job->frozen)
+        return false;
+    g_autoptr(GArray) sections = sections_of(engine_state(job->engine)->text);
+    return sections_at(sections, 0)->start < sections_at(sections, 0)->end;
+}
+
+/* The forms to try, best first. Returns their count. */
+static int list_forms(struct job *job, bool finished, bool bare_too, enum form forms[3])
+{
+    int count = 0;
+    bool remains = has_prelude_remains(job);
+    if (!remains || !finished || prelude_keeps_names(engine_state(job->engine)->text, job_public_words(job)))
+        forms[count++] = body_form(job, finished);
+    if (remains)
+        forms[count++] = FORM_WHOLE;
+    if (bare_too && job_has_prelude(job) && job->recipe.build.is_nvcc)
+        forms[count++] = FORM_BARE;
     return count;
 }
 
@@ -80,10 +109,37 @@ struct result verify(struct job *job, bool finished, bool bare_too)
     return result;
 }
 
-struct result deliver(struct job *job, bool finished, bool bare_too)
+static bool fails_with_own_prelude(const struct job *job, GBytes *text)
 {
-    /* A finished text is renamed whole, so that what it took from the prelude does not collide with it. */
-    bool spares_libraries = !finished || job->options.keep_names;
-    engine_scrub(job->engine, spares_libraries ? job_public_words(job) : NULL, job->options.keep_names);
-    return stop_requested() ? (struct result){ 0 } : verify(job, finished, bare_too);
+    g_autoptr(GString) restored = g_string_new_len(bytes_text(job->unit.text), (gssize)prelude_end(job->unit.text));
+    g_string_append(restored, bytes_text(text) + prelude_end(text));
+    g_autoptr(GBytes) whole = g_string_free_to_bytes(g_steal_pointer(&restored));
+    struct oracle *replay = job->route == ROUTE_COLD ? NULL : make_oracle(job, &job->recipe.build, ROUTE_REPLAY);
+    bool fails = reproduces(job, replay, whole);
+    oracle_free(replay);
+    return fails;
+}
+
+/* The public words of what is left of the prelude, if nvcc's own prelude can stand for that; or NULL. */
+static GHashTable *borrowed_words(struct job *job)
+{
+    GBytes *text = engine_state(job->engine)->text;
+    if (!has_prelude_remains(job) || !prelude_keeps_names(text, job_public_words(job)) ||
+        !fails_with_own_prelude(job, text))
+        return NULL;
+    GHashTable *words = g_hash_table_new(NULL, NULL);
+    struct lexer lexer = lexer_for_normal(bytes_text(text), 0, prelude_end(text));
+    for (const struct word *word; (word = lexer_next(&lexer));)
+        if (g_hash_table_contains(job_public_words(job), word))
+            g_hash_table_add(words, (void *)word);
+    return words;
+}
+
+bool scrub(struct job *job, bool finished)
+{
+    if (!finished || job->options.keep_names)
+        return engine_scrub(job->engine, job_public_words(job), job->options.keep_names);
+    /* Whatever else a finished text took from the prelude is renamed, so that it does not collide with it. */
+    g_autoptr(GHashTable) borrowed = borrowed_words(job);
+    return engine_scrub(job->engine, borrowed, false);
 }

@@ -33,7 +33,10 @@ static bool try_without(struct job *job, const GPtrArray *dropped)
                            ? ROUTE_COLD
                            : ROUTE_REPLAY;
     struct oracle *oracle = make_oracle(job, &build, route);
+    double start = clock_now();
     bool same = reproduces(job, oracle, engine_state(job->engine)->text);
+    if (same)
+        job->slowest_probe = MAX(job->slowest_probe, clock_now() - start);
     oracle_free(oracle);
     same = same && (!standard || clang_errors(job, flags) <= clang_errors(job, recipe->build.flags));
     recipe->control.flags = same ? g_steal_pointer(&other_control) : control;

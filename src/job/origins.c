@@ -85,14 +85,15 @@ char *job_show(struct store *store, int64_t step, bool with_origins)
 {
     struct reduction_record record = store_load(store, store_step(store, step).reduction);
     g_autoptr(GBytes) text = store_text(store, step);
+    struct origins *origins = origins_decode(record.origins);
+    g_autoptr(GHashTable) public_words = origins_library_words(origins, record.source);
     bool real_prelude = prelude_end(text) > 0 && common_prefix(text, record.source) >= prelude_end(record.source);
-    g_autoptr(Bundle) bundle = bundle_make(text, real_prelude ? FORM_BODY : FORM_WHOLE, NULL, true);
+    bool borrows = step == store_final_step(store) && prelude_keeps_names(text, public_words);
+    g_autoptr(Bundle) bundle = bundle_make(text, real_prelude || borrows ? FORM_BODY : FORM_WHOLE, NULL, true);
     GString *out = g_string_new(NULL);
-    if (with_origins) {
-        struct origins *origins = origins_decode(record.origins);
+    if (with_origins)
         describe_origins(store, origins, step, bundle, out);
-        origins_free(origins);
-    }
+    origins_free(origins);
     for (guint i = 0; !with_origins && i < bundle->names->len; i++) {
         if (bundle->names->len > 1)
             g_string_append_printf(out, "// %s\n", strings_at(bundle->names, i));

@@ -126,7 +126,8 @@ static void summarize(struct job *job, const struct result *result, const char *
 int publish(struct job *job, struct result *result, json_t *summary)
 {
     if (!result->bundle && stop_requested()) {
-        say("stopped without a result; the same command goes on from here");
+        say("stopped without a result, since none could be scrubbed and verified in time; the same command goes on "
+            "from here");
         json_set_text(summary, "status", "stopped");
         return status_after_stop(EXIT_TROUBLE);
     }

@@ -20,7 +20,7 @@ static struct oracle *oracle_for(const struct job *job, const struct invocation 
         return cold_new(&job->toolchain, &job->recipe, invocation, job->cold_form, job->objects);
     size_t memory = route == ROUTE_SNAPSHOTS ? MAX(machine_free_memory() / 2, 1) : 0;
     return replay_new(&job->toolchain, invocation, job->wanted,
-                      job->recipe.control.program ? (memory + 1) / 2 : memory);
+                      job->recipe.control.program ? (memory + 1) / 2 : memory, !job->patient);
 }
 
 struct oracle *make_oracle(const struct job *job, const struct invocation *build, enum route route)
@@ -70,10 +70,9 @@ static bool equip(struct job *job)
         return false;
     GBytes *text = engine_state(job->engine)->text;
     size_t floor = job->frozen ? prelude_end(text) : 0;
-    bool runaway = failure_is_runaway(job->wanted);
-    double usual = MIN(job->seconds, runaway ? RUNAWAY_SECONDS : job->seconds);
-    double share = (double)g_bytes_get_size(text) / (double)g_bytes_get_size(job->unit.text);
-    engine_use_oracle(job->engine, oracle, job->route == ROUTE_COLD ? usual : usual * MIN(share, 1));
+    double usual =
+        failure_is_runaway(job->wanted) && !job->patient ? MIN(job->seconds, RUNAWAY_SECONDS) : job->seconds;
+    engine_use_oracle(job->engine, oracle, MAX(usual, job->slowest_probe));
     engine_use_clang(job->engine, make_clang(job, job->recipe.build.flags, text, floor), floor);
     return true;
 }
@@ -94,6 +93,22 @@ static size_t own_bytes_left(const struct job *job)
     return g_str_has_suffix(bytes_text(text), own) ? strlen(own) : 0;
 }
 
+/* Returns whether the engine's oracle reproduces the failure. The first guess shows that at less cost than the
+ * whole text does. But once a route has failed, the next is not pruned on trust. */
+static bool prune_and_check(struct job *job)
+{
+    struct engine *engine = job->engine;
+    bool untouched = g_bytes_equal(engine_state(engine)->text, job->unit.text);
+    if (!untouched || !job_has_prelude(job)) {
+        engine_note_own_code(engine, own_bytes_left(job));
+        return engine_try(engine, "check", NULL) || engine_misled(engine);
+    }
+    if (job->failed_routes > 0 && !engine_try(engine, "check", NULL))
+        return false;
+    bool fails = engine_prune(engine, origins_library_end(job->unit.origins)) && engine_try(engine, "check", NULL);
+    return fails || engine_misled(engine); /* which shrink() deals with */
+}
+
 static bool try_route(struct job *job, enum route route)
 {
     if (stop_requested())
@@ -107,13 +122,9 @@ static bool try_route(struct job *job, enum route route)
     /* In a whole run, what nvcc adds to the text needs the prelude too. */
     job->frozen =
         job_has_prelude(job) && (job->options.keep_includes || (route == ROUTE_COLD && job->recipe.build.is_nvcc));
-    bool equipped = equip(job), untouched = g_bytes_equal(engine_state(job->engine)->text, job->unit.text);
-    if (equipped && untouched && job_has_prelude(job))
-        engine_prune(job->engine, origins_library_end(job->unit.origins));
-    else if (equipped)
-        engine_note_own_code(job->engine, own_bytes_left(job));
-    if (!equipped || !(engine_try(job->engine, "check", NULL) || stop_requested())) {
+    if (!equip(job) || !(prune_and_check(job) || stop_requested())) {
         job->route = before;
+        job->failed_routes++;
         return false;
     }
     if (route == ROUTE_REPLAY && before == ROUTE_SNAPSHOTS)
@@ -159,14 +170,53 @@ static bool turns_out_flaky(struct job *job)
     return job_repeats(job) > 1;
 }
 
+/* Whether the control gets through the unit, which was preprocessed with the failing build's flags. */
+static bool control_reads_unit(const struct job *job)
+{
+    struct oracle *control = oracle_for(job, &job->recipe.control, ROUTE_REPLAY);
+    g_autoptr(Failure) failure = control ? probe_text(job, control, job->unit.text) : NULL;
+    oracle_free(control);
+    return !failure || failure->kind == FAILURE_NONE || failure->kind == FAILURE_CANCELLED;
+}
+
+/* Another -std makes the headers give other code. Such a control says nothing of the code that fails, and could be
+ * kept only with the headers whole. */
+static void drop_control_of_other_code(struct job *job)
+{
+    if (!job->recipe.control.program || job->options.keep_includes || job->options.allow_invalid ||
+        g_strcmp0(flags_last(job->recipe.build.flags, FLAG_STANDARD),
+                  flags_last(job->recipe.control.flags, FLAG_STANDARD)) == 0 ||
+        control_reads_unit(job))
+        return;
+    g_autoptr(Failure) whole = run_original(job, job->recipe.control.program, job->options.good_flags, NULL);
+    if (whole->kind != FAILURE_NONE)
+        return;
+    say("under the control's -std your headers give other code, so it cannot vouch for the code that fails. Clang "
+        "judges that instead.");
+    g_clear_pointer(&job->recipe.control.program, g_free);
+    job->options.good_flags = job->options.good_nvcc = NULL;
+}
+
+static bool try_replays(struct job *job)
+{
+    for (int way = 0; !stop_requested() && take_unit_subject(job, way); way++) {
+        if (way == 0)
+            drop_control_of_other_code(job);
+        if (try_replay(job))
+            return true;
+        abandon(job);
+    }
+    return false;
+}
+
 static bool try_units(struct job *job)
 {
-    bool replayable = replay_supports(job->wanted);
-    for (int way = 0; replayable && !stop_requested() && take_unit_subject(job, way); way++)
-        if (try_replay(job) || abandon(job) || (turns_out_flaky(job) && (try_replay(job) || abandon(job))))
+    if (replay_supports(job->wanted)) {
+        if (try_replays(job) || (turns_out_flaky(job) && try_replays(job)))
             return true;
-    if (replayable && !stop_requested())
-        say("%s alone does not reproduce the failure, so each probe is a whole run of nvcc", job->wanted->tool);
+        if (!stop_requested())
+            say("%s alone does not reproduce the failure, so each probe is a whole run of nvcc", job->wanted->tool);
+    }
     for (int way = 0; !stop_requested() && take_unit_subject(job, way); way++)
         if (try_cold(job) || abandon(job))
             return true;

@@ -8,6 +8,9 @@
 #include "syntax/sections.h"
 #include "syntax/syntax.h"
 
+/* After a stop request the user waits for the longer of these, less a moment to write the result in. */
+enum { GRACE_SECONDS = 9, GRACE_COMPILES = 2 };
+
 static const struct state *state_of(const struct job *job)
 {
     return engine_state(job->engine);
@@ -18,19 +21,6 @@ static void return_to(struct job *job, int64_t step)
     engine_return_to(job->engine, step);
     g_autoptr(GPtrArray) flags = strings_from_shell(state_of(job)->flags);
     job_set_flags(job, flags);
-}
-
-static void reduce(struct job *job)
-{
-    if (held_kernel_flag(job)) {
-        engine_sweep(job->engine);
-        engine_settle(job->engine);
-        release_kernel(job);
-    }
-    engine_sweep(job->engine);
-    if (job->route != ROUTE_COLD)
-        reduce_flags(job, false);
-    engine_settle(job->engine);
 }
 
 /* The edit that puts nvcc's own prelude back, followed by `kept`. */
@@ -88,7 +78,40 @@ static bool go_back(struct job *job, int64_t last, bool (*passes)(struct job *, 
 
 static bool body_fails_cold(struct job *job, GBytes *text)
 {
-    return fails_cold(job, text, job_has_prelude(job) && !job->recipe.build.is_nvcc ? FORM_BARE : FORM_BODY);
+    return fails_cold(job, text, body_form(job, true));
+}
+
+static void run_reducers(struct job *job)
+{
+    if (held_kernel_flag(job)) {
+        engine_sweep(job->engine);
+        engine_settle(job->engine);
+        release_kernel(job);
+    }
+    engine_sweep(job->engine);
+    if (job->route != ROUTE_COLD && !engine_misled(job->engine))
+        reduce_flags(job, false);
+    engine_settle(job->engine);
+}
+
+/* Goes back to a step that really runs out of memory or stack, and has each probe wait for that from now on. */
+static bool become_patient(struct job *job, int64_t last)
+{
+    if (job->patient || job->wanted->kind != FAILURE_MEMORY || job->route == ROUTE_COLD || stop_requested())
+        return false;
+    say("some candidates only come close to the failure, so each probe now runs to its end");
+    job->patient = true;
+    bool found = go_back(job, last, body_fails_cold);
+    equip_engine(job);
+    return found;
+}
+
+static void reduce(struct job *job)
+{
+    if (!engine_misled(job->engine))
+        run_reducers(job);
+    if (engine_misled(job->engine) && become_patient(job, state_of(job)->step))
+        run_reducers(job);
 }
 
 static bool clang_objects(const struct job *job)
@@ -96,12 +119,18 @@ static bool clang_objects(const struct job *job)
     return clang_opinion(engine_clang(job->engine), bytes_text(state_of(job)->text), 0).errors > 0;
 }
 
+/* A crash after errors is on invalid code. An error that a control does not give is vouched for by the control. */
+static bool needs_no_validity(const struct job *job)
+{
+    bool judged_by_clang = job->wanted->kind == FAILURE_ERRORS && !job->recipe.control.program;
+    return failure_front_errors(job->wanted) > 0 && !judged_by_clang;
+}
+
 /* Clang cannot guard a large text cheaply. If valid code became invalid then, it is done again under guard. */
 static void regain_validity(struct job *job)
 {
     if (job->options.allow_invalid || job->frozen || !job_has_prelude(job) || !engine_clang(job->engine) ||
-        failure_front_errors(job->wanted) > 0 || stop_requested() || !clang_objects(job) ||
-        opinion_of_source(job).errors > 0)
+        needs_no_validity(job) || stop_requested() || !clang_objects(job) || opinion_of_source(job).errors > 0)
         return;
     say("Clang rejects this result but not your code, so the reduction is done again with Clang checking every "
         "step");
@@ -124,7 +153,15 @@ static struct result finish(struct job *job, bool bare_too)
         reduce_includes(job);
     if (!stop_requested())
         reduce_flags(job, true);
-    return stop_requested() ? (struct result){ 0 } : deliver(job, true, bare_too);
+    return !stop_requested() && scrub(job, true) ? verify(job, true, bare_too) : (struct result){ 0 };
+}
+
+static struct result retry_patiently(struct job *job, int64_t unscrubbed)
+{
+    if (!become_patient(job, unscrubbed))
+        return (struct result){ 0 };
+    reduce(job);
+    return finish(job, false);
 }
 
 /* The same oracle, but with the prelude that the result will really get. */
@@ -180,18 +217,28 @@ static struct result retry_with_own_prelude(struct job *job, int64_t unscrubbed)
 
 static bool fails_somehow(struct job *job, GBytes *text)
 {
-    return body_fails_cold(job, text) || (job_has_prelude(job) && fails_cold(job, text, FORM_BARE));
+    return fails_cold(job, text, body_form(job, false)) ||
+           (job_has_prelude(job) && fails_cold(job, text, FORM_BARE));
 }
 
-struct result deliver_unfinished(struct job *job)
+/* The scrubbing must leave time for the cold run, which is quicker than the first by what has been deleted. */
+static struct result deliver_by(struct job *job, double deadline)
+{
+    double share = (double)g_bytes_get_size(state_of(job)->text) / (double)g_bytes_get_size(job->unit.text);
+    stop_at(deadline > 0 ? deadline - MAX(job->seconds * MIN(share, 1), 1) : 0);
+    release_kernel(job); /* its flag holds a name */
+    bool scrubbed = !stop_requested() && scrub(job, false);
+    stop_at(deadline);
+    return scrubbed ? verify(job, false, true) : (struct result){ 0 };
+}
+
+struct result deliver_unfinished(struct job *job, double deadline)
 {
     int64_t reached = state_of(job)->step;
-    release_kernel(job); /* its flag holds a name */
-    struct result result = deliver(job, false, true);
+    struct result result = deliver_by(job, deadline);
     if (!result.bundle && go_back(job, reached, fails_somehow)) {
         equip_engine(job);
-        release_kernel(job);
-        result = deliver(job, false, true);
+        result = deliver_by(job, deadline);
     }
     /* A later run goes on from the text with its names, whose verdicts are cached. */
     engine_return_to(job->engine, reached);
@@ -224,6 +271,8 @@ struct result shrink(struct job *job)
     result = finish(job, false);
     int64_t scrubbed = state_of(job)->step;
     if (!result.bundle)
+        result = retry_patiently(job, unscrubbed);
+    if (!result.bundle)
         result = retry_with_real_prelude(job, unscrubbed);
     if (!result.bundle)
         result = retry_cold(job, unscrubbed);
@@ -241,6 +290,7 @@ struct result shrink(struct job *job)
     }
     if (stop_requested())
         say("stopping with the best result so far%s", stop_signal() ? "; another signal quits without it" : "");
-    stop_acknowledge();
-    return deliver_unfinished(job);
+    bool hurried = stop_requested();
+    double requested = stop_acknowledge();
+    return deliver_unfinished(job, hurried ? requested + MAX(GRACE_SECONDS, GRACE_COMPILES * job->seconds) : 0);
 }

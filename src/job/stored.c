@@ -40,7 +40,7 @@ static struct result export_step(struct job *job, int64_t step)
     engine_return_to(job->engine, step);
     g_autoptr(GPtrArray) flags = strings_from_shell(engine_state(job->engine)->flags);
     job_set_flags(job, flags);
-    struct result result = resume_route(job) ? deliver_unfinished(job) : (struct result){ 0 };
+    struct result result = resume_route(job) ? deliver_unfinished(job, 0) : (struct result){ 0 };
     engine_return_to(job->engine, latest);
     return result;
 }

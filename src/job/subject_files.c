@@ -10,17 +10,31 @@
 
 #include <unistd.h>
 
+/* The rule that nvcc -MM gives, or NULL. It goes to a file, apart from nvcc's warnings. */
+static char *dependency_rule(const struct job *job, const char *input)
+{
+    if (text_matches(input, "[\"$`,]"))
+        return NULL;
+    g_autofree char *folder = scratch_folder();
+    g_autofree char *path = g_build_filename(folder, "rule", NULL);
+    g_autoptr(GPtrArray) arguments = flags_without(job->command->flags, FLAG_MODE | FLAG_TARGET);
+    g_ptr_array_insert(arguments, 0, g_strdup(job->toolchain.nvcc));
+    strings_add(arguments, "-MM");
+    strings_addf(arguments, "-o=%s", path);
+    strings_add(arguments, input);
+    g_autofree char *said = process_ask(arguments, job->toolchain.environment, job->command->directory);
+    char *rule = NULL;
+    if (said)
+        g_file_get_contents(path, &rule, NULL, NULL);
+    folder_remove(folder);
+    return rule;
+}
+
 /* The user's own headers: those that the preprocessor lists outside the system's and the toolkit's folders. */
 static void add_headers(const struct job *job, const char *input, GPtrArray *paths)
 {
     const struct command *command = job->command;
-    g_autoptr(GPtrArray) arguments = flags_without(command->flags, FLAG_MODE | FLAG_TARGET);
-    g_ptr_array_insert(arguments, 0, g_strdup(job->toolchain.nvcc));
-    strings_add(arguments, "-MM");
-    strings_add(arguments, input);
-    g_autofree char *rule = text_matches(input, "[\"$`,]")
-                                ? NULL
-                                : process_ask(arguments, job->toolchain.environment, command->directory);
+    g_autofree char *rule = dependency_rule(job, input);
     g_autofree char *list = text_replace(rule ? rule : "", "\\A.*? : |\\\\\\n", " ");
     g_autoptr(GPtrArray) named = strings_from_shell(list);
     for (guint i = named ? named->len : 0; i-- > 1;) { /* a header comes before those that include it */

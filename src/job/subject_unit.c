@@ -40,7 +40,14 @@ static char *failing_target(const struct job *job, const struct step *front)
     return g_strdup_printf("-arch=sm_%s", number);
 }
 
-/* With `narrow`, only the failing target and phase, and no flag that names a path. */
+/* Whether it is an error only by -Werror. */
+static bool fails_on_warning(const struct failure *failure)
+{
+    return failure->kind == FAILURE_ERRORS && text_matches(failure->output, "error #\\d+-D|\\[-Werror");
+}
+
+/* With `narrow`, only the failing target and phase, and no flag that names a path or makes errors of warnings: a
+ * text draws many that its source did not, once it is pruned and its system headers are not marked. */
 static GPtrArray *unit_flags(const struct job *job, const struct step *front, bool narrow)
 {
     const GPtrArray *given = job->command->flags;
@@ -52,10 +59,12 @@ static GPtrArray *unit_flags(const struct job *job, const struct step *front, bo
         if (strchr(strings_at(flags, i), '/') &&
             !(flag_role(strings_at(flags, i)) & (FLAG_HOST_COMPILER | FLAG_PREPROCESSOR)))
             g_ptr_array_remove_index(flags, i);
+    if (narrow && !fails_on_warning(job->wanted))
+        flags_spare_warnings(flags);
     if (target)
         strings_add(flags, target);
     const char *mode = flags_last(given, FLAG_MODE);
-    if (mode && text_matches(mode, "\\A(-dc|--device-c|-dlink|--device-link)\\z"))
+    if (flags_ask_relocatable(given))
         strings_add(flags, "-rdc=true");
     /* Text that was preprocessed for the device must not go through cudafe++. */
     bool keeps_mode = mode && text_matches(mode, "cubin|ptx|fatbin|optix|ltoir");
@@ -79,6 +88,8 @@ static GPtrArray *own_system_folders(const struct command *command)
 bool take_unit_subject(struct job *job, int way)
 {
     enum { MARK_SYSTEM = 1, WIDE_FLAGS = 2, WAYS = 4 };
+    if (fails_on_warning(job->wanted))
+        way ^= MARK_SYSTEM; /* those ways come first */
     const struct step *front = job->pipeline && pipeline_last(job->pipeline) ? front_step(job) : NULL;
     if (way >= WAYS || !front || !step_input(front) || !file_exists(step_input(front)))
         return false;

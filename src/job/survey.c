@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "base/machine.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "job/run.h"
@@ -57,7 +58,7 @@ static void describe_commands(const struct job *job, const struct result *result
         json_object_set_new(report, "command", describe_invocation(&recipe->build, result->bundle, missing));
     if (recipe->control.program)
         json_object_set_new(report, "control", describe_invocation(&recipe->control, result->bundle, NULL));
-    if (recipe->control.is_nvcc) {
+    if (recipe->control.program && recipe->control.is_nvcc) {
         struct toolchain good = job->toolchain;
         good.nvcc = recipe->control.program;
         json_object_set_new(report, "control_toolkit", json_take_text(toolchain_version(&good)));
@@ -190,7 +191,9 @@ json_t *survey(struct job *job, const struct result *result)
                         job->recipe.script ? json_string("") : without_paths(result->failure->output));
     if (job->wanted->kind == FAILURE_HANG)
         json_object_set_new(report, "timeout", json_real(job->toolchain.timeout));
-    if (job->wanted->kind == FAILURE_MEMORY)
+    if (failure_is_overflow(job->wanted) && machine_stack_limit() > 0)
+        json_object_set_new(report, "stack_kb", json_integer((json_int_t)(machine_stack_limit() / 1024)));
+    if (job->wanted->kind == FAILURE_MEMORY && !failure_is_overflow(job->wanted))
         json_object_set_new(report, "memory_kb", json_integer((json_int_t)(job->toolchain.memory / 1024)));
     json_t *sources = json_array();
     for (guint i = 0; i < result->bundle->names->len; i++)

@@ -24,6 +24,7 @@ struct job {
     struct pipeline *pipeline; /* of that run, if it was nvcc's */
     char *kernel;              /* see find_first_kernel() */
     double seconds;
+    double slowest_probe; /* in seconds, of those that the job ran itself and that failed as wanted */
     int runs, failures;
 
     /* What is reduced, and how. */
@@ -31,6 +32,8 @@ struct job {
     struct recipe recipe;
     bool device; /* the text was preprocessed for the device */
     enum route route;
+    int failed_routes;
+    bool patient; /* each probe waits for memory or the stack to run out */
     enum form cold_form;
     bool frozen;              /* the prelude section is nvcc's own, and is left alone */
     struct objects *objects;  /* optional */
@@ -125,13 +128,17 @@ void reduce_includes(struct job *job);
 
 /* shrink.c: reduces until nothing more goes or a stop is requested, and verifies the result. */
 struct result shrink(struct job *job);
-/* The same for the state as it is, which stays the latest. */
-struct result deliver_unfinished(struct job *job);
+/* The same for the state as it is, which stays the latest. It gives up at the `deadline` (0: none). */
+struct result deliver_unfinished(struct job *job, double deadline);
 
-/* deliver.c: scrubs the state and finds a form of it that fails in a cold run. `bundle` is NULL if none does. */
-struct result deliver(struct job *job, bool finished, bool bare_too);
-/* The same for a state that is scrubbed already. */
+/* deliver.c: takes the user's names and strings out of the state. Returns false if it was stopped before that. */
+bool scrub(struct job *job, bool finished);
+/* Finds a form of the scrubbed state that fails in a cold run. `bundle` is NULL if none does. */
 struct result verify(struct job *job, bool finished, bool bare_too);
+/* Whether what a text has left of the prelude is not renamed, so that nvcc's own prelude can stand for it. */
+bool prelude_keeps_names(GBytes *text, GHashTable *public_words);
+/* The form in which nvcc's own prelude is used, where there is one. */
+enum form body_form(const struct job *job, bool finished);
 bool fails_cold(struct job *job, GBytes *text, enum form form);
 
 /* survey.c: the facts of the report. */

@@ -36,13 +36,16 @@ static void add_section(struct file *file, GBytes *text, const struct section *s
 static void add_prelude(struct file *file, GBytes *text, const struct section *section, enum form form,
                         const GPtrArray *includes, bool laid_out)
 {
-    for (guint i = 0; form == FORM_BODY && includes && i < includes->len; i++) {
+    bool left_out = form == FORM_BODY || form == FORM_HOST;
+    for (guint i = 0; left_out && includes && i < includes->len; i++) {
         add_lines(file, strings_at(includes, i));
         add_lines(file, "\n");
     }
     if (form == FORM_BARE)
         add_lines(file, keyword_macros);
-    if (form != FORM_BODY)
+    if (form == FORM_HOST)
+        add_lines(file, "#ifndef __CUDA_ARCH__\n");
+    if (!left_out)
         add_section(file, text, section, laid_out);
 }
 
@@ -70,6 +73,8 @@ struct bundle *bundle_make(GBytes *text, enum form form, const GPtrArray *includ
             add_prelude(&file, text, sections_at(sections, i++), form, includes, laid_out);
         const char *name = sections_at(sections, i)->name;
         add_section(&file, text, sections_at(sections, i), laid_out);
+        if (form == FORM_HOST)
+            add_lines(&file, "#endif\n");
         bool last_chance = i + 1 == sections->len && bundle->names->len == 0;
         if (last_chance || !is_dispensable(text, name, &file)) {
             g_ptr_array_add(bundle->names, g_strndup(name, strcspn(name, SECTION_AS_LINES)));

@@ -7,6 +7,7 @@
 /* nvcc puts its prelude in front of every .cu file, so a text with a prelude section has several forms. */
 enum form {
     FORM_BODY,  /* the section is left out: nvcc's own takes its place */
+    FORM_HOST,  /* the same, and the rest is hidden from the compilation for the device */
     FORM_WHOLE, /* what is left of it stays, after nvcc's own, with which it must not collide */
     FORM_BARE,  /* it stays, and nvcc's own is turned off */
 };
@@ -21,8 +22,8 @@ struct bundle {
 
 #define NO_ORIGIN SIZE_MAX
 
-/* `includes` (optional) are lines that stand for the prelude section in FORM_BODY. Sources that are empty are left
- * out, unless all are. Thread-safe unless `laid_out`. */
+/* `includes` (optional) are lines that stand for a prelude section that is left out. Sources that are empty are
+ * left out, unless all are. Thread-safe unless `laid_out`. */
 struct bundle *bundle_make(GBytes *text, enum form form, const GPtrArray *includes, bool laid_out);
 void bundle_free(struct bundle *bundle);
 typedef struct bundle Bundle;

@@ -147,3 +147,26 @@ char *flags_standard(const GPtrArray *flags)
     g_autofree char *year = flag ? text_capture(flag, "\\+\\+(\\w+)") : NULL;
     return g_strconcat("gnu++", !year ? "17" : strcmp(year, "23") == 0 ? "2b" : year, NULL);
 }
+
+bool flags_ask_relocatable(const GPtrArray *flags)
+{
+    for (guint i = 0; i < flags->len; i++)
+        if (text_matches(strings_at(flags, i), "\\A(-dc|--device-c|-dlink|--device-link)\\z"))
+            return true;
+    return false;
+}
+
+void flags_spare_warnings(GPtrArray *flags)
+{
+    for (guint i = flags->len; i-- > 0;) {
+        char *spared =
+            text_replace(strings_at(flags, i),
+                         "(?<=[=, ])(-Werror(=[\\w+=-]+)?|--promote_warnings|--warning-as-error)(?:[, ]+|\\z)", "");
+        g_free(flags->pdata[i]);
+        flags->pdata[i] = spared;
+        if (text_matches(spared, "\\A--?(Werror|diag-error)|\\A(-X\\w+|--\\w+-options)=\\z"))
+            g_ptr_array_remove_index(flags, i);
+        else if (g_str_has_suffix(spared, ","))
+            spared[strlen(spared) - 1] = '\0';
+    }
+}

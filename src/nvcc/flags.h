@@ -30,6 +30,10 @@ const char *flags_last(const GPtrArray *flags, unsigned roles);
 GPtrArray *flags_without(const GPtrArray *flags, unsigned roles);
 /* `flags` and then `more`, which replace those of their kind where nvcc takes only one. */
 GPtrArray *flags_override(const GPtrArray *flags, const GPtrArray *more);
+/* Whether a mode among them asks for relocatable device code, as -dc does even beside -c. */
+bool flags_ask_relocatable(const GPtrArray *flags);
+/* Takes out what makes errors of warnings, for nvcc and for the tools that it passes flags to. */
+void flags_spare_warnings(GPtrArray *flags);
 /* Makes the folders and files that they name absolute, so that they work from elsewhere. */
 void flags_make_absolute(GPtrArray *flags, const char *directory);
 /* The C++ dialect that they select, for Clang's -std=. */

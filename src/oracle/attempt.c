@@ -142,9 +142,8 @@ static void hash_with_includes(GChecksum *hash, const struct bundle *bundle, int
 static char *object_for(const struct attempt *attempt, const struct bundle *bundle, int index, const char *folder,
                         GString *said, struct failure **failure)
 {
-    const char *mode = flags_last(attempt->invocation->flags, FLAG_MODE);
     g_autoptr(GPtrArray) arguments = flags_without(attempt->invocation->flags, FLAG_MODE | FLAG_OUTPUT);
-    strings_add(arguments, mode && text_matches(mode, "dlink|device-link|-dc|device-c") ? "-dc" : "-c");
+    strings_add(arguments, flags_ask_relocatable(attempt->invocation->flags) ? "-dc" : "-c");
     strings_add(arguments, strings_at(bundle->names, (guint)index));
     g_autofree char *line = strings_to_shell(arguments);
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);

@@ -84,11 +84,22 @@ static struct failure *explain_both(struct oracle *oracle, const struct draft *d
     return both->main->explain(both->main, draft, seconds);
 }
 
-/* The control gets further than the run that fails. */
-static GHashTable *trace_control(struct oracle *oracle, GBytes *text, double seconds)
+static struct failure *confirm_main(struct oracle *oracle, const struct draft *draft, const atomic_bool *cancel)
 {
-    struct oracle *control = ((struct controlled *)oracle)->control;
-    return control->trace ? control->trace(control, text, seconds) : NULL;
+    struct oracle *main = ((struct controlled *)oracle)->main;
+    return main->confirm(main, draft, cancel);
+}
+
+/* The control gets further than a run that crashes, so its evidence is the better. */
+static struct trace *trace_both(struct oracle *oracle, GBytes *text, double seconds)
+{
+    const struct controlled *both = (struct controlled *)oracle;
+    struct trace *trace = both->main->trace ? both->main->trace(both->main, text, seconds) : NULL;
+    struct trace *further = trace && trace->failed ? both->control->trace(both->control, text, seconds) : NULL;
+    if (further)
+        trace_take_evidence(trace, further);
+    trace_free(further);
+    return trace;
 }
 
 static void rebase_both(struct oracle *oracle, GBytes *text)
@@ -112,8 +123,10 @@ struct oracle *controlled_new(struct oracle *main, struct oracle *control, const
 {
     struct controlled *both = g_new(struct controlled, 1);
     char *name = g_strconcat(main->name, " unless ", control->name, NULL);
-    *both = (struct controlled){
-        { probe_both, explain_both, trace_control, rebase_both, free_both, name, main->slow }, main, control, wanted
-    };
+    *both = (struct controlled){ { probe_both, explain_both, main->confirm ? confirm_main : NULL, trace_both,
+                                   rebase_both, free_both, name, main->slow },
+                                 main,
+                                 control,
+                                 wanted };
     return &both->oracle;
 }

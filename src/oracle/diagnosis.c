@@ -134,7 +134,7 @@ static void classify(struct failure *failure, const struct evidence *evidence, c
     } else if (run->status == 0) {
         set(failure, FAILURE_NONE, "");
     } else if (overflow || evidence->memory) {
-        set(failure, FAILURE_MEMORY, "");
+        set(failure, FAILURE_MEMORY, overflow ? STACK_OVERFLOW : "");
         take_frames(failure, overflow ? overflow : spin);
     } else if (evidence->environment || (run->status == 128 + SIGKILL && !signal)) {
         set(failure, FAILURE_ENVIRONMENT, evidence->environment ? evidence->environment : "killed from outside");

@@ -56,6 +56,11 @@ bool failure_is_runaway(const struct failure *failure)
     return failure->kind == FAILURE_HANG || failure->kind == FAILURE_MEMORY;
 }
 
+bool failure_is_overflow(const struct failure *failure)
+{
+    return failure->kind == FAILURE_MEMORY && strcmp(failure->message, STACK_OVERFLOW) == 0;
+}
+
 bool failure_is_telling(const struct failure *failure)
 {
     if (failure->kind == FAILURE_SIGNAL)
@@ -89,12 +94,17 @@ static bool frames_recur(const struct failure *wanted, const struct failure *fou
     return present >= count - (count > 2);
 }
 
-bool failure_same(const struct failure *wanted, const struct failure *found)
+bool failure_has_other_errors(const struct failure *wanted, const struct failure *found)
 {
     for (guint i = 0; i < found->errors->len; i++)
         if (strings_find(wanted->errors, strings_at(found->errors, i)) < 0)
-            return false;
-    if (strcmp(wanted->tool, found->tool) != 0)
+            return true;
+    return false;
+}
+
+bool failure_same(const struct failure *wanted, const struct failure *found)
+{
+    if (failure_has_other_errors(wanted, found) || strcmp(wanted->tool, found->tool) != 0)
         return false;
     if (failure_is_runaway(wanted))
         return failure_is_runaway(found) && frames_recur(wanted, found);
@@ -117,7 +127,8 @@ char *failure_title(const struct failure *failure)
     case FAILURE_HANG:
         return g_strdup_printf("%s does not finish", tool);
     case FAILURE_MEMORY:
-        return g_strdup_printf("%s runs out of memory", tool);
+        return g_strdup_printf(failure_is_overflow(failure) ? "%s overflows its stack" : "%s runs out of memory",
+                               tool);
     case FAILURE_RUN:
         return g_strdup_printf("the program exits with status %d%s%s", failure->number, *message ? ": " : "",
                                message);

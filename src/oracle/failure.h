@@ -6,13 +6,15 @@
 
 #include <jansson.h>
 
+#define STACK_OVERFLOW "stack overflow"
+
 enum failure_kind {
     FAILURE_NONE,
     FAILURE_ERRORS,   /* ordinary errors only */
     FAILURE_INTERNAL, /* an assertion or an internal error */
     FAILURE_SIGNAL,
     FAILURE_HANG,
-    FAILURE_MEMORY, /* out of memory or of stack */
+    FAILURE_MEMORY, /* out of memory, or of stack: then the message is STACK_OVERFLOW */
     FAILURE_RUN,    /* the program that was built fails */
     FAILURE_SCRIPT, /* the user's script says so */
     /* No verdict on the input: */
@@ -41,10 +43,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Failure, failure_free)
 
 /* Whether `found` is the `wanted` failure, with no kind of ordinary error that `wanted` lacks. */
 bool failure_same(const struct failure *wanted, const struct failure *found);
+/* Whether `found` has such a kind of error. */
+bool failure_has_other_errors(const struct failure *wanted, const struct failure *found);
 /* Whether it is the compiler's fault on the face of it. */
 bool failure_is_crash(const struct failure *failure);
 /* Whether it is a hang or runaway memory, which are known by where the tool spins. */
 bool failure_is_runaway(const struct failure *failure);
+/* Whether it is the stack that runs out. */
+bool failure_is_overflow(const struct failure *failure);
 /* Whether its identity is particular enough that another bug is unlikely to share it. */
 bool failure_is_telling(const struct failure *failure);
 /* Whether the last two stack samples in a running tool's output show the `wanted` hang or runaway. */

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "nvcc/unit.h"
 #include "nvcc/xref.h"
+#include "oracle/places.h"
 #include "oracle/snapshots.h"
 
 #include <stdio.h>
@@ -19,6 +20,7 @@ struct replay {
     struct pipeline *pipeline;
     const struct step *front, *back; /* `back` is ptxas, the host compiler or NULL */
     GPtrArray *talkative;            /* the arguments of `front` without our limit on errors */
+    bool hasty;                      /* a tool that spins where the wanted runaway does is taken to be that */
     char *folder;
     char **environment;
     struct snapshots *snapshots;
@@ -65,10 +67,16 @@ static bool spins_as_wanted(const char *output, void *wanted)
     return failure_spins_alike(wanted, output);
 }
 
-static struct patience patience_of(const struct replay *replay, double seconds, const atomic_bool *cancel)
+enum manner {
+    ALL_ERRORS = 1 << 0, /* the run goes on after the first */
+    TO_THE_END = 1 << 1, /* a runaway is not taken on the look of it */
+};
+
+static struct patience patience_of(const struct replay *replay, double seconds, const atomic_bool *cancel,
+                                   unsigned manner)
 {
-    return (struct patience){ seconds, cancel, failure_is_runaway(replay->wanted) ? spins_as_wanted : NULL,
-                              (void *)replay->wanted };
+    bool hasty = replay->hasty && !(manner & TO_THE_END);
+    return (struct patience){ seconds, cancel, hasty ? spins_as_wanted : NULL, (void *)replay->wanted };
 }
 
 static struct run run_front(struct replay *replay, const struct draft *draft, const char *folder,
@@ -106,19 +114,21 @@ static void learn_where_to_stop(struct replay *replay, const char *notes)
 }
 
 static struct failure *run_draft(struct replay *replay, const struct draft *draft, double seconds,
-                                 const atomic_bool *cancel, bool all_errors)
+                                 const atomic_bool *cancel, unsigned manner)
 {
     const struct failure *wanted = replay->wanted;
-    struct patience patience = patience_of(replay, seconds, cancel);
+    struct patience patience = patience_of(replay, seconds, cancel, manner);
     char *folder = take_folder(replay);
     const struct step *step = replay->front;
-    struct run run = run_front(replay, draft, folder, &patience, all_errors);
+    struct run run = run_front(replay, draft, folder, &patience, manner & ALL_ERRORS);
     if (replay->back && run.ending == ENDED && run.status == 0) {
         struct launch launch = launch_of(replay, step = replay->back, folder);
         run_release(&run);
         run = process_run(&launch, &patience);
     }
     struct failure *failure = failure_read(&run, step->tool);
+    if (run.ending == TIMED_OUT && wanted->kind != FAILURE_HANG)
+        failure->frame_count = 0; /* it might have come to a good end */
     if (failure_same(wanted, failure))
         learn_where_to_stop(replay, run.output->str);
     run_release(&run);
@@ -129,37 +139,75 @@ static struct failure *run_draft(struct replay *replay, const struct draft *draf
 static struct failure *probe(struct oracle *oracle, const struct draft *draft, double seconds,
                              const atomic_bool *cancel)
 {
-    return run_draft((struct replay *)oracle, draft, seconds, cancel, false);
+    return run_draft((struct replay *)oracle, draft, seconds, cancel, 0);
 }
 
 static struct failure *explain(struct oracle *oracle, const struct draft *draft, double seconds)
 {
-    return run_draft((struct replay *)oracle, draft, seconds, NULL, true);
+    return run_draft((struct replay *)oracle, draft, seconds, NULL, ALL_ERRORS);
 }
 
-static GHashTable *trace(struct oracle *oracle, GBytes *text, double seconds)
+static struct failure *confirm(struct oracle *oracle, const struct draft *draft, const atomic_bool *cancel)
 {
     struct replay *replay = (struct replay *)oracle;
-    char *folder = take_folder(replay);
+    return run_draft(replay, draft, replay->toolchain->timeout, cancel, TO_THE_END);
+}
+
+/* The text without the markers of system headers, which restart the count of lines. */
+static char *without_markers(GBytes *text)
+{
+    char *plain = g_strdup(bytes_text(text));
+    for (char *at = plain; (at = strstr(at, "\n# 1 \"")); at++)
+        memset(at + 1, ' ', strcspn(at + 1, "\n"));
+    return plain;
+}
+
+/* The host compiler is run too, for the lines that it names. Otherwise no code is generated. */
+static struct failure *run_traced(struct replay *replay, const char *folder, double seconds)
+{
+    bool on_host = replay->back && !strcmp(replay->back->tool, TOOL_HOST);
     g_autoptr(GPtrArray) arguments = strings_copy(replay->talkative);
     g_ptr_array_insert(arguments, 1, g_strdup("--xref"));
     g_ptr_array_insert(arguments, 2, g_strdup(XREF_FILE));
-    g_ptr_array_insert(arguments, 3, g_strdup("--no_code_gen"));
-    write_input(replay, folder, bytes_text(text));
-    struct launch launch = launch_of(replay, replay->front, folder);
+    /* For the host, the front end would leave it to the host compiler to instantiate functions. */
+    g_ptr_array_insert(arguments, 3, g_strdup(on_host ? "-tused" : "--no_code_gen"));
+    const struct step *step = replay->front;
+    struct launch launch = launch_of(replay, step, folder);
     launch.arguments = arguments;
-    struct patience patience = patience_of(replay, seconds, NULL);
+    struct patience patience = patience_of(replay, seconds, NULL, 0);
     struct run run = process_run(&launch, &patience);
+    if (on_host && run.ending == ENDED && run.status == 0) {
+        launch = launch_of(replay, step = replay->back, folder);
+        run_release(&run);
+        run = process_run(&launch, &patience);
+    }
+    struct failure *failure = failure_read(&run, step->tool);
+    run_release(&run);
+    return failure;
+}
+
+static struct trace *trace(struct oracle *oracle, GBytes *text, double seconds)
+{
+    struct replay *replay = (struct replay *)oracle;
+    char *folder = take_folder(replay);
+    g_autofree char *plain = without_markers(text);
+    write_input(replay, folder, plain);
+    g_autoptr(Failure) failure = run_traced(replay, folder, seconds);
     g_autofree char *path = g_build_filename(folder, XREF_FILE, NULL);
     g_autofree char *listing = NULL;
     g_file_get_contents(path, &listing, NULL, NULL);
     remove(path);
-    run_release(&run);
     g_async_queue_push_front(replay->free_folders, folder);
+    if (!listing || !*listing)
+        return NULL;
     int macro_lines = 0;
     for (const char *c = keyword_macros; *c; c++)
         macro_lines += *c == '\n';
-    return listing && *listing ? xref_read(listing, text, macro_lines) : NULL;
+    g_autoptr(GArray) reported = reported_lines(replay->wanted, failure->output, step_input(replay->front));
+    struct trace *trace = xref_read(listing, reported, text, macro_lines);
+    trace->failed = !replay->back && failure_is_crash(failure) && failure->kind != FAILURE_HANG;
+    trace->failed |= failure->kind == FAILURE_HANG && failure_same(replay->wanted, failure);
+    return trace;
 }
 
 static void rebase(struct oracle *oracle, GBytes *text)
@@ -226,12 +274,14 @@ static void start_snapshots(struct replay *replay, size_t memory)
 }
 
 struct oracle *replay_new(const struct toolchain *toolchain, const struct invocation *invocation,
-                          const struct failure *wanted, size_t snapshot_memory)
+                          const struct failure *wanted, size_t snapshot_memory, bool hasty)
 {
     struct replay *replay = g_new0(struct replay, 1);
     replay->oracle = (struct oracle){ .probe = probe, .explain = explain, .trace = trace, .free = free_replay };
     replay->toolchain = toolchain;
     replay->wanted = wanted;
+    replay->hasty = wanted->kind == FAILURE_HANG || (hasty && wanted->kind == FAILURE_MEMORY);
+    replay->oracle.confirm = replay->hasty && wanted->kind == FAILURE_MEMORY ? confirm : NULL;
     replay->folder = scratch_folder();
     replay->free_folders = g_async_queue_new_full(g_free);
     if (!find_steps(replay, invocation)) {
@@ -242,8 +292,8 @@ struct oracle *replay_new(const struct toolchain *toolchain, const struct invoca
         pipeline_environment(replay->pipeline, watched_environment(toolchain->environment, replay->folder,
                                                                    failure_is_runaway(wanted) ? PROBE_SPIN_MS : 0));
     g_autofree char *joined = strings_to_shell(invocation->flags);
-    replay->oracle.name =
-        g_strdup_printf("%s %s %s", snapshot_memory ? "snapshots" : "replay", invocation->program, joined);
+    replay->oracle.name = g_strdup_printf("%s%s %s %s", snapshot_memory ? "snapshots" : "replay",
+                                          hasty ? "" : " to the end", invocation->program, joined);
     if (snapshot_memory)
         start_snapshots(replay, snapshot_memory);
     return &replay->oracle;

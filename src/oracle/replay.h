@@ -10,6 +10,7 @@
 bool replay_supports(const struct failure *failure);
 
 /* Replays what `invocation` would run. `wanted` and `toolchain` must outlive it. With
- * `snapshot_memory` bytes (0: none) it forks from snapshots. NULL if nvcc would not run that tool. */
+ * `snapshot_memory` bytes (0: none) it forks from snapshots. If it is `hasty`, it does not wait for memory or the
+ * stack to run out. NULL if nvcc would not run that tool. */
 struct oracle *replay_new(const struct toolchain *toolchain, const struct invocation *invocation,
-                          const struct failure *wanted, size_t snapshot_memory);
+                          const struct failure *wanted, size_t snapshot_memory, bool hasty);

@@ -147,7 +147,10 @@ EXPORT FILE *fopen(const char *path, const char *mode)
         note("open", 0, NULL, 0, name);
     }
     FILE *file = real(path, mode);
-    if (strcmp(name, XREF_FILE) == 0)
+    if (file && strcmp(name, XREF_FILE) == 0) {
         xref_file = file;
+        if (getenv(ENV_SPIN)) /* a tool that spins is killed, and flushes nothing */
+            setvbuf(file, NULL, _IOLBF, BUFSIZ);
+    }
     return file;
 }

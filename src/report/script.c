@@ -33,6 +33,9 @@ char *report_script(const json_t *report)
         add_command(script, report, "control", "", "GOOD");
         g_string_append(script, "exit\nfi\n");
     }
+    if (json_object_get(report, "stack_kb"))
+        g_string_append_printf(script, "ulimit -s %.0f # the stack that it overflowed\n",
+                               json_get_number(report, "stack_kb"));
     if (json_object_get(report, "memory_kb"))
         g_string_append_printf(script, "ulimit -v %.0f # it would take all the memory that there is\n",
                                json_get_number(report, "memory_kb"));

@@ -42,6 +42,13 @@ static void add_role(struct syntax *s, int i, unsigned role)
         name_info(s, i)->roles |= role;
 }
 
+/* The last token of the requires-expression that starts here, or `i` if this is a clause. */
+static int after_requirements(const struct syntax *s, int i)
+{
+    int body = opens_with(s, i + 1, "(") ? skip(s, i + 1) : i + 1;
+    return opens_with(s, body, "{") ? mate(s, body) : i;
+}
+
 /* Marks the name that the declaration after a template header declares. */
 static void note_template(struct syntax *s, int i)
 {
@@ -49,6 +56,8 @@ static void note_template(struct syntax *s, int i)
     int angles = 0;
     bool next_name = false;
     for (int end = MIN(i + REACH, s->count); i < end && !is(s, i, "operator"); i = skip(s, i)) {
+        if (is(s, i, "requires")) /* the requirements of an expression are no body */
+            i = after_requirements(s, i);
         angles += is(s, i, "<") - is(s, i, ">");
         if (angles < 0 || is_one_of(s, i, ";{") || (angles == 0 && is_one_of(s, i, ",=")))
             return;

@@ -4,6 +4,7 @@
 #include "base/machine.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "syntax/link_record.h"
 #include "syntax/sections.h"
 
 #include <string.h>
@@ -162,19 +163,22 @@ static bool is_complete(const char *output, void *unused)
     return g_str_has_suffix(output, "\nend\n");
 }
 
-static bool send_request(const struct clang *clang, struct helper *helper, const char *unit, bool expressions)
+static bool send_request(const struct clang *clang, struct helper *helper, const char *unit, const char *request)
 {
     file_write(helper->folder, "unit.cu", unit, strlen(unit));
     if (!helper->process.id)
         start_helper(clang, helper);
-    return descriptor_write(helper->channel, expressions ? "e" : "d", 1);
+    return descriptor_write(helper->channel, request, 1);
 }
 
 /* NULL if there is none, and then the helper is ended. */
-static char **read_answer(const struct clang *clang, struct helper *helper, size_t unit_size)
+static char **read_answer(const struct clang *clang, struct helper *helper, size_t unit_size,
+                          const atomic_bool *cancel)
 {
     g_autoptr(GString) answer = g_string_new(NULL);
-    struct patience patience = { .seconds = clang->seconds + (double)unit_size / 2e5, .seen_enough = is_complete };
+    struct patience patience = { .seconds = clang->seconds + (double)unit_size / 2e5,
+                                 .cancel = cancel,
+                                 .seen_enough = is_complete };
     if (process_read(helper->process.output, answer, &patience) == SEEN_ENOUGH &&
         !g_str_has_suffix(answer->str, "\nfailed\nend\n"))
         return g_strsplit(answer->str, "\n", -1);
@@ -186,25 +190,41 @@ void clang_warm(struct clang *clang, int helpers)
 {
     for (int i = 0, count = g_async_queue_length(clang->idle); i < count; i++) {
         struct helper *helper = g_async_queue_pop(clang->idle);
-        helper->warming = i < helpers && send_request(clang, helper, CONTEXT_LINE, false);
+        helper->warming = i < helpers && send_request(clang, helper, CONTEXT_LINE, "d");
         g_async_queue_push(clang->idle, helper);
     }
 }
 
-char **clang_ask(struct clang *clang, const char *text, bool expressions)
+static char **ask(struct clang *clang, struct helper *helper, const char *text, const char *request,
+                  const atomic_bool *cancel)
 {
-    struct helper *helper = g_async_queue_pop(clang->idle);
     if (helper->warming)
-        g_strfreev(read_answer(clang, helper, 0));
+        g_strfreev(read_answer(clang, helper, 0, cancel));
     helper->warming = false;
     g_autofree char *unit = g_strconcat(CONTEXT_LINE, text, NULL);
     for (char *line = unit + clang_text_offset; (line = strstr(line, "\n#include")); line++)
         line[1] = line[2] = '/'; /* the context has brought in what they name */
     translate_integer_packs(unit);
-    send_request(clang, helper, unit, expressions); /* a helper that is gone gives no answer */
-    char **answer = read_answer(clang, helper, strlen(unit));
+    send_request(clang, helper, unit, request); /* a helper that is gone gives no answer */
+    return read_answer(clang, helper, strlen(unit), cancel);
+}
+
+char **clang_ask(struct clang *clang, const char *text, bool expressions)
+{
+    struct helper *helper = g_async_queue_pop(clang->idle);
+    char **answer = ask(clang, helper, text, expressions ? "e" : "d", NULL);
     g_async_queue_push_front(clang->idle, helper);
     return answer;
+}
+
+GBytes *clang_link_records(struct clang *clang, const char *text, const atomic_bool *cancel)
+{
+    struct helper *helper = g_async_queue_pop(clang->idle);
+    g_auto(GStrv) answer = ask(clang, helper, text, "l", cancel);
+    g_autofree char *path = g_build_filename(helper->folder, LINKS_FILE, NULL);
+    GBytes *records = answer && g_strv_contains((const char *const *)answer, "linked") ? file_read(path) : NULL;
+    g_async_queue_push_front(clang->idle, helper);
+    return records;
 }
 
 static void judge(struct clang *clang, const char *text, size_t own_code, struct opinion *opinion)

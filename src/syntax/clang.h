@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -39,7 +40,9 @@ const char *opinion_verdict(const struct opinion *opinion);
 /* Whether `after` has no more errors than `before`, and none of a new kind. */
 bool opinion_no_worse(const struct opinion *after, const struct opinion *before);
 
-/* The helper's answer to a request (see clang_helper.c) in lines, or NULL. Its offsets are in `text` once
+/* The helper's answer to a request (see clang_helper/main.c) in lines, or NULL. Its offsets are in `text` once
  * clang_text_offset is subtracted. */
 char **clang_ask(struct clang *clang, const char *text, bool expressions);
+/* The same for the records of link_record.h. It gives up when `*cancel` is set. */
+GBytes *clang_link_records(struct clang *clang, const char *text, const atomic_bool *cancel);
 extern const size_t clang_text_offset;

@@ -69,17 +69,26 @@ static int skip_headers(const struct syntax *s, struct node *node)
     return i;
 }
 
-/* The name in  (*name)  or  (Class::*name) , or NOWHERE. */
-static int name_in_parentheses(const struct syntax *s, int opener)
+/* The name in  (*name)  or  (Class::*name) , or NOWHERE. It may have parameters:  int (*name(char))[2]  */
+static int pointer_name(const struct syntax *s, int opener)
 {
     int i = opener + 1;
-    while (is_name(s, i) && is(s, i + 1, "::"))
-        i += 2;
-    if (!is_one_of(s, i, "*&"))
+    if (is(s, chain_end(s, i), "::"))
+        i = chain_end(s, i) + 1;
+    if (!is_one_of(s, i, "*&") && !is(s, i, "&&"))
         return NOWHERE;
-    while (is_one_of(s, i, "*&") || has_trait(s, i, IS_SPECIFIER))
+    while (is_one_of(s, i, "*&") || is(s, i, "&&") || has_trait(s, i, IS_SPECIFIER))
         i++;
+    i = chain_end(s, i) > i ? chain_last_name(s, chain_end(s, i)) : i;
     return is_name(s, i) && is_one_of(s, mate(s, opener) + 1, "([") ? i : NOWHERE;
+}
+
+/* The name in  int (max)(int, int) , which keeps a macro from expanding; or NOWHERE. */
+static int shielded_name(const struct syntax *s, int opener)
+{
+    int closer = mate(s, opener);
+    bool is_shielded = closer > opener + 1 && chain_end(s, opener + 1) == closer && opens_with(s, closer + 1, "(");
+    return is_shielded ? chain_last_name(s, closer) : NOWHERE;
 }
 
 struct scan {
@@ -98,10 +107,15 @@ static void scan_parentheses(const struct syntax *s, struct scan *scan, int i)
     struct node *node = scan->node;
     if (!in_head(scan) || node->colon != NOWHERE)
         return;
-    int pointer = name_in_parentheses(s, i);
+    int pointer = pointer_name(s, i), shielded = shielded_name(s, i);
     if (pointer != NOWHERE && !scan->settled) {
         node->name = pointer;
+        node->arguments = NOWHERE;
+        node->parameters = opens_with(s, pointer + 1, "(") ? pointer + 1 : NOWHERE;
         scan->settled = true;
+    } else if (is_name(s, shielded) && !scan->settled) {
+        node->name = shielded;
+        node->arguments = opens_with(s, shielded + 1, "<") ? shielded + 1 : NOWHERE;
     } else if (node->name != NOWHERE && (is(s, node->name, "operator") || !scan->settled)) {
         node->parameters = i;
         scan->settled = true;
@@ -163,7 +177,8 @@ static int scan_declaration(const struct syntax *s, struct scan *scan, int limit
             return i + 1;
         } else if (has_trait(s, i, IS_ATTRIBUTE | IS_TYPEOF | IS_EXCEPTION | IS_ASM) && is(s, i + 1, "(")) {
             next = skip(s, i + 1);
-        } else if (is(s, i, "operator") && in_head(scan) && !scan->settled) {
+        } else if (is(s, i, "operator") && in_head(scan) && (!scan->settled || node->several)) {
+            node->several = false; /* the comma was in a template's list that was not known for one */
             node->name = i;
             node->arguments = NOWHERE;
             scan->settled = true;
@@ -188,6 +203,16 @@ static int scan_declaration(const struct syntax *s, struct scan *scan, int limit
     return MAX(i, node->first + 1);
 }
 
+/* Whether the parentheses of  A a(b);  hold an initializer. They do in a block, and after a qualified name, which
+ * only a template's specialization or instantiation may declare again. */
+static bool is_initialized_object(const struct syntax *s, const struct node *node)
+{
+    if (node->body != NOWHERE || node->scope >= IN_BLOCK)
+        return node->body == NOWHERE;
+    bool of_template = node->header != NOWHERE || is(s, node->start + is(s, node->start, "extern"), "template");
+    return node->scope == IN_NAMESPACE && is(s, node->name - 1, "::") && node->value == NOWHERE && !of_template;
+}
+
 static enum node_kind classify(const struct syntax *s, const struct scan *scan)
 {
     const struct node *node = scan->node;
@@ -207,8 +232,7 @@ static enum node_kind classify(const struct syntax *s, const struct scan *scan)
         return NODE_ALIAS;
     if (node->name == NOWHERE || is(s, lead, "static_assert"))
         return NODE_OTHER;
-    bool local_object = node->scope >= IN_BLOCK && node->body == NOWHERE;
-    return node->parameters != NOWHERE && !local_object ? NODE_FUNCTION : NODE_VARIABLE;
+    return node->parameters != NOWHERE && !is_initialized_object(s, node) ? NODE_FUNCTION : NODE_VARIABLE;
 }
 
 static void note_roles(struct syntax *s, const struct node *node)

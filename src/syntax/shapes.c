@@ -288,6 +288,17 @@ int find_in_head(const struct syntax *s, const struct node *node, const char *te
     return NOWHERE;
 }
 
+struct range table_of(const struct syntax *s, const struct node *node)
+{
+    int brace = node->kind == NODE_ENUM ? node->body : node->value;
+    if (node->end - node->first <= TABLE_TOKENS || brace == NOWHERE)
+        return (struct range){ 0 };
+    while (brace < node->end && !opens_with(s, brace, "{"))
+        brace++;
+    bool is_table = brace < node->end && mate(s, brace) - brace > TABLE_TOKENS && !is_block(s, brace);
+    return is_table ? (struct range){ brace, skip(s, brace) } : (struct range){ 0 };
+}
+
 GArray *list_items(const struct syntax *s, struct range range)
 {
     GArray *items = g_array_new(FALSE, FALSE, sizeof(struct range));

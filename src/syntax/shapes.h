@@ -48,6 +48,11 @@ int find_in_head(const struct syntax *s, const struct node *node, const char *te
 /* Whether a token is the name that its node declares. */
 bool is_declared_name(const struct syntax *s, int i);
 
+/* A table is an initializer in braces with more tokens than this. */
+enum { TABLE_TOKENS = 1000 };
+/* That of a node, with its braces. It is empty if the node has none. */
+struct range table_of(const struct syntax *s, const struct node *node);
+
 /* The comma-separated items of a range: a GArray of struct range. */
 GArray *list_items(const struct syntax *s, struct range range);
 static inline struct range item_at(const GArray *items, guint index)

@@ -19,6 +19,29 @@ static void read_tokens(struct syntax *s, size_t from)
     s->tokens[s->count] = (struct token){ &no_word, (uint32_t)size, NOWHERE };
 }
 
+/* Whether `final` or `override` here ends the head of a class or of a member function. */
+static bool ends_head(const struct syntax *s, int i)
+{
+    bool after_parameters = is(s, i - 1, ")") || is(s, i - 1, "noexcept") || word_as_name(word_at(s, i - 1));
+    for (int k = i - 1; is(s, k, "const") || is(s, k, "volatile") || is(s, k, "&") || is(s, k, "&&"); k--)
+        after_parameters = is(s, k - 1, ")");
+    bool goes_on = is_one_of(s, i + 1, "{:;=,") || is_kind(s, i + 1, WORD_KEYWORD);
+    if (after_parameters || !goes_on)
+        return goes_on;
+    /* It follows a class's name or a trailing return type, or else a variable's type. */
+    for (int k = i - 2; k >= 0 && !is_one_of(s, k, ";{}"); k--)
+        if (is(s, k, "struct") || is(s, k, "class") || is(s, k, "union") || is(s, k, "->"))
+            return true;
+    return false;
+}
+
+static void tell_names_from_keywords(struct syntax *s)
+{
+    for (int i = 0; i < s->count; i++)
+        if (has_trait(s, i, IS_SPECIFIER) && word_as_name(word_at(s, i)) && !ends_head(s, i))
+            s->tokens[i].word = word_as_name(word_at(s, i));
+}
+
 static void index_names(struct syntax *s, const struct syntax *earlier)
 {
     s->name_count = word_count();
@@ -43,6 +66,7 @@ struct syntax *syntax_parse(GBytes *text, size_t from, const struct syntax *earl
     struct syntax *s = g_new0(struct syntax, 1);
     s->text = g_bytes_ref(text);
     read_tokens(s, from);
+    tell_names_from_keywords(s);
     index_names(s, earlier);
     match_brackets(s);
     parse_nodes(s);

@@ -14,7 +14,7 @@ static const struct {
       "_Float16 __bf16 __float128 _Complex __complex__ __signed__" },
     { WORD_KEYWORD, IS_SPECIFIER,
       "const volatile static inline constexpr consteval constinit extern virtual mutable friend register "
-      "thread_local override final __inline__ __inline __restrict__ __restrict __extension__ __volatile__ "
+      "thread_local __inline__ __inline __restrict__ __restrict __extension__ __volatile__ "
       "__const __thread __forceinline__" },
     { WORD_KEYWORD, IS_SPECIFIER | IS_EXCEPTION, "explicit" },
     { WORD_KEYWORD, IS_SPECIFIER | IS_CUDA,
@@ -45,6 +45,11 @@ static const struct {
 static const char *const preferred[] = { "0", "1", "int", "void", "struct", "class" };
 
 static GHashTable *words;
+static uint32_t last_id;
+static struct {
+    const char *spelling;
+    const struct word *keyword, *name;
+} contextual[] = { { .spelling = "final" }, { .spelling = "override" } };
 
 static guint hash_word(const void *key)
 {
@@ -91,15 +96,21 @@ static uint32_t cost_of(const struct word *word)
     return word->kind == WORD_STRING || word->kind == WORD_NUMBER ? cost + word->length : cost;
 }
 
-static struct word *add_word(const char *text, size_t length, enum word_kind kind)
+static struct word *new_word(const char *text, size_t length, enum word_kind kind)
 {
     struct word *word = g_malloc0(sizeof *word + length + 1);
     word->text = memcpy(word + 1, text, length);
     word->length = (uint32_t)length;
-    word->id = g_hash_table_size(words) + 1;
+    word->id = ++last_id;
     word->kind = kind;
     word->tokens = kind == WORD_BOUNDARY ? 0 : count_tokens(word->text);
     word->cost = cost_of(word);
+    return word;
+}
+
+static struct word *add_word(const char *text, size_t length, enum word_kind kind)
+{
+    struct word *word = new_word(text, length, kind);
     g_hash_table_add(words, word);
     return word;
 }
@@ -111,6 +122,15 @@ static void add_vocabulary(void)
         g_auto(GStrv) spellings = g_strsplit(vocabulary[i].spellings, " ", -1);
         for (char **spelling = spellings; *spelling; spelling++)
             add_word(*spelling, strlen(*spelling), vocabulary[i].kind)->traits = vocabulary[i].traits;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(contextual); i++) {
+        size_t length = strlen(contextual[i].spelling);
+        struct word *keyword = add_word(contextual[i].spelling, length, WORD_KEYWORD);
+        struct word *name = new_word(contextual[i].spelling, length, WORD_NAME);
+        keyword->traits = IS_SPECIFIER;
+        name->cost = keyword->cost; /* a size does not depend on the reading */
+        contextual[i].keyword = keyword;
+        contextual[i].name = name;
     }
 }
 
@@ -131,7 +151,15 @@ const struct word *word_intern(const char *text, size_t length, enum word_kind k
     return word;
 }
 
+const struct word *word_as_name(const struct word *word)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(contextual); i++)
+        if (word == contextual[i].keyword)
+            return contextual[i].name;
+    return NULL;
+}
+
 uint32_t word_count(void)
 {
-    return (words ? g_hash_table_size(words) : 0) + 1;
+    return last_id + 1;
 }

@@ -52,6 +52,9 @@ enum { TOKEN_COST = 64 };
 
 /* `kind` counts only when the spelling is new. */
 const struct word *word_intern(const char *text, size_t length, enum word_kind kind);
+/* `final` and `override` are keywords only at the end of a head. This is the same spelling as a name, which is a
+ * word of its own; or NULL for any other word. */
+const struct word *word_as_name(const struct word *word);
 uint32_t word_count(void);
 
 extern const struct word no_word;

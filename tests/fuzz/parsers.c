@@ -1,4 +1,5 @@
 /* libFuzzer's entry to each parser of ours. The first byte chooses one. See scripts/fuzz. */
+#include "analysis/guess.h"
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -16,9 +17,14 @@ static void read_source(GBytes *input)
 {
     struct unit unit = unit_from_preprocessed(input, MAIN_FILE, UNIT_KEEP_INCLUDES, NULL);
     g_autoptr(Syntax) s = syntax_parse(unit.text, 0, NULL);
-    struct proposals *proposals =
-        proposals_new(s, &(struct brief){ .roots = s->count / 2, .caution = ALL_DECLARATIONS });
-    proposals_gather(proposals, STAGE_PRUNE, STAGE_WORKAROUND);
+    struct lessons *lessons = lessons_new();
+    struct guess guess = guess_init(s, IN_SCOPE, lessons);
+    guess.roots = s->count / 2;
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(256);
+    g_array_unref(guess_edits(s, &guess, texts));
+    lessons_free(lessons);
+    struct proposals *proposals = proposals_new(s, &(struct brief){ 0 });
+    proposals_gather(proposals, STAGE_FLOOR, STAGE_WORKAROUND);
     for (guint i = 0; i < proposals_list(proposals)->len; i++)
         g_bytes_unref(edits_apply(unit.text, ((struct candidate *)proposals_list(proposals)->pdata[i])->edits));
     proposals_free(proposals);

@@ -12,3 +12,8 @@ int main() { f<char>(); }
 // after
 template <class T> __global__ void f() { T(); }
 auto use = f<char>;
+
+// before
+struct R { template <class F> int operator<<(F); }; int added = R() << [](int) { char c; };
+// after
+struct R { template <class F> int operator<<(F); }; __global__ void added(int) { char c; }

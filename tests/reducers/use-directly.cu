@@ -7,3 +7,8 @@ template <class T> struct A { void f() {} }; template struct A<float>;
 void f(); auto g = [] { f(); };
 // after
 int f(); int use = f();
+
+// before
+struct A {}; int a = noexcept(A());
+// after
+struct A {}; decltype(A()) *use;

@@ -23,11 +23,9 @@ static GPtrArray *proposed_texts(const struct reducer *reducer, const char *sour
         facts_learn(s, clang);
         clang_free(clang);
     }
-    const struct node *last = outermost(s, &s->nodes[s->node_count - 1]);
     GPtrArray *texts = strings_new();
     for (int growing = 0; growing <= ((reducer->traits & MAY_GROW) != 0); growing++) {
-        struct proposals *proposals = proposals_new(
-            s, &(struct brief){ .roots = last->first, .caution = ALL_DECLARATIONS, .growing = growing });
+        struct proposals *proposals = proposals_new(s, &(struct brief){ .growing = growing });
         proposals_ask(proposals, reducer);
         for (guint i = 0; i < proposals_list(proposals)->len; i++) {
             g_autoptr(GBytes) edited =
@@ -65,7 +63,7 @@ static void check_candidates(GBytes *text)
 {
     g_autoptr(Syntax) s = syntax_parse(text, 0, NULL);
     struct proposals *proposals = proposals_new(s, &(struct brief){ 0 });
-    proposals_gather(proposals, STAGE_DELETE, STAGE_POLISH);
+    proposals_gather(proposals, STAGE_FLOOR, STAGE_POLISH);
     int64_t cost = normal_size(bytes_text(text), 0, g_bytes_get_size(text)).cost;
     for (guint i = 0; i < proposals_list(proposals)->len; i++) {
         const struct candidate *candidate = proposals_list(proposals)->pdata[i];
@@ -75,9 +73,6 @@ static void check_candidates(GBytes *text)
                     bytes_text(edited));
     }
     proposals_gather(proposals, STAGE_BLANK, STAGE_WORKAROUND);
-    proposals_free(proposals);
-    proposals = proposals_new(s, &(struct brief){ .roots = s->count / 2, .caution = ALL_DECLARATIONS });
-    proposals_gather(proposals, STAGE_PRUNE, STAGE_PRUNE);
     proposals_free(proposals);
 }
 

@@ -48,6 +48,29 @@ static void test_declarations(void)
     g_assert_cmpstr(found->str, ==, "N:n C:A F:A V:x L: F:operator K:K S: A:F F:f S: S: ");
 }
 
+/* None may swallow the declaration after it. */
+static void test_odd_declarations(void)
+{
+    static const char *const cases[][2] = {
+        { "void final(int *) const noexcept {}", "final" },
+        { "int override = 1;", "override" },
+        { "struct A final : B {};", "A" },
+        { "auto f() const -> T final {}", "f" },
+        { "template <class T> T (max)(T a, T b) { return a; }", "max" },
+        { "template <class T, int N> T (&array(A<T, N> &a))[N] { return a.b; }", "array" },
+        { "int (*A::handler(int))(char) { return 0; }", "handler" },
+        { "unknown<A, B> operator<<(A a, B b) { return a; }", "operator" },
+        { "template <class T> requires requires(T t) { t; } using Ok = T;", "Ok" },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *source = g_strconcat(cases[i][0], " int next;", NULL);
+        g_autoptr(GBytes) text = text_of(source);
+        g_autoptr(Syntax) s = syntax_parse(text, 0, NULL);
+        g_assert_cmpstr(word_at(s, s->nodes[0].name)->text, ==, cases[i][1]);
+        g_assert_cmpint(s->nodes[0].end, ==, s->count - 3);
+    }
+}
+
 static void test_layout(void)
 {
     g_autoptr(GBytes) text =
@@ -106,6 +129,7 @@ void add_syntax_tests(void)
 {
     g_test_add_func("/syntax/tokens", test_tokens);
     g_test_add_func("/syntax/declarations", test_declarations);
+    g_test_add_func("/syntax/odd-declarations", test_odd_declarations);
     g_test_add_func("/syntax/layout", test_layout);
     g_test_add_func("/syntax/random-tokens", test_random_tokens);
     g_test_add_func("/syntax/unit", test_unit);

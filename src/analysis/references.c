@@ -1,5 +1,4 @@
-/* Finds uses and declarations by spelling and scope. */
-#include "reducers/rewrite.h"
+#include "analysis/references.h"
 
 bool refers_to(const struct syntax *s, int use, const struct node *node)
 {
@@ -72,6 +71,23 @@ const struct node *outermost(const struct syntax *s, const struct node *node)
     return node;
 }
 
+const struct node *declaration_around(const struct syntax *s, int token)
+{
+    const struct node *found = node_around(s, token);
+    for (const struct node *node = found; node; node = node_parent(s, node)) {
+        const struct node *parent = node_parent(s, node);
+        bool is_member = parent && parent->kind == NODE_CLASS && node->first > parent->body;
+        if (parent && parent->kind != NODE_NAMESPACE && !is_member)
+            found = parent;
+    }
+    return found;
+}
+
+bool is_friend(const struct syntax *s, const struct node *node)
+{
+    return node->scope == IN_CLASS && find_in_head(s, node, "friend") != NOWHERE;
+}
+
 struct range value_of(const struct syntax *s, const struct node *node)
 {
     if (node->value != NOWHERE)
@@ -95,12 +111,4 @@ bool text_uses(const struct syntax *s, const char *spelling)
 {
     const struct word *word = word_intern(spelling, strlen(spelling), WORD_NAME);
     return word->id < s->name_count && s->names[word->id].uses > 0;
-}
-
-const char *fresh_name(const struct syntax *s, struct proposals *p, const char *stem)
-{
-    const char *name = stem;
-    for (int number = 2; text_uses(s, name); number++)
-        name = format(p, "%s%d", stem, number);
-    return name;
 }

@@ -8,17 +8,17 @@
  *     answer MESSAGE                 a deprecation warning: see facts.c
  *     value START END NUMBER         (after an 'e' only) a constant expression
  *     expression START END TYPE      (likewise)
+ *     linked                         (after an 'l' only) the links are written: see syntax/link_record.h
  *     failed                         libclang gave up
  */
-#include <clang-c/Index.h>
-#include <stdbool.h>
+#include "clang_helper/helper.h"
+
 #include <stdio.h>
 #include <string.h>
 
 static CXFile main_file;
 
-/* The offset in the main file, or -1. */
-static long offset_of(CXSourceLocation location)
+long offset_of(CXSourceLocation location)
 {
     CXFile file;
     unsigned offset;
@@ -117,7 +117,10 @@ int main(int argc, char **argv)
         }
         if (unit) {
             main_file = clang_getFile(unit, argv[1]);
-            print_diagnostics(unit);
+            if (request != 'l')
+                print_diagnostics(unit);
+            else if (write_links(unit))
+                puts("linked");
         }
         if (unit && request == 'e')
             clang_visitChildren(clang_getTranslationUnitCursor(unit), visit, NULL);

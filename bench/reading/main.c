@@ -1,0 +1,121 @@
+/* cureduce-reading: checks the parser and the pruner by themselves, on a program that compiles.
+ *
+ *     cureduce-reading FILE.cpp1.ii SOURCE NVCC-FLAG...
+ *
+ * The file is SOURCE as it is preprocessed for the device. One JSON object tells how the declarations compare with
+ * libclang's, and for each kind of guess its size and whether cicc compiles it. Errors go to standard error.
+ */
+#include "reading.h"
+
+#include "analysis/calls.h"
+#include "analysis/guess.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "base/machine.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "nvcc/unit.h"
+#include "oracle/replay.h"
+
+#include <stdio.h>
+
+enum { SECONDS = 300, MEMORY_MB = 8192 };
+
+static const struct kind {
+    const char *name;
+    enum caution caution;
+    bool linked, traced;
+} kinds[] = {
+    { "by spelling", IN_SCOPE, false, false },
+    { "with links", IN_SCOPE, true, false },
+    { "with calls", IN_SCOPE, true, true },
+    { "traced", TRACED, true, true },
+};
+
+/* The first token of the source's last declarations. */
+static int own_code(const struct syntax *s, const struct origins *origins, const char *source)
+{
+    int token = s->count;
+    while (token > 0 && g_strcmp0(origins_find(origins, s->tokens[token - 1].offset).file, source) == 0)
+        token--;
+    return token;
+}
+
+static struct links *find_links(const struct syntax *s)
+{
+    struct clang *clang = clang_new(&(struct clang_setup){ "gnu++20", true, keyword_macros, NULL });
+    g_autoptr(GBytes) records = links_ask(clang, s->text, 0, NULL);
+    clang_free(clang);
+    return records ? links_new(s, records, 0) : NULL;
+}
+
+static json_t *try_guess(struct oracle *oracle, const struct syntax *s, const struct guess *guess, const char *name)
+{
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
+    g_autoptr(GArray) edits = guess_edits(s, guess, texts);
+    struct draft draft = draft_make(s->text, edits);
+    g_autoptr(GBytes) text = draft_text(&draft);
+    g_autoptr(Failure) failure = oracle->explain(oracle, &draft, SECONDS);
+    draft_release(&draft);
+    if (failure->kind != FAILURE_NONE)
+        fprintf(stderr, "The guess %s fails:\n%s", name, failure->output);
+    json_int_t tokens = normal_size(bytes_text(text), 0, g_bytes_get_size(text)).tokens;
+    return json_pack("{sI sb}", "tokens", tokens, "compiles", failure->kind == FAILURE_NONE);
+}
+
+static json_t *try_guesses(struct oracle *oracle, const struct syntax *s, int roots)
+{
+    struct lessons *lessons = lessons_new();
+    struct links *links = find_links(s);
+    struct trace *trace = oracle->trace(oracle, s->text, SECONDS);
+    if (!trace)
+        die("cicc gives no trace.");
+    struct calls *calls = calls_new(s, trace);
+    g_autofree bool *called = g_new0(bool, s->node_count);
+    calls_mark_reached(calls, (struct range){ roots, s->count }, called);
+    json_t *results = json_object();
+    for (const struct kind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds); kind++) {
+        struct guess guess = guess_init(s, kind->caution, lessons);
+        guess.roots = roots;
+        guess.links = kind->linked ? links : NULL;
+        guess.trace = kind->traced ? trace : NULL;
+        guess.called = kind->traced ? called : NULL;
+        json_object_set_new(results, kind->name, try_guess(oracle, s, &guess, kind->name));
+    }
+    calls_free(calls);
+    trace_free(trace);
+    links_free(links);
+    lessons_free(lessons);
+    return results;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3)
+        die("usage: cureduce-reading FILE.cpp1.ii SOURCE NVCC-FLAG...");
+    g_autoptr(GPtrArray) flags = strings_from_shell("-ptx");
+    g_autoptr(GPtrArray) inputs = strings_from_shell(MAIN_FILE);
+    for (int i = 3; i < argc; i++)
+        strings_add(flags, argv[i]);
+    g_auto(GStrv) environment = g_get_environ();
+    struct toolchain toolchain = { "nvcc", environment, SECONDS, MEMORY_MB * MEGABYTE };
+    g_autoptr(Failure) in_cicc = failure_new(FAILURE_SIGNAL, "cicc", "");
+    struct oracle *oracle =
+        replay_new(&toolchain, &(struct invocation){ "nvcc", true, flags, inputs }, in_cicc, 0, false);
+    if (!oracle)
+        die("nvcc does not take these flags.");
+
+    g_autoptr(GBytes) preprocessed = file_read(argv[1]);
+    struct unit unit = unit_from_preprocessed(preprocessed, MAIN_FILE, 0, NULL);
+    g_autoptr(Syntax) s = syntax_parse(unit.text, 0, NULL);
+    struct agreement agreement = compare_extents(s);
+    json_int_t tokens = normal_size(bytes_text(unit.text), 0, g_bytes_get_size(unit.text)).tokens;
+    g_autoptr(json_t) result =
+        json_pack("{sI si si so}", "tokens", tokens, "declarations", agreement.declarations, "differing",
+                  agreement.differing, "guesses", try_guesses(oracle, s, own_code(s, unit.origins, argv[2])));
+    g_autofree char *line = json_format(result, false);
+    fputs(line, stdout);
+    unit_release(&unit);
+    oracle_free(oracle);
+    return 0;
+}

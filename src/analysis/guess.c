@@ -1,0 +1,115 @@
+/* Turns what is live into edits. */
+#include "analysis/guess.h"
+
+#include "analysis/closure.h"
+#include "analysis/slice.h"
+
+struct writer {
+    const struct syntax *s;
+    const struct guess *guess;
+    bool *live;
+    GHashTable *namespaces; /* seen so far, by a hash of their whole name */
+    GArray *edits;
+};
+
+struct guess guess_init(const struct syntax *s, enum caution caution, const struct lessons *lessons)
+{
+    return (struct guess){
+        .caution = caution, .roots = s->count, .horizon = s->count, .lifted = NOWHERE, .lessons = lessons
+    };
+}
+
+/* A namespace's first block stays even if empty: it declares the name, and whether it is inline. */
+static bool keep_namespace(struct writer *w, const struct node *namespace)
+{
+    const struct syntax *s = w->s;
+    guint key = 0;
+    for (const struct node *around = namespace; around; around = node_parent(s, around))
+        key = key * 65599U + word_at(s, around->name)->id;
+    bool is_first = namespace->name != NOWHERE && g_hash_table_add(w->namespaces, GUINT_TO_POINTER(key));
+    bool keep = is_first || namespace->end > w->guess->roots || node_holds(namespace, w->guess->lifted) ||
+                lessons_keep(w->guess->lessons, s, namespace, false);
+    each_child(child, s, namespace)
+        if (w->live[child - s->nodes])
+            keep |= child->kind != NODE_NAMESPACE || keep_namespace(w, child);
+    return w->live[namespace - s->nodes] = keep;
+}
+
+static void replace(struct writer *w, int first, int end, const char *text)
+{
+    edits_add(w->edits, w->s->tokens[first].offset, w->s->tokens[end].offset, text);
+}
+
+static void hollow_out(struct writer *w, const struct node *node)
+{
+    const struct syntax *s = w->s;
+    bool initializes = is_constructor(s, node, node_parent(s, node)) && !is(s, node->name - 1, "~");
+    bool may_be_empty = node->kind == NODE_FUNCTION && !initializes && !body_has_meaning(s, node);
+    bool is_empty = mate(s, node->body) == node->body + 1 && head_end(s, node) == node->body;
+    if (!may_be_empty && node->kind == NODE_FUNCTION && class_of_definition(s, node) != NOWHERE)
+        replace(w, node->first, node->end, ""); /* a member cannot be declared again */
+    else if (!is_empty)
+        replace(w, head_end(s, node), node->end, may_be_empty ? "{\n}\n" : ";\n");
+}
+
+static void cut_gaps(struct writer *w, const struct node *function)
+{
+    g_autoptr(GArray) gaps = slice_gaps(w->s, function, w->guess->places);
+    for (guint i = 0; i < gaps->len; i++) {
+        const struct node *gap = g_array_index(gaps, const struct node *, i);
+        replace(w, gap->first, gap->end, gap->scope == IN_CONTROL ? ";\n" : "");
+    }
+}
+
+/* Returns the next node to look at. */
+static const struct node *write_node(struct writer *w, const struct node *node)
+{
+    const struct syntax *s = w->s;
+    bool *live = &w->live[node - s->nodes];
+    if (*live && node->kind == NODE_NAMESPACE && node->parent == NOWHERE)
+        keep_namespace(w, node);
+    if (!is_judged(s, w->live, node))
+        return s->nodes + node->after;
+    if (!*live) {
+        if (node->end <= w->guess->roots)
+            replace(w, node->first, node->end, "");
+    } else if (loses_body(s, w->guess, node)) {
+        hollow_out(w, node);
+    } else if (is_sliced(s, w->guess, node)) {
+        cut_gaps(w, node);
+    } else {
+        /* The front end does not take it right after an access label, where it may now be. */
+        if (node->scope == IN_CLASS && is(s, node->first, "__extension__"))
+            replace(w, node->first, node->first + 1, "");
+        return node + 1;
+    }
+    return s->nodes + node->after;
+}
+
+/* It goes right after the declaration that it comes from, where it sees the same names. */
+static void add_lifted(struct writer *w, GStringChunk *texts)
+{
+    const struct syntax *s = w->s;
+    uint32_t offset = s->tokens[outermost(s, declaration_around(s, w->guess->lifted))->end].offset;
+    g_autofree char *function = lifted_function(s, w->guess->lifted, w->guess->lifts_to_kernel);
+    guint index = 0;
+    while (index < w->edits->len && edits_at(w->edits, index)->start < offset)
+        index++;
+    g_array_insert_vals(w->edits, index, &(struct edit){ offset, offset, g_string_chunk_insert(texts, function) },
+                        1);
+}
+
+GArray *guess_edits(const struct syntax *s, const struct guess *guess, GStringChunk *texts)
+{
+    g_assert(guess->trace || guess->caution > TRACED);
+    g_autofree bool *live = find_live_nodes(s, guess);
+    g_autoptr(GHashTable) namespaces = g_hash_table_new(NULL, NULL);
+    struct writer writer = { s, guess, live, namespaces, edits_new() };
+    for (const struct node *node = s->nodes; node < s->nodes + s->node_count && node->first < guess->roots;)
+        node = write_node(&writer, node);
+    if (guess->lifted != NOWHERE)
+        add_lifted(&writer, texts);
+    if (guess->ending)
+        replace(&writer, s->count, s->count, g_string_chunk_insert(texts, guess->ending));
+    return writer.edits;
+}

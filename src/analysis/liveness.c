@@ -1,0 +1,167 @@
+/* Grows the set of live declarations from a guess's roots and places. */
+#include "analysis/closure.h"
+
+#include "analysis/slice.h"
+
+static void mention_slice(struct closure *c, const struct node *function)
+{
+    g_autoptr(GArray) gaps = slice_gaps(c->s, function, c->guess->places);
+    int first = function->first;
+    for (guint i = 0; i < gaps->len; i++) {
+        const struct node *gap = g_array_index(gaps, const struct node *, i);
+        mention_range(c, (struct range){ first, gap->first }, function);
+        first = gap->end;
+    }
+    mention_range(c, (struct range){ first, function->end }, function);
+}
+
+/* Notes that a live declaration provides its name. */
+static void note_declared(struct closure *c, const struct node *node)
+{
+    const struct syntax *s = c->s;
+    struct mention *mention = mention_of(c, node->name);
+    if (node->kind == NODE_FUNCTION && node->value != NOWHERE && is(s, node->value + 1, "0"))
+        mention->as_member = true; /* its overriders keep classes from being abstract */
+    mention->nested_class |= (node->kind == NODE_CLASS || node->kind == NODE_ENUM) && node->scope == IN_CLASS;
+    mention->must_exist |= node->kind == NODE_USING;
+    if (node->scope == IN_CLASS)
+        g_hash_table_add(c->members, member_key(s, node_parent(s, node)->name, node));
+    else if (node->kind != NODE_USING)
+        mention->declared |= family_of(c, node);
+    /* An enumerator is enough to call the operators of its type. */
+    if (node->kind == NODE_ENUM && node->scope == IN_NAMESPACE)
+        mention->outside |= family_of(c, node);
+}
+
+static void enliven(struct closure *c, const struct node *node)
+{
+    const struct syntax *s = c->s;
+    c->live[node - s->nodes] = c->changed = true;
+    if (node->kind == NODE_NAMESPACE) {
+        mention_of(c, node->name)->outside |= GLOBAL_FAMILY; /* an inline one may be reopened without the word */
+        return;
+    }
+    note_declared(c, node);
+    if (node->kind == NODE_USING && node->value == NOWHERE)
+        link_to(c, overload_for_using(c, node, &(bool){ false }));
+    c->hollow[node - s->nodes] = loses_body(s, c->guess, node);
+    if (c->hollow[node - s->nodes])
+        mention_range(c, (struct range){ node->first, head_end(s, node) }, node);
+    else if (node->kind == NODE_CLASS && node->body != NOWHERE)
+        mention_range(c, (struct range){ node->first, node->body }, node);
+    else if (is_sliced(s, c->guess, node))
+        mention_slice(c, node);
+    else
+        mention_range(c, (struct range){ node->first, node->end }, node);
+}
+
+bool is_judged(const struct syntax *s, const bool *live, const struct node *node)
+{
+    const struct node *parent = node_parent(s, node);
+    return !parent || (live[node->parent] && (parent->kind == NODE_NAMESPACE ||
+                                              (parent->kind == NODE_CLASS && node->first > parent->body)));
+}
+
+/* A name that nothing live declares needs its overloads after all, since a conversion must be at work. */
+static void force_undeclared(struct closure *c)
+{
+    c->changed = !c->stalled;
+    c->stalled = true;
+    for (struct mention *mention = c->mentions + 1; mention < c->mentions + c->s->name_count; mention++)
+        if (mention->outside && !mention->declared && !mention->forced)
+            mention->forced = c->changed = true;
+}
+
+static void number_families(struct closure *c)
+{
+    const struct syntax *s = c->s;
+    int next_family = 1;
+    for (const struct node *node = s->nodes; node < s->nodes + s->node_count;) {
+        bool named = node->kind == NODE_NAMESPACE && node->name != NOWHERE;
+        int name = named ? chain_start(s, node->name) : NOWHERE; /* the a of  namespace a::b  */
+        if (named && !mention_of(c, name)->own)
+            mention_of(c, name)->own = (families)1 << (1 + next_family++ % (FAMILY_COUNT - 1));
+        node = node->kind == NODE_NAMESPACE && !named ? node + 1 : s->nodes + node->after;
+    }
+}
+
+/* A using-directive or a namespace alias is taken to hold for the whole family that has it. */
+static void note_using_directives(struct closure *c)
+{
+    const struct syntax *s = c->s;
+    each_node(node, s) {
+        if (node->kind != NODE_USING || find_in_head(s, node, "namespace") == NOWHERE)
+            continue;
+        int first = chain_start(s, node->end - 2);
+        families brought = mention_of(c, first + is(s, first, "::"))->own;
+        c->visible[g_bit_nth_lsf(family_of(c, node), -1)] |= brought;
+    }
+}
+
+static void mention_lifted(struct closure *c)
+{
+    const struct node *function = declaration_around(c->s, c->guess->lifted);
+    g_autoptr(GArray) parts = lifted_parts(c->s, c->guess->lifted);
+    for (guint i = 0; i < parts->len; i++)
+        mention_range(c, item_at(parts, i), function);
+    link_to(c, node_parent(c->s, outermost(c->s, function)));
+}
+
+static void mention_roots(struct closure *c)
+{
+    const struct syntax *s = c->s;
+    const struct guess *guess = c->guess;
+    mention_range(c, (struct range){ guess->roots, s->count }, NULL);
+    c->in_play |= guess->roots < s->count ? ALL_FAMILIES : 0;
+    for (const struct node *node = node_around(s, guess->roots); node; node = node_parent(s, node))
+        if (node->kind == NODE_NAMESPACE)
+            enliven(c, node);
+    for (guint i = 0; guess->places && i < guess->places->len; i++)
+        link_to(c, declaration_around(s, g_array_index(guess->places, int, i)));
+    if (guess->lifted != NOWHERE)
+        mention_lifted(c);
+    if (guess->ending)
+        mention_source(c, guess->ending);
+}
+
+static void enliven_what_is_needed(struct closure *c)
+{
+    const struct syntax *s = c->s;
+    int end = MIN(c->guess->roots, c->guess->horizon);
+    for (const struct node *node = s->nodes; node < s->nodes + s->node_count && node->first < end;) {
+        ptrdiff_t index = node - s->nodes;
+        bool judged = is_judged(s, c->live, node);
+        if (judged && !c->live[index] && is_needed(c, node))
+            enliven(c, node);
+        node = judged && c->live[index] && !c->hollow[index] ? node + 1 : s->nodes + node->after;
+    }
+}
+
+bool *find_live_nodes(const struct syntax *s, const struct guess *guess)
+{
+    g_autofree struct mention *mentions = g_new0(struct mention, s->name_count);
+    g_autofree bool *wanted = g_new0(bool, s->node_count + 1);
+    g_autofree bool *linked = g_new0(bool, s->node_count + 1);
+    g_autofree bool *hollow = g_new0(bool, s->node_count + 1);
+    g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) suffixes = g_hash_table_new(g_str_hash, g_str_equal);
+    struct closure c = { .s = s,
+                         .guess = guess,
+                         .mentions = mentions,
+                         .live = g_new0(bool, s->node_count + 1),
+                         .hollow = hollow,
+                         .wanted = wanted,
+                         .linked = linked,
+                         .members = members,
+                         .suffixes = suffixes };
+    number_families(&c);
+    note_using_directives(&c);
+    mention_roots(&c);
+    do {
+        c.changed = false;
+        enliven_what_is_needed(&c);
+        if (!c.changed)
+            force_undeclared(&c);
+    } while (c.changed);
+    return c.live;
+}

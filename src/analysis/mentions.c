@@ -1,0 +1,249 @@
+/* Notes what live text names: by Clang's links where it has them, and else by spelling and scope. */
+#include "analysis/closure.h"
+
+#include "analysis/slice.h"
+
+/* What the language looks up on its own, after a token that starts like the first string. */
+static const char *const implied[][2] = {
+    { "<<<", "__cudaPushCallConfiguration dim3" },
+    { "__device__", "exit" }, /* which is all that the host's copy of such a function calls */
+    { "typeid", "std type_info" },
+    { "co_", "std coroutine_traits coroutine_handle promise_type from_address get_return_object initial_suspend "
+             "final_suspend return_value return_void yield_value unhandled_exception await_transform await_ready "
+             "await_suspend await_resume" },
+    { "<=>", "std strong_ordering weak_ordering partial_ordering equal less greater equivalent unordered" },
+    { ":", "begin end" },                        /* in a for */
+    { "[", "std tuple_size tuple_element get" }, /* after auto */
+};
+
+families family_of(const struct closure *c, const struct node *node)
+{
+    families family = GLOBAL_FAMILY;
+    for (node = node_parent(c->s, node); node; node = node_parent(c->s, node))
+        family = node->kind == NODE_NAMESPACE && node->name != NOWHERE ? mention_of(c, node->name)->own : family;
+    return family ? family : ALL_FAMILIES;
+}
+
+int class_of_definition(const struct syntax *s, const struct node *node)
+{
+    int colons = node->name - 1 - is(s, node->name - 1, "~");
+    if (node->scope != IN_NAMESPACE || node->kind == NODE_USING || node->name == NOWHERE || !is(s, colons, "::"))
+        return NOWHERE;
+    int class = chain_last_name(s, colons);
+    return has_role(s, class, ROLE_TYPE) ? class : NOWHERE;
+}
+
+static void mention_anyhow(struct mention *mention)
+{
+    mention->outside = ALL_FAMILIES;
+    mention->as_member = true;
+}
+
+void mention_source(struct closure *c, const char *source)
+{
+    struct lexer lexer = lexer_for_source(source, strlen(source), DIALECT_CXX);
+    for (const struct word *word; (word = lexer_next(&lexer));)
+        if (word->kind == WORD_NAME && word->id < c->s->name_count)
+            mention_anyhow(&c->mentions[word->id]);
+}
+
+static bool implies(const struct syntax *s, int i, const char *start)
+{
+    if (*word_at(s, i)->text != *start || !g_str_has_prefix(word_at(s, i)->text, start))
+        return false;
+    if (*start == ':') {
+        const struct node *node = is(s, i, ":") ? node_around(s, i) : NULL;
+        return node && is(s, node->first, "for");
+    }
+    return *start != '[' || is(s, i - 1, "auto") || (is(s, i - 2, "auto") && !is_name(s, i - 1));
+}
+
+const char *literal_suffix(const struct word *word)
+{
+    const char *suffix = word->text + word->length;
+    while (suffix > word->text && (g_ascii_isalpha(suffix[-1]) || suffix[-1] == '_'))
+        suffix--;
+    return (word->kind == WORD_NUMBER || word->kind == WORD_STRING) && *suffix ? suffix : NULL;
+}
+
+static void imply(struct closure *c, int i)
+{
+    mention_of(c, i)->as_member = true; /* for operator new and delete */
+    mention_of(c, i)->must_exist |= is(c->s, i - 1, "operator") && is(c->s, i - 2, "::");
+    if (literal_suffix(word_at(c->s, i)) && !is(c->s, i - 1, "operator"))
+        g_hash_table_add(c->suffixes, (char *)literal_suffix(word_at(c->s, i)));
+    for (size_t k = 0; k < G_N_ELEMENTS(implied); k++) {
+        if ((c->implied_done >> k & 1) || !implies(c->s, i, implied[k][0]))
+            continue;
+        c->implied_done |= 1U << k;
+        mention_source(c, implied[k][1]);
+    }
+}
+
+/* Returns whether the class, or one around it, declares the name. */
+static bool want_member(struct closure *c, const struct node *class, int name)
+{
+    const struct syntax *s = c->s;
+    bool found = false;
+    for (; class && class->kind == NODE_CLASS && !found; class = node_parent(s, class)) {
+        each_child(member, s, class) {
+            if (!same_word(s, member->name, name) || is_constructor(s, member, class) || is_friend(s, member))
+                continue;
+            c->wanted[member - s->nodes] = true;
+            found |= member->kind != NODE_ALIAS || member->end <= name; /* not in  using A = A<T>;  */
+        }
+    }
+    return found;
+}
+
+/* Some families, with what their using-directives and the global ones bring in. */
+static families seen_from(const struct closure *c, families here)
+{
+    families seen = here;
+    for (families rest = here; rest && here != ALL_FAMILIES; rest &= rest - 1)
+        seen |= c->visible[g_bit_nth_lsf(rest, -1)];
+    return seen;
+}
+
+families families_behind(const struct closure *c, int name, families here)
+{
+    const struct syntax *s = c->s;
+    int first = chain_start(s, name);
+    first += is(s, first, "typename");
+    bool from_top = is(s, first, "::");
+    if (first + from_top == name)
+        return seen_from(c, GLOBAL_FAMILY);
+    families named = mention_of(c, first + from_top)->own;
+    if (named && (from_top || here == ALL_FAMILIES))
+        return seen_from(c, named);
+    return seen_from(c, named | here);
+}
+
+static void mention_name(struct closure *c, int i, const struct node *class, families here)
+{
+    const struct syntax *s = c->s;
+    struct mention *mention = mention_of(c, i);
+    if (c->guess->caution == BY_SPELLING || pin_of(s, c->guess, i) == PIN_NEEDED) {
+        mention_anyhow(mention);
+    } else if (is_member_access(s, i)) {
+        mention->as_member = true;
+        mention->must_exist |= opens_with(s, i + 1, "<") && !is(s, i - 1, "template");
+    } else if (is_qualified(s, i)) {
+        int qualifier = chain_last_name(s, i - 1 - is(s, i - 1, "template"));
+        bool in_namespace = qualifier == NOWHERE || has_role(s, qualifier, ROLE_NAMESPACE);
+        mention->outside |= in_namespace ? families_behind(c, i, here) : 0;
+        mention->as_member |= !in_namespace || has_role(s, qualifier, ROLE_TYPE);
+        mention->must_exist |= has_role(s, qualifier, ROLE_CLASS);
+    } else if (!want_member(c, class, i) || is(s, i + 1, "::")) {
+        mention->outside |= seen_from(c, here | GLOBAL_FAMILY);
+        mention->inherited |= class != NULL;
+        mention->as_member |= here == ALL_FAMILIES;
+    }
+}
+
+/* For a name in a declaration that is not its own. So it declares a parameter or a local, unless it is the B of
+ * `struct B *a;`. */
+static bool is_parameter_or_local(const struct syntax *s, const struct node *declaration, int name)
+{
+    return declaration->kind != NODE_NAMESPACE &&
+           (name < declaration->start || !has_trait(s, name - 1, IS_CLASS_KEY));
+}
+
+/* Whether Clang's choice of this declaration rules out the others of its spelling. A class or a template may have
+ * specializations, and nvcc's prelude declares global functions in ways that only nvcc understands. */
+static bool stands_alone(const struct closure *c, const struct node *declaration, int name)
+{
+    if (name != declaration->name && declaration->kind != NODE_ENUM && !declaration->several)
+        return is_parameter_or_local(c->s, declaration, name);
+    if (declaration->kind == NODE_FUNCTION)
+        return declaration->scope == IN_CLASS || family_of(c, declaration) != GLOBAL_FAMILY;
+    bool plain = declaration->kind == NODE_VARIABLE || declaration->kind == NODE_ALIAS;
+    return plain && declaration->scope == IN_CLASS && declaration->header == NOWHERE;
+}
+
+void link_to(struct closure *c, const struct node *node)
+{
+    for (; node && !c->linked[node - c->s->nodes]; node = node_parent(c->s, node))
+        c->linked[node - c->s->nodes] = c->changed = true;
+}
+
+/* Clang points at a member's definition once it has seen that, but only the declaration must stay. */
+static void link_to_declaration(struct closure *c, const struct node *node)
+{
+    if (class_of_definition(c->s, node) == NOWHERE || node->kind == NODE_CLASS) {
+        link_to(c, node);
+        return;
+    }
+    int name = node->name - is(c->s, node->name - 1, "~");
+    for (const struct link *link = links_from(c->guess->links, name); link->use == name; link++) {
+        if (link->declared < node->first && same_word(c->s, link->declared, name)) {
+            link_to(c, declaration_around(c->s, link->declared));
+            return;
+        }
+    }
+    mention_of(c, node->name)->as_member = true;
+}
+
+/* Returns whether the links say all that the token refers to. */
+static bool follow_links(struct closure *c, int token)
+{
+    const struct syntax *s = c->s;
+    const struct links *links = c->guess->links;
+    bool settled = false, has_overload = false;
+    for (const struct link *link = links_from(links, token); link->use == token; link++) {
+        const struct node *declaration = declaration_around(s, link->declared);
+        if (!declaration)
+            continue;
+        if (link->kind == LINK_OVERLOAD) {
+            mention_of(c, token)->outside |= declaration->scope == IN_NAMESPACE ? family_of(c, declaration) : 0;
+            /* A qualified name must find one, even if it is never called. */
+            if (is(s, token - 1, "::") && !has_overload)
+                link_to_declaration(c, declaration);
+            has_overload = true;
+            continue;
+        }
+        if (declaration->name == link->declared || !node_holds(declaration, token))
+            link_to_declaration(c, declaration);
+        if (link->kind == LINK_NAME && same_word(s, token, link->declared))
+            settled |= stands_alone(c, declaration, link->declared);
+    }
+    mention_of(c, token)->resolved |= settled;
+    return settled && c->guess->caution != BY_SPELLING && pin_of(s, c->guess, token) != PIN_NEEDED;
+}
+
+/* The class in which the names of a declaration are looked up first, or NULL. */
+static const struct node *class_around(struct closure *c, struct range range, const struct node *node)
+{
+    const struct syntax *s = c->s;
+    int class = class_of_definition(s, node);
+    if (class == NOWHERE)
+        return node->scope == IN_CLASS ? node_parent(s, node) : NULL;
+    /* Which specialization of the class it belongs to is not known. */
+    unsigned roles = opens_with(s, class + 1, "<") ? ROLE_FUNCTION | ROLE_ALIAS : ROLE_FUNCTION;
+    for (int i = range.first; i < range.end; i++)
+        mention_of(c, i)->as_member |= has_role(s, i, roles) && i != node->name;
+    return class_named(s, class);
+}
+
+/* Whether the name that a node declares must have been declared before. */
+static bool names_earlier(const struct syntax *s, const struct node *node)
+{
+    return node->kind == NODE_USING || node->arguments != NOWHERE || is_friend(s, node);
+}
+
+void mention_range(struct closure *c, struct range range, const struct node *node)
+{
+    const struct syntax *s = c->s;
+    const struct node *class = node ? class_around(c, range, node) : NULL;
+    families here = node ? family_of(c, node) : ALL_FAMILIES;
+    c->in_play |= seen_from(c, (node ? here : 0) | GLOBAL_FAMILY);
+    bool in_roots = !node || holds_place(node, c->guess->places) || node_holds(node, c->guess->lifted);
+    for (int i = range.first; i < range.end; i++) {
+        bool settled = c->guess->links && follow_links(c, i);
+        mention_of(c, i)->in_roots |= in_roots;
+        if (!is_name(s, i))
+            imply(c, i);
+        else if (!settled && (!node || i != node->name || names_earlier(s, node)))
+            mention_name(c, i, class, here);
+    }
+}

@@ -1,0 +1,272 @@
+/* Whether a declaration answers to what the live text names. An overload or a specialization that mentions a class
+ * which nothing else names cannot be chosen, so it is not needed. */
+#include "analysis/closure.h"
+
+/* Whether all the classes in a range are named elsewhere. */
+static bool classes_are_named(const struct closure *c, struct range range, families family)
+{
+    const struct syntax *s = c->s;
+    for (int i = range.first; i < range.end; i++) {
+        if (is(s, i, "="))
+            i = expression_end(s, i);
+        else if (has_trait(s, i, IS_TYPEOF)) /* nothing is deduced from it */
+            i = skip(s, i + 1) - 1;
+        /* Nor from a member of a class. */
+        int after = opens_with(s, i + 1, "<") ? skip(s, i + 1) : i + 1;
+        if (is_name(s, i) && !has_role(s, i, ROLE_NAMESPACE) && is(s, after, "::") && after + 1 < range.end) {
+            i = chain_end(s, i) - 1;
+            continue;
+        }
+        if (!has_role(s, i, ROLE_CLASS) || has_role(s, i, ROLE_TYPE_PARAMETER) || is(s, i, "initializer_list"))
+            continue;
+        const struct mention *mention = mention_of(c, i);
+        bool maybe_other = has_role(s, i, ROLE_ALIAS | ROLE_VARIABLE) && !opens_with(s, i + 1, "<");
+        families where = is_qualified(s, i) ? families_behind(c, i, family) : family | GLOBAL_FAMILY;
+        if (!(mention->outside & where) && !mention->as_member && !mention->nested_class && !maybe_other)
+            return false;
+    }
+    return true;
+}
+
+void *member_key(const struct syntax *s, int class, const struct node *member)
+{
+    guint name = word_at(s, member->name)->id + 3 * word_at(s, member->name + is(s, member->name, "operator"))->id;
+    return GUINT_TO_POINTER(word_at(s, class)->id * 1000003U + 2 * name + is(s, member->name - 1, "~"));
+}
+
+static bool has_live_overload(const struct closure *c, const struct node *class, const struct node *member)
+{
+    each_child(other, c->s, class)
+        if (c->live[other - c->s->nodes] && same_word(c->s, other->name, member->name))
+            return true;
+    return false;
+}
+
+/* A template's name must be declared somewhere, even if it is never called. */
+static bool stands_in(const struct closure *c, const struct node *function)
+{
+    const struct syntax *s = c->s;
+    bool is_operator = !is_name(s, function->name);
+    const struct mention *mention = mention_of(c, function->name + is_operator);
+    if (!c->stalled)
+        return false;
+    if (function->scope != IN_CLASS)
+        return !is_operator && !(mention->declared & family_of(c, function));
+    if (is_operator)
+        return mention->must_exist;
+    return (c->wanted[function - s->nodes] || mention->must_exist) &&
+           !has_live_overload(c, node_parent(s, function), function);
+}
+
+/* A call that the crash interrupted is not in the trace. */
+static bool may_be_unlisted(const struct closure *c, const struct node *function)
+{
+    if (!is_name(c->s, function->name))
+        return is(c->s, function->name + 1, "(");
+    bool any_deduced = any_has_evidence(c->s, c->guess, function, WAS_DEDUCED);
+    if (!any_deduced)
+        return mention_of(c, function->name)->in_roots;
+    return function->body == NOWHERE && function->value == NOWHERE; /* it may be one of several declarations */
+}
+
+/* Whether a function stays whatever its parameters are, since a conversion may be at work. */
+static bool keeps_all_overloads(const struct closure *c, const struct node *function)
+{
+    const struct syntax *s = c->s;
+    const struct node *class = function->scope == IN_CLASS ? node_parent(s, function) : NULL;
+    const struct mention *mention = mention_of(c, function->name);
+    bool by_spelling = c->guess->caution == BY_SPELLING;
+    if (is_name(s, function->name))
+        return by_spelling || mention->forced || mention->in_roots ||
+               pin_of(s, c->guess, function->name) == PIN_NEEDED;
+    if (!class)
+        return by_spelling && class_of_definition(s, function) != NOWHERE;
+    return by_spelling || class->header == NOWHERE || pin_of(s, c->guess, class->name) == PIN_NEEDED;
+}
+
+static bool can_be_chosen(const struct closure *c, const struct node *node)
+{
+    const struct syntax *s = c->s;
+    families family = family_of(c, node);
+    if (is_qualified(s, node->name) &&
+        !classes_are_named(c, (struct range){ chain_start(s, node->name), node->name }, family))
+        return false;
+    if (node->arguments != NOWHERE && !classes_are_named(c, inside(s, node->arguments), family))
+        return false;
+    if (node->kind != NODE_FUNCTION)
+        return node->arguments == NOWHERE || !is_template(s, node) || c->guess->caution > TRACED ||
+               specialization_was_chosen(s, c->guess, node);
+    if (is_template(s, node) && c->guess->caution <= TRACED && class_of_definition(s, node) == NOWHERE) {
+        if (stands_in(c, node) || has_evidence(s, c->guess, node, WAS_DEDUCED))
+            return true;
+        if (!may_be_unlisted(c, node))
+            return false;
+    }
+    return keeps_all_overloads(c, node) || classes_are_named(c, inside(s, node->parameters), family);
+}
+
+static bool is_sought(const struct closure *c, const struct node *node, int name)
+{
+    const struct mention *mention = mention_of(c, name);
+    if (node->kind == NODE_USING && mention->resolved)
+        return true;
+    if (node->scope == IN_CLASS) {
+        bool plain_class = node_parent(c->s, node)->header == NOWHERE;
+        return mention->as_member ||
+               (mention->inherited && (plain_class || node->name != name || c->guess->caution > TRACED));
+    }
+    int class = class_of_definition(c->s, node);
+    return class == NOWHERE ? (mention->outside & family_of(c, node)) != 0
+                            : g_hash_table_contains(c->members, member_key(c->s, class, node));
+}
+
+static bool declares_something_sought(const struct closure *c, const struct node *node)
+{
+    const struct syntax *s = c->s;
+    for (int i = node->start; (node->several || node->kind == NODE_ENUM) && i < node->end;) {
+        if (is_name(s, i) && is_one_of(s, i + 1, ",;[=}{") && is_sought(c, node, i))
+            return true;
+        i = node->kind == NODE_ENUM && i == node->body ? i + 1 : skip(s, i);
+    }
+    return c->wanted[node - s->nodes] || (is_name(s, node->name) && is_sought(c, node, node->name));
+}
+
+/* Whether nothing but its name, or a link, can make a member needed. The data of a class without constructors is
+ * initialized by position. */
+static bool must_be_named(const struct closure *c, const struct node *node, const struct node *class)
+{
+    if (c->guess->caution != NAMED)
+        return false;
+    if (node->kind != NODE_VARIABLE)
+        return node->kind == NODE_FUNCTION;
+    each_child(member, c->s, class)
+        if (is_constructor(c->s, member, class))
+            return true;
+    return false;
+}
+
+static bool is_needed_member(const struct closure *c, const struct node *node, const struct node *class)
+{
+    const struct syntax *s = c->s;
+    if (is_friend(s, node) && node->kind != NODE_FUNCTION)
+        return mention_of(c, node->name)->declared || has_role(s, node->name, ROLE_TYPE_PARAMETER | ROLE_ALIAS);
+    if (node->kind == NODE_LABEL || (node->kind == NODE_CLASS && (node->name == NOWHERE || node->several)))
+        return true;
+    if (is(s, node->name, "operator") && mention_of(c, node->name + 1)->must_exist && node->kind == NODE_FUNCTION)
+        return true;
+    if (node->kind == NODE_USING && is(s, node->name, "operator") && c->guess->caution == NAMED)
+        return false;
+    if (must_be_named(c, node, class))
+        return !is_constructor(s, node, class) && declares_something_sought(c, node) && can_be_chosen(c, node);
+    if (node->kind == NODE_VARIABLE && find_in_head(s, node, "static") == NOWHERE)
+        return true;
+    if (node->kind == NODE_FUNCTION && find_in_head(s, node, "virtual") != NOWHERE)
+        return true;
+    bool inherits_constructors =
+        node->kind == NODE_USING && is(s, node->name - 1, "::") &&
+        (same_word(s, chain_last_name(s, node->name - 1), node->name) || has_role(s, node->name, ROLE_CLASS));
+    if (inherits_constructors || is(s, node->name, "operator") || is_constructor(s, node, class))
+        return can_be_chosen(c, node);
+    bool befriended =
+        is_friend(s, node) && (mention_of(c, node->name)->outside || mention_of(c, node->name)->resolved);
+    return (befriended || declares_something_sought(c, node)) && can_be_chosen(c, node);
+}
+
+/* Whether the qualifiers before a name lead to this namespace (NULL: the global one). */
+static bool is_home_of(const struct syntax *s, const struct node *home, int name)
+{
+    for (int qualifier = chain_last_name(s, name - 1);; qualifier -= 2, home = node_parent(s, home)) {
+        while (home && !same_word(s, home->name, qualifier) &&
+               (home->name == NOWHERE || is(s, home->first, "inline")))
+            home = node_parent(s, home);
+        if (!home || !same_word(s, home->name, qualifier))
+            return !home && qualifier == NOWHERE;
+        if (!is(s, qualifier - 1, "::") || !is_name(s, qualifier - 2))
+            return true;
+    }
+}
+
+static bool finds_something(const struct closure *c, const struct node *using);
+
+const struct node *overload_for_using(const struct closure *c, const struct node *using, bool *any)
+{
+    const struct syntax *s = c->s;
+    int use = has_role(s, using->name, ROLE_FUNCTION) ? name_info(s, using->name)->first_use : NOWHERE;
+    for (; use != NOWHERE && use < using->name; use = s->next_use[use]) {
+        const struct node *node = is_one_of(s, use + 1, "(;") ? node_around(s, use) : NULL;
+        if (!node || node->name != use || node->scope != IN_NAMESPACE ||
+            !is_home_of(s, node_parent(s, node), using->name))
+            continue;
+        *any = true;
+        bool stays = c->live[node - s->nodes] || c->linked[node - s->nodes];
+        if (stays || (node->kind == NODE_USING ? finds_something(c, node) : can_be_chosen(c, node)))
+            return node;
+    }
+    return NULL;
+}
+
+/* A using-declaration must find at least one of the overloads that it names. */
+static bool finds_something(const struct closure *c, const struct node *using)
+{
+    bool any = false;
+    return overload_for_using(c, using, &any) || !any;
+}
+
+static bool is_needed_directive(const struct closure *c, const struct node *node)
+{
+    const char *text = word_at(c->s, node->first)->text;
+    bool for_next = strstr(text, "_disable") && node->after < c->s->node_count && c->live[node->after];
+    return for_next || strstr(text, " pack") || !g_str_has_prefix(text, "#pragma");
+}
+
+static bool belongs_to_hollow_class(const struct closure *c, const struct node *definition)
+{
+    const struct syntax *s = c->s;
+    for (int i = chain_start(s, definition->name - is(s, definition->name - 1, "~")); i < definition->name;
+         i = skip(s, i)) {
+        const struct node *class = opens_with(s, i + 1, "<") ? class_named(s, i) : NULL;
+        if (class && (!c->live[class - s->nodes] || c->hollow[class - s->nodes]))
+            return true;
+    }
+    return false;
+}
+
+static bool operator_is_written(const struct closure *c, int symbol)
+{
+    const struct syntax *s = c->s;
+    if (!is_kind(s, symbol, WORD_STRING))
+        return !is_kind(s, symbol, WORD_KEYWORD) || is(s, symbol, "co_await") || mention_of(c, symbol)->as_member;
+    const char *attached = literal_suffix(word_at(s, symbol));
+    return g_hash_table_contains(c->suffixes, attached ? attached : word_at(s, symbol + 1)->text);
+}
+
+bool is_needed(const struct closure *c, const struct node *node)
+{
+    const struct syntax *s = c->s;
+    const struct mention *mention = mention_of(c, node->name);
+    if (c->linked[node - s->nodes] || lessons_keep(c->guess->lessons, s, node, false))
+        return true;
+    if (node->kind == NODE_DIRECTIVE)
+        return is_needed_directive(c, node);
+    if (node->scope == IN_CLASS)
+        return is_needed_member(c, node, node_parent(s, node));
+    if (node->kind == NODE_NAMESPACE)
+        return node->name == NOWHERE || is(s, node->first, "inline") || mention->outside;
+    if (node->kind == NODE_USING && node->name == NOWHERE)
+        return c->guess->caution > TRACED || mention_of(c, node->end - 2)->outside ||
+               !g_str_has_suffix(word_at(s, node->end - 2)->text, "literals");
+    if (node->kind == NODE_USING && node->value == NOWHERE)
+        return is_name(s, node->name) ? is_sought(c, node, node->name) && finds_something(c, node)
+                                      : mention_of(c, node->name + 1)->must_exist;
+    bool instantiates = is(s, node->start, "template") || is(s, node->start + 1, "template");
+    if (node->kind == NODE_OTHER || instantiates)
+        return false;
+    if (class_of_definition(s, node) != NOWHERE)
+        return is_sought(c, node, node->name) && !belongs_to_hollow_class(c, node) &&
+               !loses_body(s, c->guess, node) && can_be_chosen(c, node) &&
+               (node->kind != NODE_FUNCTION || node->body != NOWHERE || node->value != NOWHERE);
+    if (is(s, node->name, "operator"))
+        return c->guess->caution != NAMED && (family_of(c, node) & c->in_play) &&
+               operator_is_written(c, node->name + 1) && can_be_chosen(c, node);
+    return declares_something_sought(c, node) && can_be_chosen(c, node);
+}

@@ -1,0 +1,287 @@
+#include "analysis/slice.h"
+
+#include "analysis/bodies.h"
+#include "analysis/references.h"
+#include "base/files.h"
+
+bool holds_place(const struct node *node, const GArray *places)
+{
+    for (guint i = 0; places && i < places->len; i++)
+        if (node_holds(node, g_array_index(places, int, i)))
+            return true;
+    return false;
+}
+
+/* A block, a branch, a loop or a try. */
+static bool is_compound(const struct syntax *s, const struct node *node)
+{
+    if (node->kind != NODE_STATEMENT)
+        return false;
+    return node->body != NOWHERE || node->parameters != NOWHERE || is(s, node->first, "do") ||
+           is(s, node->first, "try");
+}
+
+/* Not so what is in a lambda in its parent's head or condition. */
+static bool is_substatement(const struct syntax *s, const struct node *node, const struct node *parent)
+{
+    if (parent->kind == NODE_FUNCTION && parent->scope <= IN_CLASS)
+        return parent->body != NOWHERE && node->first > parent->body;
+    return is_compound(s, parent) && node->first > mate(s, parent->parameters);
+}
+
+const struct node *statement_around(const struct syntax *s, int token)
+{
+    const struct node *function = declaration_around(s, token), *found = NULL;
+    if (!function || function->kind != NODE_FUNCTION)
+        return NULL;
+    for (const struct node *node = node_around(s, token); node != function; node = node_parent(s, node)) {
+        const struct node *parent = node_parent(s, node);
+        if (!is_substatement(s, node, parent))
+            found = NULL;
+        else if (!found)
+            found = node;
+    }
+    return found;
+}
+
+/* Its parent would be no statement without it. */
+static bool is_required(const struct syntax *s, const struct node *node)
+{
+    return is(s, node->first, "catch") ||
+           (node->body != NOWHERE && node->scope == IN_CONTROL && node->kind == NODE_STATEMENT);
+}
+
+static void add_removable(const struct syntax *s, const struct node *parent, GArray *statements)
+{
+    each_child(child, s, parent) {
+        if (!is_substatement(s, child, parent))
+            continue;
+        if (!is_required(s, child))
+            g_array_append_val(statements, child);
+        add_removable(s, child, statements);
+    }
+}
+
+GArray *removable_statements(const struct syntax *s, const struct node *function)
+{
+    GArray *statements = g_array_new(FALSE, FALSE, sizeof(const struct node *));
+    add_removable(s, function, statements);
+    return statements;
+}
+
+bool is_sliced(const struct syntax *s, const struct guess *guess, const struct node *node)
+{
+    if (node->kind != NODE_FUNCTION || node->body == NOWHERE || !holds_place(node, guess->places))
+        return false;
+    for (guint i = 0; i < guess->places->len; i++) {
+        int place = g_array_index(guess->places, int, i);
+        if (node_holds(node, place) && !statement_around(s, place))
+            return false;
+    }
+    return guess->caution != BY_SPELLING && !body_has_meaning(s, node) &&
+           !lessons_keep(guess->lessons, s, node, true);
+}
+
+/* It goes through a function from the back, since a name is declared before its uses. */
+struct slicer {
+    const struct syntax *s;
+    const GArray *places;
+    GHashTable *names;    /* the words that the statements kept so far use */
+    GArray *gaps, *kept;  /* statements, the last first */
+    bool keeps_structure; /* the branches and loops around what is kept */
+};
+
+static void note_names(struct slicer *slicer, int first, int end)
+{
+    for (int i = first; i < end; i++)
+        if (is_name(slicer->s, i) && !is_qualified(slicer->s, i))
+            g_hash_table_add(slicer->names, (void *)word_at(slicer->s, i));
+}
+
+static bool is_named(const struct slicer *slicer, int token)
+{
+    return g_hash_table_contains(slicer->names, word_at(slicer->s, token));
+}
+
+static bool declares_what_is_named(const struct slicer *slicer, const struct node *node)
+{
+    const struct syntax *s = slicer->s;
+    bool binds = is(s, specifiers_end(s, node->first), "auto");
+    if (node->kind == NODE_STATEMENT && !binds)
+        return false;
+    if (node->kind == NODE_USING && node->name == NOWHERE)
+        return true;
+    if (node->kind != NODE_STATEMENT && node->kind != NODE_ENUM && !node->several)
+        return is_named(slicer, node->name);
+    for (int i = node->first; i < node->end; i++)
+        if (is_named(slicer, i))
+            return true;
+    return false;
+}
+
+static bool is_at_place(const struct slicer *slicer, const struct node *statement)
+{
+    for (guint i = 0; i < slicer->places->len; i++)
+        if (statement_around(slicer->s, g_array_index(slicer->places, int, i)) == statement)
+            return true;
+    return false;
+}
+
+static void slice_children(struct slicer *slicer, const struct node *parent);
+
+static void slice_statement(struct slicer *slicer, const struct node *node)
+{
+    const struct syntax *s = slicer->s;
+    bool holds = holds_place(node, slicer->places);
+    bool is_mark = node->kind == NODE_LABEL || node->kind == NODE_DIRECTIVE;
+    if (is_compound(s, node) && (holds || is_required(s, node)) && !(holds && is_at_place(slicer, node))) {
+        slice_children(slicer, node);
+    } else if (holds || (!is_mark && declares_what_is_named(slicer, node))) {
+        note_names(slicer, node->first, node->end);
+        g_array_append_val(slicer->kept, node);
+    } else {
+        g_array_append_val(slicer->gaps, node);
+    }
+}
+
+static void slice_children(struct slicer *slicer, const struct node *parent)
+{
+    const struct syntax *s = slicer->s;
+    g_autoptr(GPtrArray) children = g_ptr_array_new();
+    each_child(child, s, parent)
+        if (is_substatement(s, child, parent))
+            g_ptr_array_add(children, (void *)child);
+    int end = parent->end;
+    for (guint i = children->len; i-- > 0;) {
+        const struct node *child = children->pdata[i];
+        if (slicer->keeps_structure)
+            note_names(slicer, child->end, end);
+        slice_statement(slicer, child);
+        end = child->first;
+    }
+    if (slicer->keeps_structure)
+        note_names(slicer, parent->first, end);
+}
+
+static GArray *reversed(const GArray *statements)
+{
+    GArray *forward = g_array_new(FALSE, FALSE, sizeof(const struct node *));
+    for (guint i = statements->len; i-- > 0;)
+        g_array_append_val(forward, g_array_index(statements, const struct node *, i));
+    return forward;
+}
+
+GArray *slice_gaps(const struct syntax *s, const struct node *function, const GArray *places)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(const struct node *));
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(const struct node *));
+    slice_children(&(struct slicer){ s, places, names, gaps, kept, true }, function);
+    return reversed(gaps);
+}
+
+GArray *lifted_parts(const struct syntax *s, int place)
+{
+    const struct node *function = declaration_around(s, place);
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(const struct node *));
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(const struct node *));
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(int));
+    g_array_append_val(places, place);
+    struct slicer slicer = { s, places, names, gaps, kept, false };
+    slice_children(&slicer, function);
+
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(struct range));
+    g_autoptr(GArray) parameters = list_items(s, inside(s, function->parameters));
+    for (guint i = 0; i < parameters->len; i++) {
+        struct parameter parameter = parameter_of(s, item_at(parameters, i));
+        struct range part = item_at(parameters, i);
+        part.end = range_is_empty(parameter.fallback) ? part.end : parameter.fallback.first - 1;
+        if (is_named(&slicer, parameter.name))
+            g_array_append_val(parts, part);
+    }
+    for (guint i = kept->len; i-- > 0;) {
+        const struct node *statement = g_array_index(kept, const struct node *, i);
+        struct range part = { statement->first + is(s, statement->first, "return"), statement->end };
+        g_array_append_val(parts, part);
+    }
+    return parts;
+}
+
+static bool uses_template_parameter(const struct syntax *s, struct range part, const struct node *node)
+{
+    for (; node; node = node_parent(s, node)) {
+        for (int header = node->first + 1; header < node->start && opens_with(s, header, "<");
+             header = skip(s, header) + 1) {
+            g_autoptr(GArray) items = list_items(s, inside(s, header));
+            for (guint i = 0; i < items->len; i++)
+                if (range_mentions(s, part, parameter_of(s, item_at(items, i)).name))
+                    return true;
+        }
+    }
+    return false;
+}
+
+static bool uses_member(const struct syntax *s, struct range part, const struct node *function)
+{
+    const struct node *class = function->scope == IN_CLASS ? node_parent(s, function) : NULL;
+    if (is(s, function->name - 1, "::"))
+        class = class_named(s, chain_last_name(s, function->name - 1));
+    for (int i = part.first; i < part.end; i++) {
+        if (is(s, i, "this"))
+            return true;
+        if (!class || !is_name(s, i) || is_qualified(s, i))
+            continue;
+        each_child(member, s, class)
+            if (same_word(s, member->name, i) && !is_constructor(s, member, class))
+                return true;
+    }
+    return false;
+}
+
+bool can_lift(const struct syntax *s, int place)
+{
+    if (!statement_around(s, place))
+        return false;
+    const struct node *function = declaration_around(s, place);
+    g_autoptr(GArray) parts = lifted_parts(s, place);
+    for (guint i = 0; i < parts->len; i++) {
+        struct range part = item_at(parts, i);
+        if (uses_member(s, part, function) || uses_template_parameter(s, part, function))
+            return false;
+    }
+    return true;
+}
+
+static void append_tokens(GString *out, const struct syntax *s, int first, int end)
+{
+    g_string_append_len(out, bytes_text(s->text) + s->tokens[first].offset,
+                        s->tokens[end].offset - s->tokens[first].offset);
+}
+
+char *lifted_name(int place)
+{
+    return g_strdup_printf("lifted_%d ", place);
+}
+
+char *lifted_function(const struct syntax *s, int place, bool kernel)
+{
+    int body = declaration_around(s, place)->body;
+    GString *out = g_string_new(kernel ? "__global__ void " : "void ");
+    g_autofree char *name = lifted_name(place);
+    g_string_append_printf(out, "%s( ", name);
+    g_autoptr(GArray) parts = lifted_parts(s, place);
+    guint i = 0;
+    for (; i < parts->len && item_at(parts, i).first < body; i++) {
+        struct range part = item_at(parts, i);
+        /* A kernel takes no references. */
+        bool by_value = kernel && (is(s, part.end - 2, "&") || is(s, part.end - 2, "&&"));
+        g_string_append(out, i ? ", " : "");
+        append_tokens(out, s, part.first, part.end - 1 - by_value);
+        append_tokens(out, s, part.end - 1, part.end);
+    }
+    g_string_append(out, ") {\n");
+    for (; i < parts->len; i++)
+        append_tokens(out, s, item_at(parts, i).first, item_at(parts, i).end);
+    return g_string_free(g_string_append(out, "}\n"), FALSE);
+}

@@ -1,0 +1,10 @@
+/* Shared by the files of cureduce-clang. */
+#pragma once
+
+#include <clang-c/Index.h>
+#include <stdbool.h>
+
+/* The offset in the file that is read, or -1. */
+long offset_of(CXSourceLocation location);
+/* Writes LINKS_FILE (syntax/link_record.h), and returns whether it could. */
+bool write_links(CXTranslationUnit unit);

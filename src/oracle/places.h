@@ -1,0 +1,8 @@
+/* Where in its input a failure says that it is. */
+#pragma once
+
+#include "oracle/failure.h"
+
+/* The line (int) of the `wanted` message in a tool's output, then those of the instantiations that led to it, the
+ * innermost first. Only lines of the file `input` count. */
+GArray *reported_lines(const struct failure *wanted, const char *output, const char *input);

@@ -1,0 +1,66 @@
+#include "syntax/links.h"
+
+#include "base/files.h"
+
+/* Clang overloads on execution spaces where nvcc redeclares, and resolves no call from one space to another. So it
+ * reads the text without them. */
+static const char no_spaces[] = "#define __host__\n#define __device__\n#define __global__\n";
+
+struct links {
+    struct link *all; /* by use, then one that is of no token */
+    int *first;       /* by token */
+};
+
+GBytes *links_ask(struct clang *clang, GBytes *text, size_t from, const atomic_bool *cancel)
+{
+    g_autofree char *unit = g_strconcat(no_spaces, bytes_text(text) + from, NULL);
+    return clang_link_records(clang, unit, cancel);
+}
+
+/* The token that holds a byte of what Clang read, or NOWHERE. */
+static int token_of(const struct syntax *s, uint32_t offset, size_t from)
+{
+    size_t skipped = clang_text_offset + strlen(no_spaces);
+    int token = offset < skipped ? NOWHERE : token_at_offset(s, offset - skipped + from + 1) - 1;
+    return token < s->count ? token : NOWHERE;
+}
+
+struct links *links_new(const struct syntax *s, GBytes *records, size_t from)
+{
+    const struct link_record *record = g_bytes_get_data(records, NULL);
+    size_t count = g_bytes_get_size(records) / sizeof *record;
+    g_autofree struct link *found = g_new(struct link, count + 1);
+    struct links *links = g_new(struct links, 1);
+    links->first = g_new0(int, s->count + 1);
+    int kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct link link = { token_of(s, record[i].use, from), token_of(s, record[i].declared, from),
+                             record[i].kind };
+        if (link.use == NOWHERE || link.declared == NOWHERE)
+            continue;
+        found[kept++] = link;
+        links->first[link.use]++;
+    }
+    /* A counting sort: `first` holds the end of each token's links, and moves to their start as they are placed. */
+    for (int token = 1; token <= s->count; token++)
+        links->first[token] += links->first[token - 1];
+    links->all = g_new(struct link, kept + 1);
+    links->all[kept] = (struct link){ NOWHERE, NOWHERE, LINK_NAME };
+    for (int i = 0; i < kept; i++)
+        links->all[--links->first[found[i].use]] = found[i];
+    return links;
+}
+
+void links_free(struct links *links)
+{
+    if (!links)
+        return;
+    g_free(links->all);
+    g_free(links->first);
+    g_free(links);
+}
+
+const struct link *links_from(const struct links *links, int token)
+{
+    return &links->all[links->first[token]];
+}
