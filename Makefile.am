@@ -93,7 +93,7 @@ unit_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_TREE='"$(abs_srcdir)"'
 TESTS = unit
 
 EXTRA_PROGRAMS = cureduce-reading cureduce-simulated fuzz-parsers
-cureduce_reading_SOURCES = bench/reading/extents.c bench/reading/main.c bench/reading/reading.h src/engine/pool.c
+cureduce_reading_SOURCES = bench/reader/extents.c bench/reader/main.c bench/reader/reading.h src/engine/pool.c
 cureduce_reading_CFLAGS = $(AM_CFLAGS) $(CLANG_CFLAGS)
 cureduce_reading_LDADD = $(LDADD) $(CLANG_LIBS)
 fuzz_parsers_SOURCES = tests/fuzz/parsers.c src/engine/pool.c

@@ -4,6 +4,7 @@ import sqlite3
 from dataclasses import astuple, dataclass
 
 PHASES = ["first nvcc run", "reading", "lone probes", "between probes", "other probes", "check and report"]
+LONE = {"drop-unused", "use-instance", "lift-statement", "keep-site", "cut-after-site", "check"}
 
 
 @dataclass
@@ -39,6 +40,6 @@ def profile_of(history: sqlite3.Connection, seconds: float) -> Profile:
     probes = history.execute("SELECT started, started + seconds, reducer FROM probes").fetchall()
     first_probe = min(start for start, _, _ in probes)
     probing = covered([(start, end) for start, end, _ in probes])
-    lone = covered([(start, end) for start, end, reducer in probes if reducer in ("drop-unused", "check")])
+    lone = covered([(start, end) for start, end, reducer in probes if reducer in LONE])
     between = last_step - first_probe - probing
     return Profile(first_run, first_probe - first_run, lone, between, probing - lone, seconds - last_step)

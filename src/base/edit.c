@@ -23,6 +23,14 @@ GBytes *edits_apply(GBytes *text, const GArray *edits)
     return edited;
 }
 
+int64_t edits_growth(const GArray *edits)
+{
+    int64_t growth = 0;
+    for (guint i = 0; i < edits->len; i++)
+        growth += (int64_t)strlen(edits_at(edits, i)->text) - (edits_at(edits, i)->end - edits_at(edits, i)->start);
+    return growth;
+}
+
 size_t edits_trace_back(const GArray *edits, size_t offset)
 {
     for (guint i = 0; i < edits->len && edits_at(edits, i)->start <= offset; i++) {

@@ -98,9 +98,11 @@ static bool try_once(struct attempt *attempt, const char *reducer, GStringChunk 
 {
     struct engine *engine = attempt->engine;
     g_autoptr(GArray) edits = guess_edits(attempt->whole, &attempt->guess, texts);
-    *verdict = VERDICT_SAME;
-    if (edits->len == 0)
+    if (edits_growth(edits) >= 0) {
+        /* If it only deletes, there is nothing left to. What it adds could be added again and again. */
+        *verdict = attempt->guess.lifted == NOWHERE && !attempt->guess.ending ? VERDICT_SAME : VERDICT_CANCELLED;
         return false;
+    }
     trial_start(engine, reducer, edits_from(edits, 0), NULL, TRIAL_EXPLAINED | TRIAL_UNGUARDED);
     struct trial *trial = trial_wait(engine);
     *verdict = trial->verdict;

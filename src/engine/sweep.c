@@ -13,8 +13,9 @@ enum {
     WORKERS_PER_WINDOW = 4,
     MOST_WINDOWS = 4,
     MUCH_OWN_CODE = 20000,
-    SLOW_TEXT = 60000, /* tokens from which a probe is slow */
-    SMALL = 2500,      /* tokens at which every reducer runs on everything */
+    WORTH_A_SEARCH = 20000, /* tokens of which windows take longer than finding the failing statement does */
+    SLOW_TEXT = 60000,      /* tokens from which a probe is slow */
+    SMALL = 2500,           /* tokens at which every reducer runs on everything */
 };
 
 /* A pass ends with workers waiting for its last probes. So with more of them, each pass takes in more. */
@@ -177,6 +178,11 @@ static void sweep_once(struct engine *engine, bool freeing)
     size_t tail =
         freeing ? reduce_own_code(engine, bytes_from(engine, first_window(engine, study_syntax(engine)))) : 0;
     engine->own_bytes = 0;
+    if (freeing && engine->anchor == SIZE_MAX && open_tokens(engine) > WORTH_A_SEARCH &&
+        focus_by_search(engine, tail)) {
+        start_at_site(engine);
+        tail = 0;
+    }
     while (!stop_requested() && !engine->misled && !is_small(engine) && bytes_from(engine, tail) > engine->floor) {
         const struct syntax *whole = study_syntax(engine);
         size_t from =
@@ -195,6 +201,9 @@ void engine_sweep(struct engine *engine)
         continue;
     if (g_bytes_get_size(engine->state.text) != size)
         engine->own_bytes = 0;
-    for (int round = 0; round < 2 && !is_small(engine) && !engine->misled && !stop_requested(); round++)
+    for (int round = 0; round < 2 && !is_small(engine) && !engine->misled && !stop_requested(); round++) {
         sweep_once(engine, round == 0);
+        if (!is_small(engine))
+            run_floor(engine, 0);
+    }
 }

@@ -99,8 +99,55 @@ static void test_workers(const void *data)
     g_assert_cmpuint(reduce_with(GPOINTER_TO_INT(data)), ==, first);
 }
 
+/* Fails while it has two words, and its brackets are whole. */
+static struct failure *want_two_words(struct oracle *oracle, const struct draft *draft, double seconds,
+                                      const atomic_bool *cancel)
+{
+    (void)oracle, (void)seconds, (void)cancel;
+    g_autoptr(GBytes) text = draft_text(draft);
+    int open = 0;
+    for (const char *c = bytes_text(text); *c; c++)
+        open += (*c == '{') - (*c == '}');
+    bool fails = open == 0 && strstr(bytes_text(text), " w1234 ") && strstr(bytes_text(text), " w5678 ");
+    return failure_new(fails ? FAILURE_SIGNAL : FAILURE_NONE, "tool", "");
+}
+
+static struct failure *explain_two_words(struct oracle *oracle, const struct draft *draft, double seconds)
+{
+    return want_two_words(oracle, draft, seconds, NULL);
+}
+
+/* The parser makes nothing of this language, and no guess holds. */
+static void test_floor(void)
+{
+    enum { BLOCKS = 400, RUNS = 20, MOST_PROBES = 1500 };
+    g_autoptr(GString) source = g_string_new(NULL);
+    for (int block = 0; block < BLOCKS; block++) {
+        g_string_append(source, "? = module {");
+        for (int run = 0; run < RUNS; run++)
+            g_string_append_printf(source, "%% w%d @ ;", block * RUNS + run);
+        g_string_append(source, "end }");
+    }
+    g_autoptr(GBytes) text = text_of(source->str);
+    struct oracle *oracle = g_new(struct oracle, 1);
+    *oracle = (struct oracle){
+        .probe = want_two_words, .explain = explain_two_words, .free = free_pretender, .name = g_strdup("words")
+    };
+    struct store *store = store_with(text);
+    g_autoptr(Failure) wanted = failure_new(FAILURE_SIGNAL, "tool", "");
+    struct engine *engine =
+        engine_new(&(struct engine_setup){ .store = store, .wanted = wanted, .workers = 2, .repeats = 1 });
+    engine_use_oracle(engine, oracle, 1);
+    engine_sweep(engine);
+    g_assert_cmpint(engine_state(engine)->size.tokens, <, 100);
+    g_assert_cmpint(engine_probes(engine), <, MOST_PROBES);
+    engine_free(engine);
+    store_close(store);
+}
+
 void add_engine_tests(void)
 {
+    g_test_add_func("/engine/floor", test_floor);
     g_test_add_data_func("/engine/1-worker", GINT_TO_POINTER(1), test_workers);
     g_test_add_data_func("/engine/3-workers", GINT_TO_POINTER(3), test_workers);
     g_test_add_data_func("/engine/32-workers", GINT_TO_POINTER(32), test_workers);
