@@ -17,10 +17,11 @@ libcureduce_a_SOURCES = \
 	src/base/lifeline.h src/base/machine.c src/base/machine.h src/base/message.c src/base/message.h \
 	src/base/process.c src/base/process.h src/base/stop.c src/base/stop.h src/base/text.c src/base/text.h \
 	src/syntax/brackets.c src/syntax/clang.c src/syntax/clang.h src/syntax/facts.c src/syntax/facts.h \
-	src/syntax/layout.c src/syntax/layout.h src/syntax/lexer.c src/syntax/lexer.h src/syntax/link_record.h \
-	src/syntax/links.c src/syntax/links.h src/syntax/parse.c src/syntax/reading.h src/syntax/sections.c \
-	src/syntax/sections.h src/syntax/shapes.c src/syntax/shapes.h src/syntax/syntax.c src/syntax/syntax.h \
-	src/syntax/word.c src/syntax/word.h \
+	src/syntax/instances.c src/syntax/instances.h src/syntax/layout.c src/syntax/layout.h src/syntax/lexer.c \
+	src/syntax/lexer.h src/syntax/link_record.h src/syntax/links.c src/syntax/links.h src/syntax/parse.c \
+	src/syntax/quiz.c src/syntax/quiz.h src/syntax/reading.h src/syntax/sections.c src/syntax/sections.h \
+	src/syntax/shapes.c src/syntax/shapes.h src/syntax/syntax.c src/syntax/syntax.h src/syntax/word.c \
+	src/syntax/word.h \
 	src/nvcc/bundle.c src/nvcc/bundle.h src/nvcc/command.c src/nvcc/command.h src/nvcc/flags.c src/nvcc/flags.h \
 	src/nvcc/origins.c src/nvcc/origins.h src/nvcc/pipeline.c src/nvcc/pipeline.h src/nvcc/sources.c \
 	src/nvcc/sources.h src/nvcc/unit.c src/nvcc/unit.h src/nvcc/xref.c src/nvcc/xref.h \
@@ -36,8 +37,8 @@ libcureduce_a_SOURCES = \
 	src/engine/engine.c src/engine/engine.h src/engine/focus.c src/engine/focus.h src/engine/guard.c \
 	src/engine/guard.h src/engine/overlay.c src/engine/overlay.h src/engine/pass.c src/engine/pass.h \
 	src/engine/pool.h src/engine/prune.c src/engine/prune.h src/engine/schedule.c src/engine/schedule.h \
-	src/engine/search.c src/engine/search.h src/engine/study.c src/engine/study.h src/engine/sweep.c \
-	src/engine/trial.c src/engine/trial.h \
+	src/engine/search.c src/engine/search.h src/engine/shortcut.c src/engine/shortcut.h src/engine/study.c \
+	src/engine/study.h src/engine/sweep.c src/engine/trial.c src/engine/trial.h \
 	src/report/folder.c src/report/markdown.c src/report/report.h src/report/script.c \
 	src/job/advise.c src/job/deliver.c src/job/flags.c src/job/identify.c src/job/intake.c src/job/job.c \
 	src/job/job.h src/job/kernel.c src/job/opinion.c src/job/origins.c src/job/parallel.c src/job/publish.c \
@@ -103,7 +104,7 @@ cureduce_simulated_LDFLAGS = -Wl,--wrap=clock_now
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 dist_man_MANS = packaging/cureduce.1
-dist_doc_DATA = README.md LICENSE
+dist_doc_DATA = README.md CHANGELOG.md LICENSE
 manualdir = $(docdir)/docs
 dist_manual_DATA = docs/architecture.md docs/benchmarks.md docs/database.md docs/example-report.md docs/failures.md \
 	docs/reports.md docs/speed.svg docs/triage.md docs/usage.md

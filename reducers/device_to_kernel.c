@@ -4,14 +4,6 @@
 
 enum { MOST_OFFERS = 20 };
 
-static bool is_in_template(const struct syntax *s, const struct node *node)
-{
-    for (; node; node = node_parent(s, node))
-        if (node->header != NOWHERE && !range_is_empty(inside(s, node->header)))
-            return true;
-    return false;
-}
-
 static void propose(const struct syntax *s, struct proposals *p)
 {
     int offers = 0;

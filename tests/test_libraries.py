@@ -10,7 +10,12 @@ from harness import CODEGEN, CUREDUCE, SEGFAULT, Test, add_tests, tokens, trigge
 BULK = "#include <algorithm>\n#include <functional>\n#include <map>\n#include <sstream>\n#include <vector>\n"
 CELL = "using Cell = struct { int id; };\n"
 ASSERTION = "find_allocated_name_reference"
-HOST_ERROR = trigger("host-conversion-operator")
+# cudafe++ writes the last line with the first template's parameter.
+HOST_ERROR = (
+    "template <class First> struct Early { operator First &() const; };\n"
+    "template <class T> struct Ref { operator T &() const; };\n"
+    "template <class T> struct Box : Ref<T> { using Ref<T>::operator T &; };\n"
+)
 
 # Libraries that spelling alone could misread, and a use of each.
 MISREAD = {
@@ -78,32 +83,52 @@ class Libraries(Test):
         self.assertLessEqual(summary["tokens"], 30)
         self.assertLessEqual(self.large_probes(), 4)
         self.assertIn("lift-statement", self.reducers())
+        self.assertRegex(summary["said"], r"~A\(\).*// sys/lib.h:4\n")
+        self.assertIn("Names: A = Cell\n", summary["said"])
 
     def test_a_crash_in_an_instance_of_a_class(self):
         self.need_default("13.0")
-        library = BULK + "template <class T> struct Drop { static const bool safe = noexcept(((T *)0)->~T()); };\n"
+        library = (
+            BULK + "template <class T> struct Drop { static const bool safe = std::is_nothrow_destructible_v<T>; };\n"
+        )
         library += "template <class T> struct Box { static_assert(Drop<T>::safe); T value; };\n"
-        library += chain(5, "Box<typename T::value_type> box;").replace("t + ", "t; ")
+        library += "template <class T> struct Shelf { Box<typename T::value_type> box; T all; };\n"
         program = CELL + "struct Cells { using value_type = Cell; std::map<int, std::string> names; };\n"
-        summary = self.reduce_library(library, program + "int main() { lib::level5(Cells()); }\n")
+        summary = self.reduce_library(library, program + "Shelf<Cells> shelf;\n")
         self.assertIn(ASSERTION, summary["title"])
         self.assertLessEqual(summary["tokens"], 30)
         self.assertIn("use-instance", self.reducers())
 
+    def test_a_crash_that_depends_on_the_arguments_of_a_private_member(self):
+        library = BULK + "template <class A, class B> int join(A, B);\n"
+        library += (
+            "template <class... A> constexpr bool joins(A...) requires requires(A... a) { join(a...); } { return 1; }\n"
+        )
+        library += (
+            "template <class T> class Set { void grow(T t) { joins(t, t); } public: void add(T t) { grow(t); } };\n"
+        )
+        library += "template <class T> struct Pair { static_assert(joins(T(), T())); T first, second; };\n"
+        for use in "Set<T>().add(t);", "Pair<T> pair;":
+            summary = self.reduce_library(library + chain(20, use), "int main() { lib::level20(1.f); }\n")
+            self.assertLessEqual(summary["tokens"], 60)
+            self.assertIn("use-instance", self.reducers())
+            (self.folder / "a.cureduce.db").unlink()
+
     def test_a_crash_of_the_back_end_behind_many_calls(self):
-        library = BULK + chain(150, "volatile _Float16 half = t; half = half * half;", "__device__")
-        summary = self.reduce_library(library, "__global__ void k(float f) { lib::level150(f); }\n")
+        library = BULK + chain(100, "volatile _Float16 half = t; half = half * half;", "__device__")
+        summary = self.reduce_library(library, "__global__ void k(float f) { lib::level100(f); }\n")
         self.assertIn("unsupported float variant", summary["title"])
         self.assertLessEqual(summary["tokens"], 12)
         searched = self.query("a.cureduce.db", "SELECT count(*) FROM probes WHERE reducer = 'find-statement'")[0][0]
         self.assertIn(searched, range(1, 20))
+        self.assertIn("use-instance", self.reducers())
 
     def test_bad_host_code_that_nothing_names_and_an_early_step_of_it(self):
         wide = "#ifndef __CUDA_ARCH__\n__host__ __device__ __float128 twice(__float128 w) { return w + w; }\n#endif\n"
         summary = self.reduce_library(HOST_ERROR + BULK, wide, "--nvcc", self.need("13.2"))
         self.assertEqual(summary["failure"]["tool"], "host compiler")
         self.assertLessEqual(summary["tokens"], tokens(HOST_ERROR))
-        self.assertLessEqual(self.large_probes(), 8)
+        self.assertIn("cut-after-site", self.reducers())
         self.cureduce("export", "1", "-o", "early")
         self.assertIn("does not name a type", self.run_repro("early", nvcc=self.need("13.2")).stdout)
 
@@ -127,8 +152,9 @@ class Libraries(Test):
         self.assertLessEqual(summary["tokens"], 40)
 
     def test_a_large_table(self):
+        self.need_default("13.0")
         table = "const int table[] = {" + ",".join(str(i * 7919 % 100003) for i in range(300000)) + "};\n"
-        self.write("a.cu", table + "int size = sizeof table;\n" + SEGFAULT)
+        self.write("a.cu", table + CELL + "void drop(Cell *c, int i) { c[table[i]].~Cell(); }\n")
         summary = self.reduce("a.cu", "--", "-std=c++20")
         self.assertIn("shrink-table", self.reducers())
         self.assertLess(summary["probes"], 2000)

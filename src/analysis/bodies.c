@@ -48,10 +48,7 @@ bool is_template(const struct syntax *s, const struct node *node)
 
 static bool body_was_used(const struct syntax *s, const struct guess *guess, const struct node *node)
 {
-    bool in_template = is_template(s, node);
-    for (const struct node *class = node_parent(s, node); class && class->kind == NODE_CLASS;
-         class = node_parent(s, class))
-        in_template |= is_template(s, class);
+    bool in_template = is_in_template(s, node);
     unsigned evidence = in_template ? WAS_INSTANTIATED : WAS_REFERENCED;
     if (pin_of(s, guess, node->name) || (!in_template && (node->scope == IN_CLASS || !is_name(s, node->name))))
         return true;

@@ -175,6 +175,11 @@ int calls_furthest(const struct calls *calls)
     return calls->furthest;
 }
 
+int calls_last_place(const struct calls *calls)
+{
+    return calls->last;
+}
+
 bool calls_ended_elsewhere(const struct calls *calls)
 {
     return stack_top(calls) != NOWHERE && !node_holds(calls->vertices[stack_top(calls)].node, calls->last);
@@ -192,18 +197,27 @@ static void add_causes(const struct calls *calls, int vertex, GArray *frames)
     }
 }
 
+static bool was_put_off(const struct calls *calls, int vertex)
+{
+    return calls->vertices[vertex].cause != NOWHERE && edge_at(calls, calls->vertices[vertex].cause)->frame.exact;
+}
+
+/* An instance that was named before it was instantiated may be owed to that place or to the function that was being
+ * read. The trace does not say which, so both count. */
 GArray *calls_last_stack(const struct calls *calls)
 {
     GArray *frames = g_array_new(FALSE, FALSE, sizeof(struct frame));
+    int put_off = NOWHERE;
     for (guint depth = calls->stack->len; depth-- > 0;) {
-        int index = g_array_index(calls->stack, int, depth);
-        const struct vertex *vertex = &calls->vertices[index];
-        g_array_append_vals(frames, &(struct frame){ vertex->place, false }, 1);
-        if (vertex->cause != NOWHERE && edge_at(calls, vertex->cause)->frame.exact) {
-            add_causes(calls, index, frames);
-            break;
-        }
+        int vertex = g_array_index(calls->stack, int, depth);
+        g_array_append_vals(frames, &(struct frame){ calls->vertices[vertex].place, false }, 1);
+        if (!was_put_off(calls, vertex))
+            continue;
+        g_array_append_val(frames, edge_at(calls, calls->vertices[vertex].cause)->frame);
+        put_off = put_off == NOWHERE ? vertex : put_off;
     }
+    if (put_off != NOWHERE)
+        add_causes(calls, put_off, frames);
     return frames;
 }
 
@@ -266,8 +280,9 @@ GPtrArray *calls_in_order(struct calls *calls, int roots)
     calls->nearest = g_new(int, s->node_count);
     calls->on_device = g_new0(bool, s->node_count);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int));
-    each_node(node, s) {
-        calls->nearest[node - s->nodes] = NOWHERE;
+    for (int index = s->node_count - 1; index >= 0; index--) { /* callers mostly follow their callees */
+        const struct node *node = &s->nodes[index];
+        calls->nearest[index] = NOWHERE;
         if (node->first >= roots && node->scope <= IN_CLASS)
             g_array_append_vals(queue, &(int){ vertex_of_text(calls, node) }, 1);
     }

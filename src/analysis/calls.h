@@ -17,6 +17,8 @@ void calls_free(struct calls *calls);
 
 /* The furthest token that the trace tells of. */
 int calls_furthest(const struct calls *calls);
+/* The last one that it tells of. */
+int calls_last_place(const struct calls *calls);
 /* Whether the trace ends outside the function or declaration that was being read, as in a class that this needed.
  */
 bool calls_ended_elsewhere(const struct calls *calls);

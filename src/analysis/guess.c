@@ -3,6 +3,7 @@
 
 #include "analysis/closure.h"
 #include "analysis/slice.h"
+#include "base/files.h"
 
 struct writer {
     const struct syntax *s;
@@ -86,17 +87,27 @@ static const struct node *write_node(struct writer *w, const struct node *node)
     return s->nodes + node->after;
 }
 
-/* It goes right after the declaration that it comes from, where it sees the same names. */
+/* The new function takes the place of the declaration that it comes from, where it sees the same names. If that
+ * stays, it is copied after it, and so loses its origin. */
 static void add_lifted(struct writer *w, GStringChunk *texts)
 {
     const struct syntax *s = w->s;
-    uint32_t offset = s->tokens[outermost(s, declaration_around(s, w->guess->lifted))->end].offset;
-    g_autofree char *function = lifted_function(s, w->guess->lifted, w->guess->lifts_to_kernel);
+    const struct node *source = outermost(s, declaration_around(s, w->guess->lifted));
+    g_autoptr(GArray) lifting = lifting_edits(s, w->guess->lifted, w->guess->lifts_to_kernel,
+                                              (struct range){ source->first, source->end }, texts);
+    uint32_t start = s->tokens[source->first].offset, end = s->tokens[source->end].offset;
     guint index = 0;
-    while (index < w->edits->len && edits_at(w->edits, index)->start < offset)
+    while (index < w->edits->len && edits_at(w->edits, index)->start < end)
         index++;
-    g_array_insert_vals(w->edits, index, &(struct edit){ offset, offset, g_string_chunk_insert(texts, function) },
-                        1);
+    if (!w->live[source - s->nodes]) {
+        g_array_remove_index(w->edits, --index);
+        g_array_insert_vals(w->edits, index, lifting->data, lifting->len);
+        return;
+    }
+    g_autoptr(GBytes) edited = edits_apply(s->text, lifting);
+    const char *copy =
+        g_string_chunk_insert_len(texts, bytes_text(edited) + start, end - start + edits_growth(lifting));
+    g_array_insert_vals(w->edits, index, &(struct edit){ end, end, copy }, 1);
 }
 
 GArray *guess_edits(const struct syntax *s, const struct guess *guess, GStringChunk *texts)

@@ -135,7 +135,7 @@ static bool declares_something_sought(const struct closure *c, const struct node
  * initialized by position. */
 static bool must_be_named(const struct closure *c, const struct node *node, const struct node *class)
 {
-    if (c->guess->caution != NAMED)
+    if (c->guess->caution != NAMED || is(c->s, class->name, "initializer_list"))
         return false;
     if (node->kind != NODE_VARIABLE)
         return node->kind == NODE_FUNCTION;
@@ -150,6 +150,8 @@ static bool is_needed_member(const struct closure *c, const struct node *node, c
     const struct syntax *s = c->s;
     if (is_friend(s, node) && node->kind != NODE_FUNCTION)
         return mention_of(c, node->name)->declared || has_role(s, node->name, ROLE_TYPE_PARAMETER | ROLE_ALIAS);
+    if (node->kind == NODE_OTHER && c->guess->caution == BY_SPELLING)
+        return true; /* an assertion */
     if (node->kind == NODE_LABEL || (node->kind == NODE_CLASS && (node->name == NOWHERE || node->several)))
         return true;
     if (is(s, node->name, "operator") && mention_of(c, node->name + 1)->must_exist && node->kind == NODE_FUNCTION)
@@ -266,7 +268,7 @@ bool is_needed(const struct closure *c, const struct node *node)
                !loses_body(s, c->guess, node) && can_be_chosen(c, node) &&
                (node->kind != NODE_FUNCTION || node->body != NOWHERE || node->value != NOWHERE);
     if (is(s, node->name, "operator"))
-        return c->guess->caution != NAMED && (family_of(c, node) & c->in_play) &&
+        return (c->guess->caution != NAMED || is(s, node->name + 1, "new")) && (family_of(c, node) & c->in_play) &&
                operator_is_written(c, node->name + 1) && can_be_chosen(c, node);
     return declares_something_sought(c, node) && can_be_chosen(c, node);
 }

@@ -83,6 +83,14 @@ const struct node *declaration_around(const struct syntax *s, int token)
     return found;
 }
 
+bool is_in_template(const struct syntax *s, const struct node *node)
+{
+    for (; node; node = node_parent(s, node))
+        if (node->header != NOWHERE && !range_is_empty(inside(s, node->header)))
+            return true;
+    return false;
+}
+
 bool is_friend(const struct syntax *s, const struct node *node)
 {
     return node->scope == IN_CLASS && find_in_head(s, node, "friend") != NOWHERE;

@@ -16,6 +16,8 @@ const struct node *class_named(const struct syntax *s, int name);
 const struct node *outermost(const struct syntax *s, const struct node *node);
 /* The innermost declaration in a namespace or class that holds a token and lies in no function; or NULL. */
 const struct node *declaration_around(const struct syntax *s, int token);
+/* Whether a node, or one around it, has template parameters. */
+bool is_in_template(const struct syntax *s, const struct node *node);
 bool is_friend(const struct syntax *s, const struct node *node);
 /* A node's text without its template header and its trailing semicolon or body. */
 struct range value_of(const struct syntax *s, const struct node *node);

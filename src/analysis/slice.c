@@ -2,7 +2,6 @@
 
 #include "analysis/bodies.h"
 #include "analysis/references.h"
-#include "base/files.h"
 
 bool holds_place(const struct node *node, const GArray *places)
 {
@@ -10,6 +9,14 @@ bool holds_place(const struct node *node, const GArray *places)
         if (node_holds(node, g_array_index(places, int, i)))
             return true;
     return false;
+}
+
+void places_add_whole(GArray *places, const struct syntax *s, const struct node *declaration)
+{
+    g_array_append_val(places, declaration->first);
+    if (declaration->kind == NODE_CLASS)
+        each_child(member, s, declaration)
+            places_add_whole(places, s, member);
 }
 
 /* A block, a branch, a loop or a try. */
@@ -241,7 +248,8 @@ static bool uses_member(const struct syntax *s, struct range part, const struct 
 
 bool can_lift(const struct syntax *s, int place)
 {
-    if (!statement_around(s, place))
+    const struct node *statement = statement_around(s, place);
+    if (!statement || statement->kind == NODE_LABEL)
         return false;
     const struct node *function = declaration_around(s, place);
     g_autoptr(GArray) parts = lifted_parts(s, place);
@@ -253,35 +261,32 @@ bool can_lift(const struct syntax *s, int place)
     return true;
 }
 
-static void append_tokens(GString *out, const struct syntax *s, int first, int end)
-{
-    g_string_append_len(out, bytes_text(s->text) + s->tokens[first].offset,
-                        s->tokens[end].offset - s->tokens[first].offset);
-}
-
 char *lifted_name(int place)
 {
     return g_strdup_printf("lifted_%d ", place);
 }
 
-char *lifted_function(const struct syntax *s, int place, bool kernel)
+GArray *lifting_edits(const struct syntax *s, int place, bool kernel, struct range range, GStringChunk *texts)
 {
-    int body = declaration_around(s, place)->body;
-    GString *out = g_string_new(kernel ? "__global__ void " : "void ");
+    int body = declaration_around(s, place)->body, reached = range.first;
     g_autofree char *name = lifted_name(place);
-    g_string_append_printf(out, "%s( ", name);
+    g_autoptr(GString) glue = g_string_new(NULL);
+    g_string_printf(glue, "%svoid %s( ", kernel ? "__global__ " : "", name);
     g_autoptr(GArray) parts = lifted_parts(s, place);
-    guint i = 0;
-    for (; i < parts->len && item_at(parts, i).first < body; i++) {
+    GArray *edits = edits_new();
+    for (guint i = 0; i < parts->len; i++) {
         struct range part = item_at(parts, i);
+        bool is_parameter = part.first < body, follows_parameters = i == 0 || item_at(parts, i - 1).first < body;
+        if (follows_parameters && (i > 0 || !is_parameter))
+            g_string_append(glue, is_parameter ? ", " : ") {\n");
+        edits_add(edits, s->tokens[reached].offset, s->tokens[part.first].offset,
+                  g_string_chunk_insert(texts, glue->str));
+        g_string_truncate(glue, 0);
         /* A kernel takes no references. */
-        bool by_value = kernel && (is(s, part.end - 2, "&") || is(s, part.end - 2, "&&"));
-        g_string_append(out, i ? ", " : "");
-        append_tokens(out, s, part.first, part.end - 1 - by_value);
-        append_tokens(out, s, part.end - 1, part.end);
+        if (is_parameter && kernel && (is(s, part.end - 2, "&") || is(s, part.end - 2, "&&")))
+            edits_add(edits, s->tokens[part.end - 2].offset, s->tokens[part.end - 1].offset, "");
+        reached = part.end;
     }
-    g_string_append(out, ") {\n");
-    for (; i < parts->len; i++)
-        append_tokens(out, s, item_at(parts, i).first, item_at(parts, i).end);
-    return g_string_free(g_string_append(out, "}\n"), FALSE);
+    edits_add(edits, s->tokens[reached].offset, s->tokens[range.end].offset, "}\n");
+    return edits;
 }

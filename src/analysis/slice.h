@@ -9,6 +9,8 @@
 
 /* `places` is a GArray of int, or NULL. */
 bool holds_place(const struct node *node, const GArray *places);
+/* Adds the places that stand for a declaration with all its members. */
+void places_add_whole(GArray *places, const struct syntax *s, const struct node *declaration);
 /* Whether a guess keeps only a slice of this node. */
 bool is_sliced(const struct syntax *s, const struct guess *guess, const struct node *node);
 /* The statements (const struct node *) that a slice leaves out, in order. */
@@ -27,5 +29,5 @@ bool can_lift(const struct syntax *s, int place);
 GArray *lifted_parts(const struct syntax *s, int place);
 /* Its name, in normal form. */
 char *lifted_name(int place);
-/* Its text, in normal form. */
-char *lifted_function(const struct syntax *s, int place, bool kernel);
+/* The edits that make it out of the text in `range`, which holds the place. `texts` keeps their strings. */
+GArray *lifting_edits(const struct syntax *s, int place, bool kernel, struct range range, GStringChunk *texts);

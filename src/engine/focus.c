@@ -6,12 +6,16 @@
 #include "analysis/slice.h"
 #include "base/files.h"
 #include "base/stop.h"
-#include "base/text.h"
 #include "engine/prune.h"
 #include "engine/search.h"
+#include "engine/shortcut.h"
 #include "engine/study.h"
 
-enum { MOST_LIFTS = 4 };
+enum {
+    NEAR_FRAMES = 2, /* a statement that is lifted from one of these leaves as little as an instance does */
+    MOST_LIFTS = 3,
+    MOST_INSTANCES = 4,
+};
 
 /* Where the failure is, and what leads there. */
 struct site {
@@ -25,16 +29,11 @@ static struct frame frame_at(const struct site *site, guint index)
     return g_array_index(site->frames, struct frame, index);
 }
 
-/* Tries a guess with the least caution, which costs little, and then with one that is likely to hold. */
 static bool try_guess(struct engine *engine, const char *reducer, const struct site *site, struct guess guess,
                       enum effort effort)
 {
     guess.horizon = site->horizon;
-    guess.links = study_links(engine);
-    if (prune_try(engine, reducer, guess, TRY_ONCE) == VERDICT_SAME)
-        return true;
-    guess.caution = site->in_back_end ? TRACED : IN_SCOPE;
-    return prune_try(engine, reducer, guess, effort) == VERDICT_SAME;
+    return prune_leanly(engine, reducer, guess, site->in_back_end ? TRACED : IN_SCOPE, effort);
 }
 
 static bool runs_on_device(const struct syntax *s, const struct site *site, const struct node *function)
@@ -45,16 +44,29 @@ static bool runs_on_device(const struct syntax *s, const struct site *site, cons
     return find_in_head(s, function, "__device__") != NOWHERE && (!both || site->in_back_end);
 }
 
-/* The places of the first `count` frames. One that is not exact stands for its whole function, and so do `all`. */
-static GArray *places_of(const struct syntax *s, const struct site *site, guint count, bool all)
+/* How much is kept around the place of a frame. */
+enum extent { STATEMENT, FUNCTION, CLASS };
+
+static const struct node *declaration_of(const struct syntax *s, const struct site *site, guint index,
+                                         enum extent extent)
+{
+    const struct node *declaration = declaration_around(s, frame_at(site, index).place);
+    return extent == CLASS && index == 0 ? outermost(s, declaration) : declaration;
+}
+
+/* The places of the first `count` frames. The innermost of all may be taken for exact. */
+static GArray *places_of(const struct syntax *s, const struct site *site, guint count, enum extent extent)
 {
     GArray *places = g_array_new(FALSE, FALSE, sizeof(int));
     for (guint i = 0; i < count; i++) {
         struct frame frame = frame_at(site, i);
-        const struct node *declaration = declaration_around(s, frame.place);
-        bool whole = all || (!frame.exact && (i > 0 || count < site->frames->len));
-        int place = declaration && whole ? declaration->first : frame.place;
-        g_array_append_val(places, place);
+        bool is_exact = frame.exact || (i == 0 && count == site->frames->len);
+        if (extent == STATEMENT && is_exact)
+            g_array_append_val(places, frame.place);
+        else if (extent == CLASS && i == 0)
+            places_add_whole(places, s, declaration_of(s, site, i, extent));
+        else
+            g_array_append_val(places, declaration_of(s, site, i, extent)->first);
     }
     return places;
 }
@@ -70,7 +82,7 @@ static bool *called_from(struct engine *engine, const struct node *node)
 static bool try_lifting(struct engine *engine, const struct site *site, guint index, int place)
 {
     const struct syntax *s = study_syntax(engine);
-    g_autoptr(GArray) places = places_of(s, site, index, false);
+    g_autoptr(GArray) places = places_of(s, site, index, STATEMENT);
     g_autofree bool *called = index == 0 ? called_from(engine, statement_around(s, place)) : NULL;
     struct guess guess = prune_guess(engine, NAMED, true);
     guess.places = places;
@@ -94,11 +106,11 @@ static int following(const struct syntax *s, int place)
 }
 
 /* The innermost statement that can do without its callers is the best start. */
-static bool lift_a_frame(struct engine *engine, const struct site *site)
+static bool lift_a_frame(struct engine *engine, const struct site *site, guint first, guint end)
 {
     const struct syntax *s = study_syntax(engine);
     int lifts = 0;
-    for (guint i = 0; i < site->frames->len; i++) {
+    for (guint i = first; i < end; i++) {
         struct frame frame = frame_at(site, i);
         int places[] = { frame.place, frame.exact ? NOWHERE : following(s, frame.place) };
         for (size_t k = 0; k < G_N_ELEMENTS(places) && lifts < MOST_LIFTS && !stop_requested(); k++) {
@@ -112,55 +124,59 @@ static bool lift_a_frame(struct engine *engine, const struct site *site)
     return false;
 }
 
-/* Keeps the statement of each frame, or the `whole` of its function, and no other body that can be spared. */
-static bool keep_frames(struct engine *engine, const struct site *site, bool whole)
+/* Keeps that much of each frame, and no other body that can be spared. */
+static bool keep_frames(struct engine *engine, const struct site *site, enum extent extent)
 {
     const struct syntax *s = study_syntax(engine);
-    g_autoptr(GArray) places = places_of(s, site, site->frames->len, whole);
-    if (whole && site->horizon < s->count)
+    const struct node *innermost = declaration_of(s, site, 0, extent);
+    if (extent == CLASS && innermost == declaration_of(s, site, 0, FUNCTION))
+        return false;
+    g_autoptr(GArray) places = places_of(s, site, site->frames->len, extent);
+    g_autoptr(GArray) crash = prune_crash_places(engine);
+    if (crash->len > 0 && !node_holds(innermost, g_array_index(crash, int, 0)))
+        g_array_append_vals(places, crash->data, crash->len);
+    if (extent > STATEMENT && site->horizon < s->count)
         g_array_append_vals(places, &(int){ site->horizon - 1 }, 1);
-    g_autofree bool *called = whole ? called_from(engine, declaration_around(s, frame_at(site, 0).place)) : NULL;
+    g_autofree bool *called = extent > STATEMENT ? called_from(engine, innermost) : NULL;
     struct guess guess = prune_guess(engine, NAMED, true);
     guess.places = places;
     guess.called = called;
-    const struct node *first_cause = declaration_around(s, frame_at(site, site->frames->len - 1).place);
-    engine->anchor =
-        s->tokens[first_cause->parameters != NOWHERE ? first_cause->parameters : first_cause->start].offset;
+    const struct node *first_cause = declaration_of(s, site, site->frames->len - 1, extent);
+    engine->anchor = s->tokens[first_cause->name != NOWHERE ? first_cause->name : first_cause->first].offset;
     bool kept = try_guess(engine, "keep-site", site, guess, REPAIR);
     if (!kept)
         engine->anchor = SIZE_MAX;
     return kept;
 }
 
+/* The innermost functions, as long as they are instances. */
+static GPtrArray *instances_at(const struct syntax *s, const struct site *site)
+{
+    GPtrArray *functions = g_ptr_array_new();
+    for (guint i = 0; i < site->frames->len && functions->len < MOST_INSTANCES; i++) {
+        const struct node *function = declaration_of(s, site, i, FUNCTION);
+        if (function->kind != NODE_FUNCTION || function->body == NOWHERE ||
+            g_ptr_array_find(functions, function, NULL))
+            continue;
+        if (!is_in_template(s, function))
+            break;
+        g_ptr_array_add(functions, (void *)function);
+    }
+    return functions;
+}
+
 static bool start_from(struct engine *engine, const struct site *site)
 {
     if (site->frames->len == 0)
         return false;
-    return lift_a_frame(engine, site) || keep_frames(engine, site, false) || keep_frames(engine, site, true);
-}
-
-/* Instantiates by itself a class that the front end was at when it failed. */
-static bool try_instance(struct engine *engine, const struct site *site, const char *listed)
-{
-    if (stop_requested() || text_matches(listed, "lambda \\[|<unnamed>"))
-        return false;
-    g_autofree char *instance = text_replace(listed, "\\b__nv_bool\\b", "bool");
-    g_autofree char *source = g_strdup_printf("int instance_size = sizeof(%s);", instance);
-    g_autoptr(GString) ending = g_string_new(NULL);
-    normal_append_source(ending, source, DIALECT_CXX);
-    struct guess guess = prune_guess(engine, NAMED, true);
-    guess.ending = ending->str;
-    if (!try_guess(engine, "use-instance", site, guess, TRY_ONCE))
-        return false;
-    engine->anchor = g_bytes_get_size(engine->state.text) - ending->len + strlen("int ");
-    return true;
-}
-
-static bool use_an_instance(struct engine *engine, const struct site *site)
-{
-    const GPtrArray *instances = study_trace(engine)->last_instances;
-    for (guint i = 0; i < instances->len; i++)
-        if (try_instance(engine, site, strings_at(instances, i)))
+    if (lift_a_frame(engine, site, 0, MIN(NEAR_FRAMES, site->frames->len)))
+        return true;
+    g_autoptr(GPtrArray) instances = instances_at(study_syntax(engine), site);
+    if (shortcut_to_function(engine, instances, site->in_back_end) ||
+        lift_a_frame(engine, site, NEAR_FRAMES, site->frames->len))
+        return true;
+    for (enum extent extent = STATEMENT; extent <= CLASS; extent++)
+        if (keep_frames(engine, site, extent))
             return true;
     return false;
 }
@@ -232,7 +248,7 @@ bool focus_on_site(struct engine *engine)
     else if (reported->len > 0)
         g_array_prepend_vals(stack, reported->data, 1);
     struct site site = { stack, horizon, false };
-    return (calls_ended_elsewhere(calls) && use_an_instance(engine, &site)) || start_from(engine, &site) ||
+    return (calls_ended_elsewhere(calls) && shortcut_to_class(engine, horizon)) || start_from(engine, &site) ||
            cut_from(engine, horizon);
 }
 

@@ -1,6 +1,7 @@
 #include "engine/prune.h"
 
 #include "analysis/references.h"
+#include "analysis/slice.h"
 #include "base/files.h"
 #include "base/stop.h"
 #include "engine/search.h"
@@ -32,6 +33,18 @@ struct guess prune_guess(struct engine *engine, enum caution caution, bool trace
         guess.caution = MAX(caution, IN_SCOPE);
     guess.links = study_quick_links(engine);
     return guess;
+}
+
+GArray *prune_crash_places(struct engine *engine)
+{
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(int));
+    const struct syntax *s = study_syntax(engine);
+    const struct trace *trace = study_trace(engine);
+    const struct node *last =
+        trace && trace->failed ? declaration_around(s, calls_last_place(study_calls(engine))) : NULL;
+    if (last && last->kind != NODE_NAMESPACE)
+        g_array_append_val(places, last->first);
+    return places;
 }
 
 static bool has_new_errors(const struct engine *engine, const struct trial *trial)
@@ -116,7 +129,8 @@ static bool try_once(struct attempt *attempt, const char *reducer, GStringChunk 
     return again;
 }
 
-enum verdict prune_try(struct engine *engine, const char *reducer, struct guess guess, enum effort effort)
+/* Returns the verdict on the last form of the guess. If that is VERDICT_SAME, it was accepted. */
+static enum verdict prune_try(struct engine *engine, const char *reducer, struct guess guess, enum effort effort)
 {
     struct attempt attempt = { .engine = engine,
                                .whole = study_syntax(engine),
@@ -133,6 +147,17 @@ enum verdict prune_try(struct engine *engine, const char *reducer, struct guess 
     return verdict;
 }
 
+bool prune_leanly(struct engine *engine, const char *reducer, struct guess guess, enum caution likely,
+                  enum effort effort)
+{
+    guess.links = study_links(engine);
+    guess.caution = NAMED;
+    if (prune_try(engine, reducer, guess, TRY_ONCE) == VERDICT_SAME)
+        return true;
+    guess.caution = likely;
+    return prune_try(engine, reducer, guess, effort) == VERDICT_SAME;
+}
+
 struct rung {
     enum caution caution;
     bool traced, keeps_used_bodies;
@@ -147,9 +172,9 @@ static enum verdict try_rung(struct engine *engine, struct rung rung, size_t tai
     guess.roots = token_at_offset(s, g_bytes_get_size(s->text) - tail);
     const struct node *anchor =
         engine->anchor == SIZE_MAX ? NULL : declaration_around(s, token_at_offset(s, engine->anchor));
-    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GArray) places = guess.trace ? prune_crash_places(engine) : g_array_new(FALSE, FALSE, sizeof(int));
     if (anchor && anchor->first < guess.roots)
-        g_array_append_val(places, anchor->first);
+        places_add_whole(places, s, anchor);
     guess.places = places;
     g_autofree bool *called = rung.keeps_used_bodies && guess.trace ? g_new0(bool, s->node_count + 1) : NULL;
     if (called)

@@ -13,8 +13,12 @@ enum effort {
 
 /* One that keeps nothing of the present state yet. It has a trace if `traced`, and one is to be had. */
 struct guess prune_guess(struct engine *engine, enum caution caution, bool traced);
-/* Returns the verdict on its last form. If that is VERDICT_SAME, it was accepted. */
-enum verdict prune_try(struct engine *engine, const char *reducer, struct guess guess, enum effort effort);
+/* The places (int) at which the front end crashed, which nothing need name; none if the trace does not end so. */
+GArray *prune_crash_places(struct engine *engine);
+/* Tries a guess from a few places with the caution NAMED, which costs little, and then with a `likely` one. Returns
+ * whether either held. */
+bool prune_leanly(struct engine *engine, const char *reducer, struct guess guess, enum caution likely,
+                  enum effort effort);
 
 /* These keep the last `tail` bytes and the engine's anchor. All but the first return whether a guess held. */
 

@@ -83,23 +83,60 @@ static void start_at_site(struct engine *engine)
 {
     engine->own_bytes = 0;
     if (!is_small(engine))
-        prune(engine, 0);
+        prune(engine,
+              engine->anchor == SIZE_MAX ? bytes_from(engine, first_window(engine, study_syntax(engine))) : 0);
+}
+
+/* Where the pruning of a whole program starts. Both are counted in bytes from the end. */
+struct roots {
+    size_t own;  /* the user's own code */
+    size_t last; /* the same, or only its end if there is much of it */
+};
+
+static struct roots find_roots(const struct syntax *whole, size_t own_code)
+{
+    size_t size = g_bytes_get_size(whole->text), window = size - window_start(whole, size, WINDOW);
+    size_t own = own_code < size ? size - window_start(whole, own_code, 0) : window;
+    /* So much is mostly the user's own headers, of which the end needs as little as of any library. */
+    bool much = whole->count - token_at_offset(whole, size - own) > MUCH_OWN_CODE;
+    return (struct roots){ own, much ? window : own };
+}
+
+/* For a failure that needs the bodies of libraries, or code that nothing names. Returns the bytes at the end that
+ * lead to it, or SIZE_MAX if the text does not fail as wanted. */
+static size_t prune_with_bodies(struct engine *engine, struct roots roots)
+{
+    if (prune_safely(engine, roots.last))
+        return roots.last;
+    if (roots.own > roots.last && prune_safely(engine, roots.own))
+        return roots.own;
+    if (!engine_try(engine, "check", NULL))
+        return SIZE_MAX;
+    prune_by_search(engine, roots.last);
+    return roots.last;
+}
+
+/* The first windows hold this much, and have reducers that bypass libraries. */
+static bool is_quickly_swept(struct engine *engine, size_t tail)
+{
+    const struct syntax *whole = study_syntax(engine);
+    return whole->count - token_at_offset(whole, bytes_from(engine, tail)) <= 3 * WINDOW;
 }
 
 /* For a program that the `quick` guess has not made small. Returns false if it does not fail as wanted. */
-static bool prune_from_failure(struct engine *engine, size_t tail, enum verdict quick)
+static bool prune_from_failure(struct engine *engine, struct roots roots, enum verdict quick)
 {
     if (focus_on_site(engine)) {
         start_at_site(engine);
         return true;
     }
-    if (quick == VERDICT_SAME || (quick != VERDICT_PASSES && prune(engine, tail)))
+    bool without_bodies = quick == VERDICT_SAME || (quick != VERDICT_PASSES && prune(engine, roots.last));
+    if (without_bodies && is_quickly_swept(engine, roots.last))
         return true;
-    if (!prune_safely(engine, tail)) {
-        if (!engine_try(engine, "check", NULL))
-            return false;
-        prune_by_search(engine, tail);
-    }
+    size_t tail = without_bodies ? roots.last : prune_with_bodies(engine, roots);
+    if (tail == SIZE_MAX)
+        return false;
+    engine->own_bytes = tail;
     if (!is_small(engine) && focus_by_search(engine, tail))
         start_at_site(engine);
     return true;
@@ -107,19 +144,16 @@ static bool prune_from_failure(struct engine *engine, size_t tail, enum verdict 
 
 bool engine_prune(struct engine *engine, size_t own_code)
 {
-    size_t size = g_bytes_get_size(engine->state.text);
     if (open_tokens(engine) <= SMALL)
         return true;
     study_start_links(engine);
-    const struct syntax *whole = study_syntax(engine);
-    /* So much is mostly the user's own headers, of which the end needs as little as of any library. */
-    bool much = whole->count - token_at_offset(whole, own_code) > MUCH_OWN_CODE || own_code >= size;
-    engine->own_bytes = size - window_start(whole, much ? size : own_code, much ? WINDOW : 0);
-    enum verdict quick = prune_quickly(engine, engine->own_bytes);
-    if (!is_small(engine) && !prune_from_failure(engine, engine->own_bytes, quick))
+    struct roots roots = find_roots(study_syntax(engine), own_code);
+    engine->own_bytes = roots.last;
+    enum verdict quick = prune_quickly(engine, roots.last);
+    if (!is_small(engine) && !prune_from_failure(engine, roots, quick))
         return false;
     lessons_forget_pins(engine->lessons); /* most of what needed them is about to go */
-    whole = study_syntax(engine);
+    const struct syntax *whole = study_syntax(engine);
     guard_prepare(engine, whole, first_window(engine, whole));
     return true;
 }

@@ -53,18 +53,30 @@ static int64_t before_renaming(struct store *store, int64_t step, int64_t *last_
     return i ? g_array_index(steps, int64_t, i - 1) : step;
 }
 
+/* Reducers make up names too, which would tell the user nothing. */
+static bool has_name(GBytes *text, const struct word *name)
+{
+    for (const char *at = bytes_text(text); (at = strstr(at, name->text)); at++)
+        if (at > bytes_text(text) && g_ascii_isspace(at[-1]) && at[name->length] == ' ')
+            return true;
+    return false;
+}
+
 /* Renaming changes no token's place, so the two texts are read side by side. */
 static void describe_names(struct store *store, int64_t step, GString *out)
 {
     int64_t renamed;
+    g_autoptr(GArray) steps = store_ancestry(store, step);
     g_autoptr(GBytes) old_text = store_text(store, before_renaming(store, step, &renamed));
     g_autoptr(GBytes) new_text = store_text(store, renamed);
     struct lexer old = lexer_for_normal(bytes_text(old_text), 0, g_bytes_get_size(old_text));
     struct lexer new = lexer_for_normal(bytes_text(new_text), 0, g_bytes_get_size(new_text));
+    g_autoptr(GBytes) source = store_text(store, g_array_index(steps, int64_t, 0));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (const struct word *was, *is;
          (was = lexer_next(&old)) && (is = lexer_next(&new)) && g_hash_table_size(seen) < MOST_NAMES;)
-        if (was != is && is->kind == WORD_NAME && g_hash_table_add(seen, (void *)is))
+        if (was != is && is->kind == WORD_NAME && !g_hash_table_contains(seen, is) && has_name(source, was) &&
+            g_hash_table_add(seen, (void *)is))
             g_string_append_printf(out, "%s%s = %s", g_hash_table_size(seen) == 1 ? "Names: " : ", ", is->text,
                                    was->text);
     if (g_hash_table_size(seen) > 0)

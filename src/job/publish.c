@@ -128,6 +128,9 @@ int publish(struct job *job, struct result *result, json_t *summary)
     if (!result->bundle && stop_requested()) {
         say("stopped without a result, since none could be scrubbed and verified in time; the same command goes on "
             "from here");
+        g_autofree char *earlier = folder_of(job);
+        if (file_exists(earlier))
+            say("%s is left as it was", earlier);
         json_set_text(summary, "status", "stopped");
         return status_after_stop(EXIT_TROUBLE);
     }

@@ -227,9 +227,10 @@ static struct result deliver_by(struct job *job, double deadline)
     double share = (double)g_bytes_get_size(state_of(job)->text) / (double)g_bytes_get_size(job->unit.text);
     stop_at(deadline > 0 ? deadline - MAX(job->seconds * MIN(share, 1), 1) : 0);
     release_kernel(job); /* its flag holds a name */
-    bool scrubbed = !stop_requested() && scrub(job, false);
+    if (stop_requested() || !scrub(job, false))
+        return (struct result){ 0 };
     stop_at(deadline);
-    return scrubbed ? verify(job, false, true) : (struct result){ 0 };
+    return verify(job, false, true);
 }
 
 struct result deliver_unfinished(struct job *job, double deadline)

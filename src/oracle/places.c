@@ -43,3 +43,14 @@ GArray *reported_lines(const struct failure *wanted, const char *output, const c
         add_number(lines, all[i], "(?:instantiation|generation|processing) of .* at line (\\d+)");
     return lines;
 }
+
+int last_generated_line(const char *generated)
+{
+    const char *marker = g_strrstr(generated, "\n# ");
+    if (!marker)
+        return 0;
+    int line = (int)g_ascii_strtoll(marker + strlen("\n# "), NULL, 10) - 1;
+    for (const char *at = marker + 1; (at = strchr(at, '\n')); at++)
+        line++;
+    return line;
+}

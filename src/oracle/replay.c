@@ -7,7 +7,6 @@
 #include "oracle/places.h"
 #include "oracle/snapshots.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* Two such periods in the wanted frames count as the hang. The final check takes the full time. */
@@ -45,14 +44,19 @@ static void write_input(const struct replay *replay, const char *folder, const c
     file_write(folder, step_input(replay->front), input, strlen(input));
 }
 
+static void prepare_folder(const struct replay *replay, const char *folder, const char *text)
+{
+    write_input(replay, folder, text);
+    if (replay->back && !strcmp(replay->back->tool, TOOL_HOST)) /* cicc would write the kernels' stubs */
+        file_write(folder, step_value(replay->front, "--stub_file_name"), "", 0);
+}
+
 static char *take_folder(struct replay *replay)
 {
     char *folder = g_async_queue_try_pop(replay->free_folders);
     if (!folder) {
         folder = g_strdup_printf("%s/%d", replay->folder, replay->folder_count++);
-        write_input(replay, folder, "");
-        if (replay->back && !strcmp(replay->back->tool, TOOL_HOST)) /* cicc would write the kernels' stubs */
-            file_write(folder, step_value(replay->front, "--stub_file_name"), "", 0);
+        prepare_folder(replay, folder, "");
     }
     return folder;
 }
@@ -162,15 +166,31 @@ static char *without_markers(GBytes *text)
     return plain;
 }
 
-/* The host compiler is run too, for the lines that it names. Otherwise no code is generated. */
+static bool writes_host_code(const struct replay *replay)
+{
+    return strcmp(replay->front->tool, "cudafe++") == 0 && step_value(replay->front, "--gen_c_file_name");
+}
+
+/* The contents of a file that a run wrote, or NULL. */
+static char *read_output(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char *contents = NULL;
+    g_file_get_contents(path, &contents, NULL, NULL);
+    return contents;
+}
+
+/* Code is generated only for the host: it shows how far cudafe++ got, and the host compiler names lines. */
 static struct failure *run_traced(struct replay *replay, const char *folder, double seconds)
 {
     bool on_host = replay->back && !strcmp(replay->back->tool, TOOL_HOST);
     g_autoptr(GPtrArray) arguments = strings_copy(replay->talkative);
     g_ptr_array_insert(arguments, 1, g_strdup("--xref"));
     g_ptr_array_insert(arguments, 2, g_strdup(XREF_FILE));
-    /* For the host, the front end would leave it to the host compiler to instantiate functions. */
-    g_ptr_array_insert(arguments, 3, g_strdup(on_host ? "-tused" : "--no_code_gen"));
+    if (on_host) /* or the front end would leave it to the host compiler to instantiate functions */
+        g_ptr_array_insert(arguments, 3, g_strdup("-tused"));
+    if (!writes_host_code(replay))
+        g_ptr_array_insert(arguments, 3, g_strdup("--no_code_gen"));
     const struct step *step = replay->front;
     struct launch launch = launch_of(replay, step, folder);
     launch.arguments = arguments;
@@ -189,24 +209,27 @@ static struct failure *run_traced(struct replay *replay, const char *folder, dou
 static struct trace *trace(struct oracle *oracle, GBytes *text, double seconds)
 {
     struct replay *replay = (struct replay *)oracle;
-    char *folder = take_folder(replay);
+    g_autofree char *folder = scratch_folder();
     g_autofree char *plain = without_markers(text);
-    write_input(replay, folder, plain);
+    prepare_folder(replay, folder, plain);
     g_autoptr(Failure) failure = run_traced(replay, folder, seconds);
-    g_autofree char *path = g_build_filename(folder, XREF_FILE, NULL);
-    g_autofree char *listing = NULL;
-    g_file_get_contents(path, &listing, NULL, NULL);
-    remove(path);
-    g_async_queue_push_front(replay->free_folders, folder);
+    g_autofree char *listing = read_output(folder, XREF_FILE);
+    g_autofree char *generated =
+        writes_host_code(replay) ? read_output(folder, step_value(replay->front, "--gen_c_file_name")) : NULL;
+    folder_remove(folder);
     if (!listing || !*listing)
         return NULL;
     int macro_lines = 0;
     for (const char *c = keyword_macros; *c; c++)
         macro_lines += *c == '\n';
+    bool stuck = failure->kind == FAILURE_HANG && !failure_same(replay->wanted, failure);
+    bool crashed = !replay->back && failure_is_crash(failure) && !stuck;
+    int writing = crashed && generated ? last_generated_line(generated) : 0;
     g_autoptr(GArray) reported = reported_lines(replay->wanted, failure->output, step_input(replay->front));
+    if (writing > 0)
+        g_array_append_val(reported, writing);
     struct trace *trace = xref_read(listing, reported, text, macro_lines);
-    trace->failed = !replay->back && failure_is_crash(failure) && failure->kind != FAILURE_HANG;
-    trace->failed |= failure->kind == FAILURE_HANG && failure_same(replay->wanted, failure);
+    trace->failed = crashed && writing <= 0;
     return trace;
 }
 

@@ -3,15 +3,15 @@
 
 #include "preload/protocol.h"
 
-#include <stdio.h>
+#include <stdbool.h>
 
 #define EXPORT __attribute__((visibility("default")))
 
 /* Writes one note. Safe in a signal handler. */
 void note(const char *what, int number, const uintptr_t *frames, int frame_count, const char *name);
 
-/* XREF_FILE, once it is open. */
-extern FILE *xref_file;
+/* Whether XREF_FILE has been opened. */
+extern bool tracing;
 
 /* Starts the timer behind spin notes, if they are asked for. A fork does not inherit it. */
 void spin_start(void);

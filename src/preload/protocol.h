@@ -23,7 +23,7 @@
 
 /* Names the input file. At its end the tool becomes a snapshot, and serves requests on standard input. */
 #define ENV_SNAPSHOT "CUREDUCE_SNAPSHOT"
-/* A file of this name is flushed when the tool crashes. */
+/* A tool that opens a file of this name has its files written out when it crashes or spins. */
 #define XREF_FILE "cureduce.xref"
 /* The period of spin notes, in milliseconds of CPU time. */
 #define ENV_SPIN "CUREDUCE_SPIN_MS"

@@ -19,7 +19,7 @@ static int descriptors[MOST_DESCRIPTORS] = { -1 };
 static uint32_t position, next_rung;
 static bool forked;
 
-FILE *xref_file;
+bool tracing;
 
 static void close_descriptors(void)
 {
@@ -101,16 +101,6 @@ static ssize_t read_input(void *unused, char *buffer, size_t size)
     }
 }
 
-EXPORT int fclose(FILE *file)
-{
-    static int (*real)(FILE *);
-    if (!real)
-        real = (int (*)(FILE *))dlsym(RTLD_NEXT, "fclose");
-    if (file == xref_file)
-        xref_file = NULL;
-    return real(file);
-}
-
 static void note_exit(int status, void *unused)
 {
     (void)unused;
@@ -147,10 +137,9 @@ EXPORT FILE *fopen(const char *path, const char *mode)
         note("open", 0, NULL, 0, name);
     }
     FILE *file = real(path, mode);
-    if (file && strcmp(name, XREF_FILE) == 0) {
-        xref_file = file;
-        if (getenv(ENV_SPIN)) /* a tool that spins is killed, and flushes nothing */
-            setvbuf(file, NULL, _IOLBF, BUFSIZ);
-    }
+    tracing |= strcmp(name, XREF_FILE) == 0;
+    if (file && tracing && mode[0] == 'w' &&
+        getenv(ENV_SPIN)) /* a tool that spins is killed, and flushes nothing */
+        setvbuf(file, NULL, _IOLBF, BUFSIZ);
     return file;
 }

@@ -111,8 +111,8 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
         note("overflow", number, frames, keep_frames(frames, count, frames, count, 2), NULL);
     else
         note("signal", number, frames, count, NULL);
-    if (xref_file)
-        fflush_unlocked(xref_file);
+    if (tracing)
+        fflush(NULL);
     /* Hand over to what the tool asked for: a fault happens again on return, a sent signal does not. */
     real_sigaction(number, &tool_handlers[number], NULL);
     if (info->si_code <= 0)

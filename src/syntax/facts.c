@@ -1,74 +1,32 @@
-/* libclang's visitor skips implicit instantiations, so the text is given questions: each instantiates a
- * deprecated template with the question's number and the type or value asked for. Clang's warning then spells
- * out the canonical answer, once for every instantiation of the code around it. */
 #include "syntax/facts.h"
 
-#include "base/edit.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "syntax/quiz.h"
 #include "syntax/shapes.h"
 
 enum { LONGEST_ANSWER = 400, MOST_ANSWERS = 4 };
-
-static const char machinery[] =
-    "template <int, class...> struct [[deprecated]] __cr_types {};\n"
-    "template <int, long long...> struct [[deprecated]] __cr_values {};\n"
-    "template <int I, class... T> struct __cr_t { typedef __cr_types<I, T...> said; };\n"
-    "template <int I, long long... V> struct __cr_v { typedef __cr_values<I, V...> said; };\n"
-    "template <int I, class T> struct __cr_same { typedef __cr_types<I, T> said; typedef T type; };\n"
-    "template <int I, class T> using __cr_type = typename __cr_same<I, T>::type;\n"
-    "template <int I, class T, T V> struct __cr_value { typedef __cr_values<I, (long long)V> said;\n"
-    "  static constexpr T value = V; };\n";
-
-struct quiz {
-    struct syntax *s;
-    GArray *questions; /* of struct fact, without text */
-    GPtrArray *before; /* by token: a GString to insert, or NULL */
-    bool *spoiled;     /* by token: the question that starts there is left out */
-};
 
 static void release_fact(void *fact)
 {
     g_free(((struct fact *)fact)->text);
 }
 
-static void add_fact(struct syntax *s, enum fact_kind kind, struct range range, const char *text)
+/* Takes over `text`, which may be NULL. */
+static void add_fact(struct syntax *s, enum fact_kind kind, struct range range, char *text)
 {
-    g_autofree char *plain = text_replace(text, "\\((anonymous namespace)\\)::", "");
-    if (strlen(plain) > LONGEST_ANSWER ||
-        text_matches(plain, "\\((lambda|unnamed|anonymous)|type-parameter-|__cr_"))
-        return;
-    struct fact fact = { kind, range, g_steal_pointer(&plain) };
-    g_array_append_val(s->facts, fact);
-}
-
-static guint add_question(struct quiz *quiz, enum fact_kind kind, struct range range)
-{
-    g_array_append_vals(quiz->questions, &(struct fact){ kind, range, NULL }, 1);
-    return quiz->questions->len - 1;
-}
-
-static GString *before(struct quiz *quiz, int token)
-{
-    if (!quiz->before->pdata[token])
-        quiz->before->pdata[token] = g_string_new(NULL);
-    return quiz->before->pdata[token];
+    if (text && strlen(text) <= LONGEST_ANSWER)
+        g_array_append_vals(s->facts, &(struct fact){ kind, range, text }, 1);
+    else
+        g_free(text);
 }
 
 static void ask_arguments(struct quiz *quiz, const struct node *node)
 {
     const struct syntax *s = quiz->s;
     g_autoptr(GArray) items = list_items(s, inside(s, node->header));
-    for (guint k = 0; k < items->len; k++) {
-        struct parameter parameter = parameter_of(s, item_at(items, k));
-        if (parameter.name == NOWHERE || is(s, parameter.type.first, "template"))
-            continue;
-        bool is_type = parameter.is_type || has_role(s, parameter.type.first, ROLE_CONCEPT);
-        guint id = add_question(quiz, FACT_ARGUMENT, item_at(items, k));
-        g_string_append_printf(before(quiz, node->body + 1), "static_assert(sizeof(%s<%u, %s%s%s>), \"\");",
-                               is_type ? "__cr_t" : "__cr_v", id, is_type ? "" : "(long long)",
-                               word_at(s, parameter.name)->text, parameter.pack ? "..." : "");
-    }
+    for (guint k = 0; k < items->len; k++)
+        quiz_ask_parameter(quiz, node->body, item_at(items, k));
 }
 
 /* Not template-ids and plain names, which deduction may have to look through. */
@@ -87,10 +45,8 @@ static bool is_computed_type(const struct syntax *s, struct range type)
 
 static void ask_type(struct quiz *quiz, struct range type)
 {
-    if (quiz->spoiled[type.first])
-        return;
-    g_string_append_printf(before(quiz, type.first), "__cr_type<%u, ", add_question(quiz, FACT_TYPE, type));
-    g_string_prepend(before(quiz, type.end), " > ");
+    g_string_append_printf(quiz_before(quiz, type.first), "__cr_type<%u, ", quiz_add(quiz, FACT_TYPE, type));
+    g_string_prepend(quiz_before(quiz, type.end), " > ");
 }
 
 /* Trait<T>::value, trait_v<T> and sizeof(T). */
@@ -107,13 +63,11 @@ static int constant_end(const struct syntax *s, int i)
 static void ask_value(struct quiz *quiz, struct range value)
 {
     const struct token *tokens = quiz->s->tokens;
-    if (quiz->spoiled[value.first])
-        return;
-    g_string_append_printf(before(quiz, value.first), "__cr_value<%u, decltype(+%.*s), (",
-                           add_question(quiz, FACT_VALUE, value),
+    g_string_append_printf(quiz_before(quiz, value.first), "__cr_value<%u, decltype(+%.*s), (",
+                           quiz_add(quiz, FACT_VALUE, value),
                            (int)(tokens[value.end].offset - tokens[value.first].offset),
                            bytes_text(quiz->s->text) + tokens[value.first].offset);
-    g_string_prepend(before(quiz, value.end), ")>::value ");
+    g_string_prepend(quiz_before(quiz, value.end), ")>::value ");
 }
 
 static void ask_deduced(struct quiz *quiz, const struct node *node)
@@ -122,11 +76,11 @@ static void ask_deduced(struct quiz *quiz, const struct node *node)
     struct range type = declared_type(s, node);
     if (!is(s, type.first, "auto") || node->scope == IN_CONTROL || node->header != NOWHERE)
         return;
-    g_string_append_printf(before(quiz, node->end), "static_assert(sizeof(__cr_t<%u, decltype(%s)>), \"\");",
-                           add_question(quiz, FACT_TYPE, type), word_at(s, node->name)->text);
+    g_string_append_printf(quiz_before(quiz, node->end), "static_assert(sizeof(__cr_t<%u, decltype(%s)>), \"\");",
+                           quiz_add(quiz, FACT_TYPE, type), word_at(s, node->name)->text);
 }
 
-static void ask_everything(struct quiz *quiz)
+static void ask_everything(struct quiz *quiz, const bool *spoiled)
 {
     const struct syntax *s = quiz->s;
     each_node(node, s) {
@@ -136,6 +90,8 @@ static void ask_everything(struct quiz *quiz)
             ask_deduced(quiz, node);
     }
     for (int i = 0; i < s->count; i++) {
+        if (spoiled[i])
+            continue;
         struct range type = { i, starts_type(s, i) ? type_end(s, i) : i }, value = { i, constant_end(s, i) };
         if (!range_is_empty(type) && is_computed_type(s, type))
             ask_type(quiz, type);
@@ -144,31 +100,9 @@ static void ask_everything(struct quiz *quiz)
     }
 }
 
-/* Notes in `starts` where each token begins, with what is inserted before it. */
-static char *text_with_questions(const struct quiz *quiz, size_t *starts)
-{
-    const struct syntax *s = quiz->s;
-    GString *text = g_string_new(machinery);
-    for (int i = 0; i <= s->count; i++) {
-        const GString *inserted = quiz->before->pdata[i];
-        starts[i] = clang_text_offset + text->len;
-        g_string_append(text, inserted ? inserted->str : "");
-        if (i < s->count)
-            g_string_append_len(text, bytes_text(s->text) + s->tokens[i].offset,
-                                s->tokens[i + 1].offset - s->tokens[i].offset);
-    }
-    return g_string_free(text, FALSE);
-}
-
-static void free_insertion(void *text)
-{
-    if (text)
-        g_string_free(text, TRUE);
-}
-
 /* A question is put by spelling, so it may stand where none can. Its error then takes with it the declaration, and
  * all answers that need that. Returns whether there was such a one. */
-static bool note_spoiled(struct quiz *quiz, char **lines, const size_t *starts)
+static bool note_spoiled(const struct quiz *quiz, char **lines, bool *spoiled)
 {
     bool any = false;
     for (char **line = lines; *line; line++) {
@@ -178,44 +112,39 @@ static bool note_spoiled(struct quiz *quiz, char **lines, const size_t *starts)
         int innermost = NOWHERE;
         for (guint i = 0; i < quiz->questions->len; i++) {
             struct range range = g_array_index(quiz->questions, struct fact, i).range;
-            if (starts[range.first] <= offset && offset < starts[range.end])
+            if (quiz->starts[range.first] <= offset && offset < quiz->starts[range.end])
                 innermost = MAX(innermost, range.first);
         }
         if (innermost != NOWHERE)
-            any = quiz->spoiled[innermost] = true;
+            any = spoiled[innermost] = true;
     }
     return any;
 }
 
-static void take_answers(const struct quiz *quiz, char **lines)
+static void take_answers(struct syntax *s, const struct quiz *quiz, char **lines)
 {
     g_autofree int *answered = g_new0(int, quiz->questions->len + 1);
     for (char **line = lines; *line; line++) {
-        g_autofree char *answer = text_capture(*line, "^answer '__cr_\\w+<(\\d+.*)>' is deprecated");
-        char *rest = NULL;
-        guint64 id = answer ? g_ascii_strtoull(answer, &rest, 10) : G_MAXUINT64;
-        if (id >= quiz->questions->len || answered[id]++ >= MOST_ANSWERS)
+        guint number;
+        g_autofree char *answer = quiz_answer(quiz, *line, &number);
+        if (!answer || answered[number]++ >= MOST_ANSWERS)
             continue;
-        const struct fact *question = &g_array_index(quiz->questions, struct fact, id);
-        g_autofree char *plain = text_replace(rest + strspn(rest, ", "), "(?<=\\d)LL\\b", "");
-        add_fact(quiz->s, question->kind, question->range, plain);
+        const struct fact *question = &g_array_index(quiz->questions, struct fact, number);
+        add_fact(s, question->kind, question->range, g_steal_pointer(&answer));
     }
 }
 
-/* Returns whether it is worth asking again. */
+/* Leaves out the questions that start at a `spoiled` token. Returns whether it is worth asking again. */
 static bool learn_answers(struct syntax *s, struct clang *clang, bool *spoiled)
 {
-    g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(struct fact));
-    g_autoptr(GPtrArray) insertions = g_ptr_array_new_with_free_func(free_insertion);
-    g_ptr_array_set_size(insertions, s->count + 1);
-    struct quiz quiz = { s, questions, insertions, spoiled };
-    ask_everything(&quiz);
-    g_autofree size_t *starts = g_new(size_t, s->count + 1);
-    g_autofree char *text = text_with_questions(&quiz, starts);
-    g_auto(GStrv) lines = questions->len ? clang_ask(clang, text, false) : NULL;
+    struct quiz quiz = quiz_make(s);
+    ask_everything(&quiz, spoiled);
+    g_auto(GStrv) lines = quiz_put(&quiz, clang);
     if (lines)
-        take_answers(&quiz, lines);
-    return lines && note_spoiled(&quiz, lines, starts);
+        take_answers(s, &quiz, lines);
+    bool again = lines && note_spoiled(&quiz, lines, spoiled);
+    quiz_release(&quiz);
+    return again;
 }
 
 static void learn_expressions(struct syntax *s, struct clang *clang)
@@ -231,7 +160,7 @@ static void learn_expressions(struct syntax *s, struct clang *clang)
         struct range range = { token_at_offset(s, start + first - clang_text_offset),
                                token_at_offset(s, start + end - clang_text_offset) };
         if (!range_is_empty(range))
-            add_fact(s, is_value ? FACT_VALUE : FACT_EXPRESSION, range, g_strchug(rest));
+            add_fact(s, is_value ? FACT_VALUE : FACT_EXPRESSION, range, spell_type(g_strchug(rest)));
     }
 }
 

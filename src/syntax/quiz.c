@@ -1,0 +1,105 @@
+#include "syntax/quiz.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "syntax/shapes.h"
+
+static const char machinery[] =
+    "template <int, class...> struct [[deprecated]] __cr_types {};\n"
+    "template <int, long long...> struct [[deprecated]] __cr_values {};\n"
+    "template <int I, class... T> struct __cr_t { typedef __cr_types<I, T...> said; };\n"
+    "template <int I, long long... V> struct __cr_v { typedef __cr_values<I, V...> said; };\n"
+    "template <int I, class T> struct __cr_same { typedef __cr_types<I, T> said; typedef T type; };\n"
+    "template <int I, class T> using __cr_type = typename __cr_same<I, T>::type;\n"
+    "template <int I, class T, T V> struct __cr_value { typedef __cr_values<I, (long long)V> said;\n"
+    "  static constexpr T value = V; };\n";
+
+static void free_insertion(void *text)
+{
+    if (text)
+        g_string_free(text, TRUE);
+}
+
+struct quiz quiz_make(const struct syntax *s)
+{
+    struct quiz quiz = { s, g_array_new(FALSE, FALSE, sizeof(struct fact)),
+                         g_ptr_array_new_with_free_func(free_insertion), g_new0(size_t, s->count + 1) };
+    g_ptr_array_set_size(quiz.before, s->count + 1);
+    return quiz;
+}
+
+void quiz_release(struct quiz *quiz)
+{
+    g_array_unref(quiz->questions);
+    g_ptr_array_unref(quiz->before);
+    g_free(quiz->starts);
+}
+
+guint quiz_add(struct quiz *quiz, enum fact_kind kind, struct range range)
+{
+    g_array_append_vals(quiz->questions, &(struct fact){ kind, range, NULL }, 1);
+    return quiz->questions->len - 1;
+}
+
+GString *quiz_before(struct quiz *quiz, int token)
+{
+    if (!quiz->before->pdata[token])
+        quiz->before->pdata[token] = g_string_new(NULL);
+    return quiz->before->pdata[token];
+}
+
+guint quiz_ask_name(struct quiz *quiz, int body, struct range range, const char *name, bool is_type, bool pack)
+{
+    guint number = quiz_add(quiz, FACT_ARGUMENT, range);
+    g_string_append_printf(quiz_before(quiz, body + 1), "static_assert(sizeof(%s<%u, %s%s%s>), \"\");",
+                           is_type ? "__cr_t" : "__cr_v", number, is_type ? "" : "(long long)", name,
+                           pack ? "..." : "");
+    return number;
+}
+
+bool quiz_ask_parameter(struct quiz *quiz, int body, struct range item)
+{
+    const struct syntax *s = quiz->s;
+    struct parameter parameter = parameter_of(s, item);
+    if (parameter.name == NOWHERE || is(s, parameter.type.first, "template"))
+        return false;
+    bool is_type = parameter.is_type || has_role(s, parameter.type.first, ROLE_CONCEPT);
+    quiz_ask_name(quiz, body, item, word_at(s, parameter.name)->text, is_type, parameter.pack);
+    return true;
+}
+
+char **quiz_put(struct quiz *quiz, struct clang *clang)
+{
+    const struct syntax *s = quiz->s;
+    if (quiz->questions->len == 0)
+        return NULL;
+    g_autoptr(GString) text = g_string_new(machinery);
+    for (int i = 0; i <= s->count; i++) {
+        const GString *inserted = quiz->before->pdata[i];
+        quiz->starts[i] = clang_text_offset + text->len;
+        g_string_append(text, inserted ? inserted->str : "");
+        if (i < s->count)
+            g_string_append_len(text, bytes_text(s->text) + s->tokens[i].offset,
+                                s->tokens[i + 1].offset - s->tokens[i].offset);
+    }
+    return clang_ask(clang, text->str, false);
+}
+
+char *spell_type(const char *printed)
+{
+    g_autofree char *plain = text_replace(printed, "\\((anonymous namespace)\\)::", "");
+    return text_matches(plain, "\\((lambda|unnamed|anonymous)|type-parameter-|__cr_") ? NULL
+                                                                                      : g_steal_pointer(&plain);
+}
+
+char *quiz_answer(const struct quiz *quiz, const char *line, guint *number)
+{
+    g_autofree char *answer = text_capture(line, "^answer '__cr_\\w+<(\\d+.*)>' is deprecated");
+    char *rest = NULL;
+    guint64 found = answer ? g_ascii_strtoull(answer, &rest, 10) : G_MAXUINT64;
+    if (found >= quiz->questions->len)
+        return NULL;
+    *number = (guint)found;
+    g_autofree char *plain = text_replace(rest + strspn(rest, ", "), "(?<=\\d)LL\\b", "");
+    return spell_type(plain);
+}
