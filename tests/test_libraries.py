@@ -84,7 +84,7 @@ class Libraries(Test):
         self.assertLessEqual(self.large_probes(), 4)
         self.assertIn("lift-statement", self.reducers())
         self.assertRegex(summary["said"], r"~A\(\).*// sys/lib.h:4\n")
-        self.assertIn("Names: A = Cell\n", summary["said"])
+        self.assertNotIn("lifted", summary["said"])
 
     def test_a_crash_in_an_instance_of_a_class(self):
         self.need_default("13.0")
@@ -100,7 +100,7 @@ class Libraries(Test):
         self.assertIn("use-instance", self.reducers())
 
     def test_a_crash_that_depends_on_the_arguments_of_a_private_member(self):
-        library = BULK + "template <class A, class B> int join(A, B);\n"
+        library = "template <class A, class B> int join(A, B);\n"
         library += (
             "template <class... A> constexpr bool joins(A...) requires requires(A... a) { join(a...); } { return 1; }\n"
         )
@@ -109,7 +109,7 @@ class Libraries(Test):
         )
         library += "template <class T> struct Pair { static_assert(joins(T(), T())); T first, second; };\n"
         for use in "Set<T>().add(t);", "Pair<T> pair;":
-            summary = self.reduce_library(library + chain(20, use), "int main() { lib::level20(1.f); }\n")
+            summary = self.reduce_library(library + chain(20, use) + BULK, "int main() { lib::level20(1.f); }\n")
             self.assertLessEqual(summary["tokens"], 60)
             self.assertIn("use-instance", self.reducers())
             (self.folder / "a.cureduce.db").unlink()

@@ -144,7 +144,7 @@ struct calls *calls_new(const struct syntax *s, const struct trace *trace)
     int count = trace->symbol_count + s->node_count;
     *calls = (struct calls){ .s = s,
                              .symbol_count = trace->symbol_count,
-                             .vertices = g_new(struct vertex, count),
+                             .vertices = g_new0(struct vertex, count),
                              .edges = g_array_new(FALSE, FALSE, sizeof(struct edge)),
                              .stack = g_array_new(FALSE, FALSE, sizeof(int)) };
     for (int i = 0; i < count; i++) {

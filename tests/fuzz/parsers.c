@@ -54,7 +54,8 @@ static void read_output(GBytes *input)
     g_autoptr(Failure) again = failure_from_json(json);
     g_assert(again->kind == failure->kind && again->frame_count == failure->frame_count);
     signature_matches("lexical.c", failure);
-    g_hash_table_unref(xref_read(bytes_text(input), input, 0));
+    g_autoptr(GArray) reported = g_array_new(FALSE, FALSE, sizeof(int));
+    trace_free(xref_read(bytes_text(input), reported, input, 0));
     run_release(&run);
 }
 
