@@ -39,6 +39,16 @@ static void propose_statements(const struct syntax *s, struct proposals *p, cons
     }
 }
 
+/* A variable is as unknown in its own initializer as a parameter is:  void f(A a) { A{a.x}; }  ->  A a{a.x}; */
+static void propose_self_initializer(const struct syntax *s, struct proposals *p, const struct node *function)
+{
+    int type = function->parameters + 1, brace = function->body + 2;
+    if (!is(s, type + 2, ")") || !same_word(s, type, brace - 1) || !opens_with(s, brace, "{"))
+        return;
+    put(p, function->first, brace, spell(p, type, type + 2));
+    offer_put(p, skip(s, brace), function->end, ";");
+}
+
 /* Instantiates a template with the arguments that it gets, and deletes all that follows it. */
 static void propose_shortcut(const struct syntax *s, struct proposals *p, const struct node *node)
 {
@@ -79,6 +89,8 @@ static void propose(const struct syntax *s, struct proposals *p)
         propose_expressions(s, p, node);
         if (node->kind == NODE_FUNCTION || node->kind == NODE_VARIABLE)
             propose_instantiations(s, p, node);
+        if (node->kind == NODE_FUNCTION && node->body != NOWHERE)
+            propose_self_initializer(s, p, node);
         if (node->kind == NODE_FUNCTION && node->body != NOWHERE)
             propose_statements(s, p, node, node->body);
         else if (node->kind == NODE_VARIABLE && is(s, node->value + 1, "[") && closes(s, node->end - 2))

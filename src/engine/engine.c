@@ -98,9 +98,9 @@ struct syntax *state_read(const struct engine *engine)
     return syntax_parse(engine->state.text, engine->floor, engine->context);
 }
 
-void engine_guard_always(struct engine *engine)
+void engine_set_vigilance(struct engine *engine, enum vigilance vigilance)
 {
-    engine->guard_always = true;
+    engine->vigilance = vigilance;
     g_hash_table_remove_all(engine->failed);
 }
 

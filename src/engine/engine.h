@@ -47,8 +47,10 @@ bool engine_has_oracle(const struct engine *engine);
 bool engine_misled(const struct engine *engine);
 /* The text before `floor` is left alone from now on, and is the context of `clang` (optional, taken over). */
 void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor);
-/* Has Clang guard the text however large it is. */
-void engine_guard_always(struct engine *engine);
+/* How much Clang checks, beyond the steps on a small text. Code that is invalid on the way mostly ends valid, since
+ * what is wrong with it is not needed. So a reduction starts with the least. */
+enum vigilance { GUARD_SMALL_TEXTS, GUARD_GUESSES, GUARD_ALL };
+void engine_set_vigilance(struct engine *engine, enum vigilance vigilance);
 struct clang *engine_clang(const struct engine *engine);
 
 /* Whether the state after `edits` (optional) fails as wanted. If so, and there are edits, they are accepted. */

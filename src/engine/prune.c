@@ -92,11 +92,10 @@ static bool find_culprit(struct attempt *attempt, const char *reducer, const GAr
     return sound < edits->len;
 }
 
-/* A trace ends at the crash, but valid code needs what comes after it too. */
-static bool breaks_validity(struct engine *engine, const struct trace *trace, const struct trial *trial)
+/* The failing tool does not check what comes after its crash. */
+static bool breaks_validity(struct engine *engine, const struct trial *trial)
 {
-    bool worth_asking = trace->failed || clang_affordable(engine, draft_size(&trial->draft));
-    if (!engine->setup.guard || !engine->clang || !worth_asking)
+    if (!engine->setup.guard || !engine->clang || engine->vigilance < GUARD_GUESSES)
         return false;
     g_autoptr(GBytes) text = draft_text(&trial->draft);
     struct opinion after = clang_opinion(engine->clang, bytes_text(text) + engine->floor, 0);
@@ -119,7 +118,7 @@ static bool try_once(struct attempt *attempt, const char *reducer, GStringChunk 
     trial_start(engine, reducer, edits_from(edits, 0), NULL, TRIAL_EXPLAINED | TRIAL_UNGUARDED);
     struct trial *trial = trial_wait(engine);
     *verdict = trial->verdict;
-    if (*verdict == VERDICT_SAME && attempt->guess.trace && breaks_validity(engine, attempt->guess.trace, trial))
+    if (*verdict == VERDICT_SAME && breaks_validity(engine, trial))
         *verdict = VERDICT_INVALID;
     if (*verdict == VERDICT_SAME)
         trial_accept(engine, trial);

@@ -25,7 +25,7 @@ struct cached {
 
 bool clang_affordable(const struct engine *engine, size_t size)
 {
-    return engine->clang && (engine->guard_always || size - engine->clang_floor <= CLANG_BYTES);
+    return engine->clang && (engine->vigilance == GUARD_ALL || size - engine->clang_floor <= CLANG_BYTES);
 }
 
 /* It follows the probes that fail as wanted, not the size of the text: a crash can stay slow to the end. */

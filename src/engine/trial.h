@@ -31,7 +31,7 @@ struct engine {
     struct syntax *reading; /* the latest that reducers got, or NULL */
     struct opinion opinion; /* of the state, if known; while it is not, Clang guards nothing */
     uint64_t error_kinds;   /* of all states so far: one error can hide another, which may then come back */
-    bool guard_always;
+    enum vigilance vigilance;
     struct pool *pool;
     GQueue under_way;        /* trials, oldest first */
     GHashTable *verdicts;    /* by key: what nvcc and Clang said */

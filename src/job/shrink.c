@@ -132,19 +132,20 @@ static void regain_validity(struct job *job)
     if (job->options.allow_invalid || job->frozen || !job_has_prelude(job) || !engine_clang(job->engine) ||
         needs_no_validity(job) || stop_requested() || !clang_objects(job) || opinion_of_source(job).errors > 0)
         return;
-    say("Clang rejects this result but not your code, so the reduction is done again with Clang checking every "
-        "step");
+    say("Clang rejects this result but not your code, so the reduction is done again with Clang checking more");
     int64_t invalid = state_of(job)->step;
     g_autoptr(GArray) steps = store_ancestry(job->store, invalid);
-    return_to(job, g_array_index(steps, int64_t, 0));
-    equip_engine(job);
-    engine_guard_always(job->engine);
-    engine_prune(job->engine, origins_library_end(job->unit.origins));
-    reduce(job);
-    if (stop_requested() || clang_objects(job)) {
-        return_to(job, invalid);
+    for (enum vigilance vigilance = GUARD_GUESSES; vigilance <= GUARD_ALL && !stop_requested(); vigilance++) {
+        return_to(job, g_array_index(steps, int64_t, 0));
         equip_engine(job);
+        engine_set_vigilance(job->engine, vigilance);
+        engine_prune(job->engine, origins_library_end(job->unit.origins));
+        reduce(job);
+        if (!stop_requested() && !clang_objects(job))
+            return;
     }
+    return_to(job, invalid);
+    equip_engine(job);
 }
 
 static struct result finish(struct job *job, bool bare_too)

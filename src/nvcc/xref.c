@@ -10,7 +10,7 @@ enum { SYMBOL, NAME, LETTER, FILE_NAME, LINE, COLUMN, FIELDS };
 
 enum { NEVER, ONCE, TWICE }; /* that an offset is listed */
 
-enum { LAST_INSTANCES = 4 };
+enum { LAST_INSTANCES = 2 };
 
 static GArray *line_starts(GBytes *text)
 {

@@ -12,3 +12,8 @@ int f(); int use = f();
 struct A {}; int a = noexcept(A());
 // after
 struct A {}; decltype(A()) *use;
+
+// before
+struct A { int x; }; void f(A a) { A{a.x}; }
+// after
+struct A { int x; }; A a{a.x};
