@@ -237,9 +237,12 @@ void mention_range(struct closure *c, struct range range, const struct node *nod
     const struct node *class = node ? class_around(c, range, node) : NULL;
     families here = node ? family_of(c, node) : ALL_FAMILIES;
     c->in_play |= seen_from(c, (node ? here : 0) | GLOBAL_FAMILY);
+    bool in_template = is_in_template(s, node);
     bool in_roots = !node || holds_place(node, c->guess->places) || node_holds(node, c->guess->lifted);
     for (int i = range.first; i < range.end; i++) {
         bool settled = c->guess->links && follow_links(c, i);
+        /* libclang may have shown one instance of a template, and the others can find other members. */
+        settled &= !(in_template && (is_member_access(s, i) || (is(s, i - 1, "::") && is(s, i - 2, ">"))));
         mention_of(c, i)->in_roots |= in_roots;
         if (!is_name(s, i))
             imply(c, i);

@@ -214,6 +214,14 @@ static bool finds_something(const struct closure *c, const struct node *using)
     return overload_for_using(c, using, &any) || !any;
 }
 
+/* Only a link can keep an operator for it to find. */
+static bool is_needed_using(const struct closure *c, const struct node *using)
+{
+    if (!is_name(c->s, using->name))
+        return c->guess->links && mention_of(c, using->name + 1)->must_exist;
+    return is_sought(c, using, using->name) && finds_something(c, using);
+}
+
 static bool is_needed_directive(const struct closure *c, const struct node *node)
 {
     const char *text = word_at(c->s, node->first)->text;
@@ -258,8 +266,7 @@ bool is_needed(const struct closure *c, const struct node *node)
         return c->guess->caution > TRACED || mention_of(c, node->end - 2)->outside ||
                !g_str_has_suffix(word_at(s, node->end - 2)->text, "literals");
     if (node->kind == NODE_USING && node->value == NOWHERE)
-        return is_name(s, node->name) ? is_sought(c, node, node->name) && finds_something(c, node)
-                                      : mention_of(c, node->name + 1)->must_exist;
+        return is_needed_using(c, node);
     bool instantiates = is(s, node->start, "template") || is(s, node->start + 1, "template");
     if (node->kind == NODE_OTHER || instantiates)
         return false;

@@ -382,6 +382,8 @@ static int parse_any(struct parser *p, struct range range, int parent, enum scop
     if (node.body != NOWHERE) {
         node.kind = NODE_NAMESPACE;
         note_roles(s, &node);
+        for (int outer = node.name - 2; is(s, outer + 1, "::") && is_name(s, outer); outer -= 2)
+            name_info(s, outer)->roles |= ROLE_NAMESPACE; /* the a of  namespace a::b  */
         int index = open_node(p, &node);
         parse_scope(p, inside(s, node.body), index, IN_NAMESPACE);
         return close_node(p, index, skip(s, node.body));

@@ -57,3 +57,8 @@ struct O { static const O less; constexpr O(int) {} }; constexpr O O::less(1); O
 struct A { struct hint; }; template <class T> char f(typename T::hint *); int i = sizeof(f<A>(0));
 // after
 struct A { struct hint; }; template <class T> char f(typename T::hint *); int i = sizeof(f<A>(0));
+
+// before
+namespace a::b { struct U {}; } template <class> struct T {}; template <> struct T<a::b::U> {}; T<int> t;
+// after
+template <class> struct T {}; T<int> t;
