@@ -24,9 +24,9 @@ static void note_declared(struct closure *c, const struct node *node)
         mention->as_member = true; /* its overriders keep classes from being abstract */
     mention->nested_class |= (node->kind == NODE_CLASS || node->kind == NODE_ENUM) && node->scope == IN_CLASS;
     mention->must_exist |= node->kind == NODE_USING;
-    if (node->scope == IN_CLASS)
+    if (node->scope == IN_CLASS && !is_field(s, node)) /* a field has no definition elsewhere */
         g_hash_table_add(c->members, member_key(s, node_parent(s, node)->name, node));
-    else if (node->kind != NODE_USING)
+    if (node->scope != IN_CLASS && node->kind != NODE_USING)
         mention->declared |= family_of(c, node);
     /* An enumerator is enough to call the operators of its type. */
     if (node->kind == NODE_ENUM && node->scope == IN_NAMESPACE)

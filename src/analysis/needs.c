@@ -160,7 +160,7 @@ static bool is_needed_member(const struct closure *c, const struct node *node, c
         return false;
     if (must_be_named(c, node, class))
         return !is_constructor(s, node, class) && declares_something_sought(c, node) && can_be_chosen(c, node);
-    if (node->kind == NODE_VARIABLE && find_in_head(s, node, "static") == NOWHERE)
+    if (is_field(s, node))
         return true;
     if (node->kind == NODE_FUNCTION && find_in_head(s, node, "virtual") != NOWHERE)
         return true;

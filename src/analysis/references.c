@@ -96,6 +96,11 @@ bool is_friend(const struct syntax *s, const struct node *node)
     return node->scope == IN_CLASS && find_in_head(s, node, "friend") != NOWHERE;
 }
 
+bool is_field(const struct syntax *s, const struct node *node)
+{
+    return node->scope == IN_CLASS && node->kind == NODE_VARIABLE && find_in_head(s, node, "static") == NOWHERE;
+}
+
 struct range value_of(const struct syntax *s, const struct node *node)
 {
     if (node->value != NOWHERE)

@@ -19,6 +19,8 @@ const struct node *declaration_around(const struct syntax *s, int token);
 /* Whether a node, or one around it, has template parameters. */
 bool is_in_template(const struct syntax *s, const struct node *node);
 bool is_friend(const struct syntax *s, const struct node *node);
+/* A data member that is not static. */
+bool is_field(const struct syntax *s, const struct node *node);
 /* A node's text without its template header and its trailing semicolon or body. */
 struct range value_of(const struct syntax *s, const struct node *node);
 /* The bases of a class, without access words: a GArray of struct range. */

@@ -62,3 +62,8 @@ struct A { struct hint; }; template <class T> char f(typename T::hint *); int i 
 namespace a::b { struct U {}; } template <class> struct T {}; template <> struct T<a::b::U> {}; T<int> t;
 // after
 template <class> struct T {}; T<int> t;
+
+// before
+template <class> struct A { int n; }; template <class T> struct A<T *> { static const int n = 1; }; template <class T> const int A<T *>::n; A<int> a;
+// after
+template <class> struct A { int n; }; template <class T> struct A<T *> {}; A<int> a;
