@@ -12,7 +12,7 @@ PKG_PROG_PKG_CONFIG
 dnl NEED(PREFIX, MODULE, DEBIAN PACKAGE, FEDORA PACKAGE)
 AC_DEFUN([NEED], [PKG_CHECK_MODULES([$1], [$2], [],
     [AC_MSG_ERROR([$2 is missing. Install $3 (Debian, Ubuntu) or $4 (Fedora).])])])
-NEED([GLIB], [glib-2.0 >= 2.68], [libglib2.0-dev], [glib2-devel])
+NEED([GLIB], [glib-2.0 >= 2.56], [libglib2.0-dev], [glib2-devel])
 NEED([JANSSON], [jansson >= 2.13], [libjansson-dev], [jansson-devel])
 NEED([PCRE2], [libpcre2-8], [libpcre2-dev], [pcre2-devel])
 NEED([SQLITE], [sqlite3 >= 3.24], [libsqlite3-dev], [sqlite-devel])

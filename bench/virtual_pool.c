@@ -1,10 +1,11 @@
-/* engine/pool.h on a virtual clock, to simulate more workers than the machine has cores.
+/* base/pool.h on a virtual clock, to simulate more workers than the machine has cores.
  *
- * Each task really runs, alone, when it is submitted, with the clock set to when a worker would have come free for
- * it. Tasks are handed back in the order of their ends. The time that the main thread spends between calls counts
- * in full. The program is linked with --wrap=clock_now, so all the times that it records are virtual.
+ * Each task really runs, alone, when it is submitted, with the clock set to when a worker would
+ * have come free for it. Tasks are handed back in the order of their ends. The time that the main
+ * thread spends between calls counts in full. The program is linked with --wrap=clock_now, so all
+ * the times that it records are virtual.
  */
-#include "engine/pool.h"
+#include "base/pool.h"
 
 #include <glib.h>
 
@@ -45,8 +46,8 @@ static void set_clock(double time)
 struct pool *pool_new(int workers, void (*work)(void *task))
 {
     struct pool *pool = g_new(struct pool, 1);
-    *pool =
-        (struct pool){ work, workers, g_new0(double, workers), g_array_new(FALSE, FALSE, sizeof(struct entry)) };
+    *pool = (struct pool){ work, workers, g_new0(double, workers),
+                           g_array_new(FALSE, FALSE, sizeof(struct entry)) };
     return pool;
 }
 

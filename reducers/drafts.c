@@ -3,7 +3,8 @@
 
 #include "base/files.h"
 
-void cut_item(const struct syntax *s, struct proposals *p, int opener, guint index, bool with_brackets)
+void cut_item(const struct syntax *s, struct proposals *p, int opener, guint index,
+              bool with_brackets)
 {
     g_autoptr(GArray) items = list_items(s, inside(s, opener));
     if (with_brackets && items->len <= 1)
@@ -43,7 +44,8 @@ static bool same_run(const struct syntax *s, struct range range, int other)
     return true;
 }
 
-void offer_put_everywhere(const struct syntax *s, struct proposals *p, struct range range, const char *source)
+void offer_put_everywhere(const struct syntax *s, struct proposals *p, struct range range,
+                          const char *source)
 {
     enum { MOST_TOKENS = 3000 };
     int length = range.end - range.first, count = 0;
@@ -64,20 +66,25 @@ void mark_needed(const struct syntax *s, const char *source, int from, bool *nee
 {
     struct lexer lexer = lexer_for_source(source, strlen(source), DIALECT_CXX);
     for (const struct word *word; (word = lexer_next(&lexer));) {
-        int use = word->kind == WORD_NAME && word->id < s->name_count ? s->names[word->id].first_use : NOWHERE;
+        int use = word->kind == WORD_NAME && word->id < s->name_count ? s->names[word->id].first_use
+                                                                      : NOWHERE;
         for (; use != NOWHERE; use = s->next_use[use]) {
-            const struct node *node = use >= from && is_declared_name(s, use) ? node_around(s, use) : NULL;
-            if (!node || node->scope != IN_NAMESPACE || node->kind == NODE_NAMESPACE || needed[node - s->nodes])
+            const struct node *node =
+                use >= from && is_declared_name(s, use) ? node_around(s, use) : NULL;
+            if (!node || node->scope != IN_NAMESPACE || node->kind == NODE_NAMESPACE ||
+                needed[node - s->nodes])
                 continue;
             needed[node - s->nodes] = true;
             size_t start = s->tokens[node->first].offset;
-            g_autofree char *text = g_strndup(bytes_text(s->text) + start, s->tokens[node->end].offset - start);
+            g_autofree char *text =
+                g_strndup(bytes_text(s->text) + start, s->tokens[node->end].offset - start);
             mark_needed(s, text, from, needed);
         }
     }
 }
 
-void put_needed_before(const struct syntax *s, struct proposals *p, const char *source, const struct node *user)
+void put_needed_before(const struct syntax *s, struct proposals *p, const char *source,
+                       const struct node *user)
 {
     const struct node *top = outermost(s, user);
     g_autofree bool *needed = g_new0(bool, s->node_count);
@@ -91,7 +98,8 @@ void put_needed_before(const struct syntax *s, struct proposals *p, const char *
     put(p, top->first, top->first, moved);
 }
 
-void put_as_last(const struct syntax *s, struct proposals *p, const struct node *node, const char *source)
+void put_as_last(const struct syntax *s, struct proposals *p, const struct node *node,
+                 const char *source)
 {
     g_autofree bool *needed = g_new0(bool, s->node_count);
     mark_needed(s, source, node->end, needed);

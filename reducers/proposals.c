@@ -2,6 +2,7 @@
 #include "reducers/reducer.h"
 
 #include "base/files.h"
+#include "base/lists.h"
 #include "syntax/sections.h"
 
 #include <xxhash.h>
@@ -41,7 +42,8 @@ static enum dialect dialect_of_token(const struct proposals *p, int token)
 {
     enum dialect dialect = DIALECT_CXX;
     for (guint i = 0; i < p->boundaries->len && g_array_index(p->boundaries, int, i) < token; i++)
-        dialect = dialect_of(word_at(p->s, g_array_index(p->boundaries, int, i))->text + strlen(BOUNDARY_MARK));
+        dialect = dialect_of(word_at(p->s, g_array_index(p->boundaries, int, i))->text +
+                             strlen(BOUNDARY_MARK));
     return dialect;
 }
 
@@ -51,7 +53,8 @@ struct proposals *proposals_new(const struct syntax *s, const struct brief *brie
     *p = (struct proposals){ .s = s,
                              .brief = *brief,
                              .list = g_ptr_array_new_with_free_func(free_candidate),
-                             .seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+                             .seen =
+                                 g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
                              .strings = g_string_chunk_new(4096),
                              .cost_before = g_new0(int64_t, s->count + 1),
                              .boundaries = g_array_new(FALSE, FALSE, sizeof(int)),
@@ -111,9 +114,21 @@ const struct brief *brief_of(const struct proposals *p)
     return &p->brief;
 }
 
-bool is_public(const struct proposals *p, int token)
+bool is_private(const struct proposals *p, const char *word)
 {
-    return p->brief.public_words && g_hash_table_contains(p->brief.public_words, word_at(p->s, token));
+    const struct scrubbing *scrubbing = p->brief.scrubbing;
+    return !scrubbing || scrubbing->is_private(scrubbing->data, word);
+}
+
+bool is_unwanted(const struct proposals *p, const char *name)
+{
+    const struct scrubbing *scrubbing = p->brief.scrubbing;
+    return !scrubbing || scrubbing->is_unwanted(scrubbing->data, name);
+}
+
+void removes_word(struct proposals *p, const char *word)
+{
+    p->draft.word = g_string_chunk_insert(p->strings, word);
 }
 
 static uint32_t offset_of(const struct proposals *p, int token)
@@ -168,12 +183,13 @@ static void await_name(struct proposals *p, const struct node *node, const struc
         return;
     bool local = node->scope >= IN_BLOCK;
     if (!local && name_info(s, node->name)->declarations > 1) {
-        p->draft.key += name_info(s, node->name)->uses; /* worth another try once it has fewer uses */
+        p->draft.key +=
+            name_info(s, node->name)->uses; /* worth another try once it has fewer uses */
         return;
     }
     int end = local && parent ? parent->end : s->count;
-    for (int use = s->next_use[node->name]; use != NOWHERE && use < end && p->draft.use_count < MOST_AWAITED;
-         use = s->next_use[use])
+    for (int use = s->next_use[node->name];
+         use != NOWHERE && use < end && p->draft.use_count < MOST_AWAITED; use = s->next_use[use])
         if (use >= deleted->end && (node->scope == IN_CLASS || !is_member_access(s, use)))
             await_removal(p, use);
 }
@@ -199,7 +215,8 @@ static int outer_first(const void *left, const void *right)
     return (a->end < b->end) - (a->end > b->end);
 }
 
-/* Drops the changes that others hold, and joins cuts that overlap. Returns false if the rest conflict. */
+/* Drops the changes that others hold, and joins cuts that overlap. Returns false if the rest
+ * conflict. */
 static bool tidy_changes(struct proposals *p)
 {
     g_array_sort(p->changes, outer_first);
@@ -256,13 +273,15 @@ static void add_edit(struct proposals *p, struct candidate *candidate, const str
     enum dialect dialect = *change->source ? dialect_of_token(p, range.first) : DIALECT_CXX;
     g_autoptr(GString) text = g_string_new(NULL);
     normal_append_source(text, change->source, dialect);
-    int64_t gain = p->cost_before[range.end] - p->cost_before[range.first] - source_size(text->str, dialect).cost;
+    int64_t gain = p->cost_before[range.end] - p->cost_before[range.first] -
+                   source_size(text->str, dialect).cost;
     candidate->gains[candidate->edits->len] = gain;
     candidate->gain += gain;
     edits_add(candidate->edits, offset_of(p, range.first), offset_of(p, range.end),
               g_string_chunk_insert_const(p->strings, text->str));
     uint32_t from = offset_of(p, range.first - CONTEXT_TOKENS), to = offset_of(p, range.end + 1);
-    candidate->key = mix(mix(candidate->key, bytes_text(p->s->text) + from, to - from), text->str, text->len);
+    candidate->key =
+        mix(mix(candidate->key, bytes_text(p->s->text) + from, to - from), text->str, text->len);
 }
 
 static bool frees_something(const struct proposals *p)
@@ -291,13 +310,34 @@ static bool is_new(struct proposals *p, const struct candidate *candidate)
 {
     uint64_t hash = 0;
     for (guint i = 0; i < candidate->edits->len; i++)
-        hash = mix(hash, edits_at(candidate->edits, i), sizeof(struct edit)); /* equal texts are one pointer */
-    return g_hash_table_add(p->seen, g_memdup2(&hash, sizeof hash));
+        hash = mix(hash, edits_at(candidate->edits, i),
+                   sizeof(struct edit)); /* equal texts are one pointer */
+    return g_hash_table_add(p->seen, copy_of(&hash, sizeof hash));
+}
+
+static void add_candidate(struct proposals *p, struct candidate *candidate)
+{
+    candidate->start = edits_at(candidate->edits, 0)->start;
+    candidate->end = edits_at(candidate->edits, candidate->edits->len - 1)->end;
+    g_ptr_array_add(p->list, candidate);
+}
+
+void offer_respelling(struct proposals *p, const char *word, const GArray *places, const char *text)
+{
+    struct candidate *candidate = g_new(struct candidate, 1);
+    *candidate = (struct candidate){ .reducer = p->reducer,
+                                     .edits = array_copy(places),
+                                     .gains = g_new0(int64_t, places->len),
+                                     .key = mix(mix(0, word, strlen(word)), text, strlen(text)),
+                                     .word = g_string_chunk_insert(p->strings, word) };
+    for (guint i = 0; i < places->len; i++)
+        edits_at(candidate->edits, i)->text = text;
+    add_candidate(p, candidate);
 }
 
 void offer(struct proposals *p)
 {
-    struct candidate *candidate = g_memdup2(&p->draft, sizeof *candidate);
+    struct candidate *candidate = copy_of(&p->draft, sizeof *candidate);
     bool sound = tidy_changes(p) && !is_in_table(p);
     candidate->reducer = p->reducer;
     candidate->edits = edits_new();
@@ -307,13 +347,10 @@ void offer(struct proposals *p)
         sound = !crosses_boundary(p, change->range);
         add_edit(p, candidate, change);
     }
-    if (sound && is_wanted(p, candidate) && is_new(p, candidate)) {
-        candidate->start = edits_at(candidate->edits, 0)->start;
-        candidate->end = edits_at(candidate->edits, candidate->edits->len - 1)->end;
-        g_ptr_array_add(p->list, candidate);
-    } else {
+    if (sound && is_wanted(p, candidate) && is_new(p, candidate))
+        add_candidate(p, candidate);
+    else
         free_candidate(candidate);
-    }
     g_array_set_size(p->changes, 0);
     p->draft = (struct candidate){ 0 };
 }

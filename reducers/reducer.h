@@ -1,11 +1,13 @@
-/* A reducer maps a syntax to candidates: sets of edits that might keep the failure. It runs no process and
- * need not be right, since every candidate is tested. docs/architecture.md says how to add one.
+/* A reducer maps a syntax to candidates: sets of edits that might keep the failure. It runs no
+ * process and need not be right, since every candidate is tested. docs/architecture.md says how to
+ * add one.
  *
  * A reducer drafts a candidate with cut() and put(), and closes it with offer().
  */
 #pragma once
 
 #include "base/edit.h"
+#include "reducers/scrubbing.h"
 #include "syntax/shapes.h"
 
 /* Stages run in this order. Each of DELETE to POLISH runs together with those before it. */
@@ -27,7 +29,8 @@ enum reducer_trait {
     NEEDS_FACTS = 1 << 2, /* from libclang (syntax/facts.h), to do all that it can */
     MAY_GROW = 1 << 3,    /* its candidates that add text are worth an excursion */
     ANY_LANGUAGE = 1 << 4,
-    IN_TABLES = 1 << 5, /* the others may not work inside one (see table_of()), where they would take for ever */
+    IN_TABLES = 1 << 5, /* the others may not work inside one (see table_of()), where they would
+                           take for ever */
 };
 
 struct proposals;
@@ -44,13 +47,14 @@ extern const struct reducer *const reducers[];
 
 /* What the engine asks for. */
 struct brief {
-    int depth;                /* STAGE_FLOOR: in how many braces the candidates lie */
-    bool freeing;             /* only the candidates that remove a name declared before the text read */
-    bool growing;             /* only the candidates that do not shrink the text */
-    GHashTable *public_words; /* from STAGE_BLANK on: words that may stay; NULL for none */
+    int depth;    /* STAGE_FLOOR: in how many braces the candidates lie */
+    bool freeing; /* only the candidates that remove a name declared before the text read */
+    bool growing; /* only the candidates that do not shrink the text */
+    const struct scrubbing *scrubbing; /* from STAGE_BLANK on; NULL: all is private */
 };
 const struct brief *brief_of(const struct proposals *p);
-bool is_public(const struct proposals *p, int token);
+bool is_private(const struct proposals *p, const char *word);
+bool is_unwanted(const struct proposals *p, const char *name);
 
 /* Of two edits of one candidate, the one that holds the other wins. */
 void cut(struct proposals *p, int first, int end);
@@ -62,6 +66,13 @@ void await_unused(struct proposals *p, const struct node *node);
 void offer(struct proposals *p);
 void offer_cut(struct proposals *p, int first, int end);
 void offer_put(struct proposals *p, int first, int end, const char *source);
+
+/* Offers to put `text` in place of each of `places` (struct edit, whose own text is ignored). These
+ * may lie inside tokens. The candidate gets `word`. */
+void offer_respelling(struct proposals *p, const char *word, const GArray *places,
+                      const char *text);
+/* The candidate being drafted takes this private word out of the text. */
+void removes_word(struct proposals *p, const char *word);
 
 /* These strings last as long as the proposals. */
 const char *spell(struct proposals *p, int first, int end);
@@ -78,7 +89,9 @@ struct candidate {
     uint32_t uses[MOST_AWAITED];
     int use_count;
     uint64_t key; /* equal for the same change in the same surroundings, wherever it has moved to */
+    const char *word; /* the private word that it takes out, or NULL */
     /* The engine's own: */
+    bool refuted; /* a probe of it alone ran to its end, and lost the failure */
     int status;
     guint longest_run;
 };

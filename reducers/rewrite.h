@@ -12,40 +12,51 @@ struct binding {
 };
 GArray *bindings_new(void);
 void bind_name(GArray *bindings, int name, const char *value, bool pack);
-/* Binds the parameters in one pair of brackets to the arguments in another (or NOWHERE), or to their defaults. */
-void bind_list(const struct syntax *s, struct proposals *p, GArray *bindings, int parameters, int arguments);
+/* Binds the parameters in one pair of brackets to the arguments in another (or NOWHERE), or to
+ * their defaults. */
+void bind_list(const struct syntax *s, struct proposals *p, GArray *bindings, int parameters,
+               int arguments);
 /* The text of a range with the bound names replaced. */
-const char *substitute(const struct syntax *s, struct proposals *p, struct range range, const GArray *bindings);
-/* The arguments that some use spells out for a template, followed back through the templates around that use; or
- * NULL. */
+const char *substitute(const struct syntax *s, struct proposals *p, struct range range,
+                       const GArray *bindings);
+/* The arguments that some use spells out for a template, followed back through the templates around
+ * that use; or NULL. */
 const char *written_arguments(const struct syntax *s, struct proposals *p, const struct node *node);
 /* Those that Clang saw it get, and int or 1 where it saw none. */
 const char *deduced_arguments(const struct syntax *s, struct proposals *p, const struct node *node);
 /* Drafts the same replacements in place. */
-void put_bindings(const struct syntax *s, struct proposals *p, struct range range, const GArray *bindings);
+void put_bindings(const struct syntax *s, struct proposals *p, struct range range,
+                  const GArray *bindings);
 
-/* Drafts the removal of an item, and of the list's brackets with it if it is the only one and `with_brackets`. */
-void cut_item(const struct syntax *s, struct proposals *p, int opener, guint index, bool with_brackets);
+/* Drafts the removal of an item, and of the list's brackets with it if it is the only one and
+ * `with_brackets`. */
+void cut_item(const struct syntax *s, struct proposals *p, int opener, guint index,
+              bool with_brackets);
 /* Drafts the removal of a statement, which leaves `;` where one is required. */
 void cut_node(struct proposals *p, const struct node *node);
-/* Offers a replacement of every run of tokens that is spelled like `range`, if it is the first of several.
- * A<T> and the start of A<T>::B count as different. */
-void offer_put_everywhere(const struct syntax *s, struct proposals *p, struct range range, const char *source);
-/* Marks, by node, the declarations at namespace scope from the token `from` on that `source` names, directly or
- * not. */
+/* Offers a replacement of every run of tokens that is spelled like `range`, if it is the first of
+ * several. A<T> and the start of A<T>::B count as different. */
+void offer_put_everywhere(const struct syntax *s, struct proposals *p, struct range range,
+                          const char *source);
+/* Marks, by node, the declarations at namespace scope from the token `from` on that `source` names,
+ * directly or not. */
 void mark_needed(const struct syntax *s, const char *source, int from, bool *needed);
-/* Drafts the move of those to just before `user`'s outermost declaration, so that it can use `source`. */
-void put_needed_before(const struct syntax *s, struct proposals *p, const char *source, const struct node *user);
+/* Drafts the move of those to just before `user`'s outermost declaration, so that it can use
+ * `source`. */
+void put_needed_before(const struct syntax *s, struct proposals *p, const char *source,
+                       const struct node *user);
 /* Drafts `source` as the end of the text, in place of all after `node` that it does not need. */
-void put_as_last(const struct syntax *s, struct proposals *p, const struct node *node, const char *source);
+void put_as_last(const struct syntax *s, struct proposals *p, const struct node *node,
+                 const char *source);
 /* Drafts what makes a function return void. */
 void put_void_return(const struct syntax *s, struct proposals *p, const struct node *function);
 
-/* Offers to replace the uses of a declaration by `value`: all of them along with the declaration, then each alone.
+/* Offers to replace the uses of a declaration by `value`: all of them along with the declaration,
+ * then each alone.
  */
 enum expansion { AS_TYPE, AS_EXPRESSION, AS_CALL };
-void offer_expansion(const struct syntax *s, struct proposals *p, const struct node *node, struct range value,
-                     enum expansion as);
+void offer_expansion(const struct syntax *s, struct proposals *p, const struct node *node,
+                     struct range value, enum expansion as);
 
 /* A name that the text does not use yet: `stem`, or `stem` with a number. */
 const char *fresh_name(const struct syntax *s, struct proposals *p, const char *stem);

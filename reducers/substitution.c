@@ -16,18 +16,22 @@ void bind_name(GArray *bindings, int name, const char *value, bool pack)
         g_array_append_vals(bindings, &(struct binding){ name, value, pack }, 1);
 }
 
-static const char *as_operand(const struct syntax *s, struct proposals *p, struct range range, const char *text)
+static const char *as_operand(const struct syntax *s, struct proposals *p, struct range range,
+                              const char *text)
 {
-    return operand_end(s, range.first) >= range.end || range.end - range.first == 1 ? text
-                                                                                    : format(p, "(%s)", text);
+    return operand_end(s, range.first) >= range.end || range.end - range.first == 1
+               ? text
+               : format(p, "(%s)", text);
 }
 
-void bind_list(const struct syntax *s, struct proposals *p, GArray *bindings, int parameters, int arguments)
+void bind_list(const struct syntax *s, struct proposals *p, GArray *bindings, int parameters,
+               int arguments)
 {
     if (parameters == NOWHERE)
         return;
     g_autoptr(GArray) formal = list_items(s, inside(s, parameters));
-    g_autoptr(GArray) actual = list_items(s, arguments == NOWHERE ? (struct range){ 0 } : inside(s, arguments));
+    g_autoptr(GArray) actual =
+        list_items(s, arguments == NOWHERE ? (struct range){ 0 } : inside(s, arguments));
     for (guint k = 0; k < formal->len; k++) {
         struct parameter parameter = parameter_of(s, item_at(formal, k));
         if (k < actual->len) {
@@ -35,16 +39,19 @@ void bind_list(const struct syntax *s, struct proposals *p, GArray *bindings, in
                                    item_at(actual, parameter.pack ? actual->len - 1 : k).end };
             const char *text = spell_range(p, given);
             bool bare = parameter.pack || is(s, parameters, "<");
-            bind_name(bindings, parameter.name, bare ? text : as_operand(s, p, given, text), parameter.pack);
+            bind_name(bindings, parameter.name, bare ? text : as_operand(s, p, given, text),
+                      parameter.pack);
         } else if (parameter.pack || !range_is_empty(parameter.fallback)) {
-            bind_name(bindings, parameter.name, substitute(s, p, parameter.fallback, bindings), parameter.pack);
+            bind_name(bindings, parameter.name, substitute(s, p, parameter.fallback, bindings),
+                      parameter.pack);
         }
     }
 }
 
 static const struct binding *binding_at(const struct syntax *s, int i, const GArray *bindings)
 {
-    for (guint k = 0; is_name(s, i) && (!is_qualified(s, i) || is(s, i - 1, "~")) && k < bindings->len; k++)
+    for (guint k = 0;
+         is_name(s, i) && (!is_qualified(s, i) || is(s, i - 1, "~")) && k < bindings->len; k++)
         if (same_word(s, i, g_array_index(bindings, struct binding, k).name))
             return &g_array_index(bindings, struct binding, k);
     return NULL;
@@ -94,7 +101,8 @@ static void copy_replacing(void *data, int first, int end, const char *text)
     copy->reached = end;
 }
 
-const char *substitute(const struct syntax *s, struct proposals *p, struct range range, const GArray *bindings)
+const char *substitute(const struct syntax *s, struct proposals *p, struct range range,
+                       const GArray *bindings)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     struct copy copy = { p, text, range.first };
@@ -108,14 +116,16 @@ static void put_replacing(void *p, int first, int end, const char *text)
     put(p, first, end, text);
 }
 
-void put_bindings(const struct syntax *s, struct proposals *p, struct range range, const GArray *bindings)
+void put_bindings(const struct syntax *s, struct proposals *p, struct range range,
+                  const GArray *bindings)
 {
     find_replacements(s, range, bindings, put_replacing, p);
 }
 
-/* The < of the first use from which the template's arguments can be told, with `outer` bound for it. */
-static int find_written(const struct syntax *s, struct proposals *p, const struct node *node, GArray *outer,
-                        int depth)
+/* The < of the first use from which the template's arguments can be told, with `outer` bound for
+ * it. */
+static int find_written(const struct syntax *s, struct proposals *p, const struct node *node,
+                        GArray *outer, int depth)
 {
     enum { DEEPEST = 6, MOST_USES = 4 };
     int tried = 0;
@@ -126,21 +136,24 @@ static int find_written(const struct syntax *s, struct proposals *p, const struc
         tried++;
         bool known = true;
         g_array_set_size(outer, 0);
-        for (const struct node *user = node_around(s, use); user && known; user = node_parent(s, user)) {
-            g_autoptr(GArray) items =
-                list_items(s, user->header == NOWHERE ? (struct range){ 0 } : inside(s, user->header));
+        for (const struct node *user = node_around(s, use); user && known;
+             user = node_parent(s, user)) {
+            g_autoptr(GArray) items = list_items(
+                s, user->header == NOWHERE ? (struct range){ 0 } : inside(s, user->header));
             bool depends = false;
             for (guint k = 0; k < items->len; k++)
-                depends |= range_mentions(s, inside(s, use + 1), parameter_of(s, item_at(items, k)).name);
+                depends |=
+                    range_mentions(s, inside(s, use + 1), parameter_of(s, item_at(items, k)).name);
             /* An alias in a function or a class is out of reach from elsewhere. */
             each_child(alias, s, user)
-                if (alias->kind == NODE_ALIAS && alias->scope != IN_NAMESPACE && alias->end <= use &&
-                    user->header == NOWHERE)
+                if (alias->kind == NODE_ALIAS && alias->scope != IN_NAMESPACE &&
+                    alias->end <= use && user->header == NOWHERE)
                     bind_name(outer, alias->name, spell_range(p, value_of(s, alias)), false);
             g_autoptr(GArray) further = bindings_new();
             int given = depends ? find_written(s, p, user, further, depth + 1) : NOWHERE;
             known = !depends || given != NOWHERE;
-            g_autoptr(GArray) values = list_items(s, given == NOWHERE ? (struct range){ 0 } : inside(s, given));
+            g_autoptr(GArray) values =
+                list_items(s, given == NOWHERE ? (struct range){ 0 } : inside(s, given));
             for (guint k = 0; k < MIN(items->len, values->len); k++)
                 bind_name(outer, parameter_of(s, item_at(items, k)).name,
                           substitute(s, p, item_at(values, k), further), false);
@@ -172,15 +185,15 @@ const char *deduced_arguments(const struct syntax *s, struct proposals *p, const
     return arguments;
 }
 
-static void put_expansion(const struct syntax *s, struct proposals *p, const struct node *node, struct range value,
-                          enum expansion as, int use)
+static void put_expansion(const struct syntax *s, struct proposals *p, const struct node *node,
+                          struct range value, enum expansion as, int use)
 {
     g_autoptr(GArray) bindings = bindings_new();
     struct range range = use_range(s, use);
     const struct node *parent = node_parent(s, node);
     int colons = use - 1 - is(s, use - 1, "template");
-    if (parent && parent->kind == NODE_CLASS && parent->arguments == NOWHERE && is(s, colons, "::") &&
-        is(s, colons - 1, ">"))
+    if (parent && parent->kind == NODE_CLASS && parent->arguments == NOWHERE &&
+        is(s, colons, "::") && is(s, colons - 1, ">"))
         bind_list(s, p, bindings, parent->header, mate(s, colons - 1));
     bind_list(s, p, bindings, node->header, arguments_after(s, use));
     if (as == AS_CALL && call_after(s, use) != NOWHERE) {
@@ -190,9 +203,11 @@ static void put_expansion(const struct syntax *s, struct proposals *p, const str
     const char *text = substitute(s, p, value, bindings);
     if (as == AS_TYPE) {
         const struct node *around = node_around(s, use);
-        bool is_base = around && around->kind == NODE_CLASS && around->colon != NOWHERE && use > around->colon &&
-                       (is_one_of(s, range.first - 1, ":,") || has_trait(s, range.first - 1, IS_ACCESS)) &&
-                       !is(s, range.end, ">");
+        bool is_base =
+            around && around->kind == NODE_CLASS && around->colon != NOWHERE &&
+            use > around->colon &&
+            (is_one_of(s, range.first - 1, ":,") || has_trait(s, range.first - 1, IS_ACCESS)) &&
+            !is(s, range.end, ">");
         bool qualifies = is(s, range.end, "::");
         if ((qualifies || is_base) && g_str_has_prefix(text, "typename "))
             text += strlen("typename ");
@@ -205,8 +220,8 @@ static void put_expansion(const struct syntax *s, struct proposals *p, const str
     put(p, range.first, range.end, text);
 }
 
-void offer_expansion(const struct syntax *s, struct proposals *p, const struct node *node, struct range value,
-                     enum expansion as)
+void offer_expansion(const struct syntax *s, struct proposals *p, const struct node *node,
+                     struct range value, enum expansion as)
 {
     if (!is_name(s, node->name) || range_is_empty(value) || node->arguments != NOWHERE)
         return;

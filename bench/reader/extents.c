@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/message.h"
-#include "nvcc/unit.h"
+#include "source/unit.h"
 #include "syntax/shapes.h"
 
 #include <clang-c/Index.h>
@@ -20,7 +20,8 @@ static int token_of(const struct syntax *s, CXSourceLocation location)
 {
     unsigned offset;
     clang_getExpansionLocation(location, NULL, NULL, NULL, &offset);
-    return offset < strlen(keyword_macros) ? NOWHERE : token_at_offset(s, offset - strlen(keyword_macros));
+    return offset < strlen(keyword_macros) ? NOWHERE
+                                           : token_at_offset(s, offset - strlen(keyword_macros));
 }
 
 static int *count_errors(const struct syntax *s, CXTranslationUnit unit)
@@ -37,15 +38,17 @@ static int *count_errors(const struct syntax *s, CXTranslationUnit unit)
     return before;
 }
 
-/* Clang gives each declarator an extent of its own, and leaves out attributes, some specifiers and the semicolon.
- * So the extents agree if one node holds Clang's, and holds no other declaration that Clang tells from it. */
+/* Clang gives each declarator an extent of its own, and leaves out attributes, some specifiers and
+ * the semicolon. So the extents agree if one node holds Clang's, and holds no other declaration
+ * that Clang tells from it. */
 static bool agrees(const struct syntax *s, struct range extent, struct range before)
 {
     const struct node *node = node_around(s, extent.first);
     if (!node || node->end < extent.end)
         return false;
     bool shares = node_holds(node, before.first);
-    bool is_same_declaration = extent.first <= before.first || extent.end <= before.end; /* or an instance of it */
+    bool is_same_declaration =
+        extent.first <= before.first || extent.end <= before.end; /* or an instance of it */
     return !shares || is_same_declaration;
 }
 
@@ -56,8 +59,9 @@ struct scope_walk {
 
 static bool is_scope(enum CXCursorKind kind)
 {
-    return kind == CXCursor_Namespace || kind == CXCursor_LinkageSpec || kind == CXCursor_UnexposedDecl ||
-           kind == CXCursor_StructDecl || kind == CXCursor_ClassDecl || kind == CXCursor_UnionDecl ||
+    return kind == CXCursor_Namespace || kind == CXCursor_LinkageSpec ||
+           kind == CXCursor_UnexposedDecl || kind == CXCursor_StructDecl ||
+           kind == CXCursor_ClassDecl || kind == CXCursor_UnionDecl ||
            kind == CXCursor_ClassTemplate || kind == CXCursor_ClassTemplatePartialSpecialization;
 }
 
@@ -78,8 +82,8 @@ static void compare(struct scope_walk *walk, struct range extent)
         return;
     comparison->agreement.differing++;
     uint32_t start = s->tokens[MAX(walk->before.first, extent.first - 20)].offset;
-    g_autofree char *text =
-        g_strndup(bytes_text(s->text) + start, MIN(s->tokens[extent.end].offset - start, SHOWN_BYTES));
+    g_autofree char *text = g_strndup(bytes_text(s->text) + start,
+                                      MIN(s->tokens[extent.end].offset - start, SHOWN_BYTES));
     say("differs: %s", g_strdelimit(text, "\n", ' '));
 }
 
@@ -89,7 +93,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
     const struct syntax *s = walk->comparison->s;
     enum CXCursorKind kind = clang_getCursorKind(cursor);
     CXSourceRange range = clang_getCursorExtent(cursor);
-    struct range extent = { token_of(s, clang_getRangeStart(range)), token_of(s, clang_getRangeEnd(range)) };
+    struct range extent = { token_of(s, clang_getRangeStart(range)),
+                            token_of(s, clang_getRangeEnd(range)) };
     if (!clang_isDeclaration(kind) || is_parameter(kind) || extent.first == NOWHERE ||
         clang_isInvalidDeclaration(cursor))
         return CXChildVisit_Continue;
@@ -100,19 +105,21 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
         compare(walk, extent);
     walk->before = extent;
     if (is_scope(kind))
-        clang_visitChildren(cursor, visit, &(struct scope_walk){ walk->comparison, { NOWHERE, NOWHERE } });
+        clang_visitChildren(cursor, visit,
+                            &(struct scope_walk){ walk->comparison, { NOWHERE, NOWHERE } });
     return CXChildVisit_Continue;
 }
 
 struct agreement compare_extents(const struct syntax *s)
 {
-    static const char *const arguments[] = { "-xc++", "-std=gnu++20", "-ferror-limit=0", "-fno-spell-checking",
-                                             "-w" };
+    static const char *const arguments[] = { "-xc++", "-std=gnu++20", "-ferror-limit=0",
+                                             "-fno-spell-checking", "-w" };
     g_autofree char *text = g_strconcat(keyword_macros, bytes_text(s->text), NULL);
     struct CXUnsavedFile file = { "unit.cpp", text, strlen(text) };
     CXIndex index = clang_createIndex(0, 0);
-    CXTranslationUnit unit = clang_parseTranslationUnit(index, file.Filename, arguments, G_N_ELEMENTS(arguments),
-                                                        &file, 1, CXTranslationUnit_KeepGoing);
+    CXTranslationUnit unit =
+        clang_parseTranslationUnit(index, file.Filename, arguments, G_N_ELEMENTS(arguments), &file,
+                                   1, CXTranslationUnit_KeepGoing);
     if (!unit)
         die("libclang cannot read the text.");
     g_autofree int *errors_before = count_errors(s, unit);

@@ -2,8 +2,9 @@
  *
  *     cureduce-reading FILE.cpp1.ii SOURCE NVCC-FLAG...
  *
- * The file is SOURCE as it is preprocessed for the device. One JSON object tells how the declarations compare with
- * libclang's, and for each kind of guess its size and whether cicc compiles it. Errors go to standard error.
+ * The file is SOURCE as it is preprocessed for the device. One JSON object tells how the
+ * declarations compare with libclang's, and for each kind of guess its size and whether cicc
+ * compiles it. Errors go to standard error.
  */
 #include "reading.h"
 
@@ -14,8 +15,8 @@
 #include "base/machine.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "nvcc/unit.h"
-#include "oracle/replay.h"
+#include "runner/replay.h"
+#include "source/unit.h"
 
 #include <stdio.h>
 
@@ -36,7 +37,8 @@ static const struct kind {
 static int own_code(const struct syntax *s, const struct origins *origins, const char *source)
 {
     int token = s->count;
-    while (token > 0 && g_strcmp0(origins_find(origins, s->tokens[token - 1].offset).file, source) == 0)
+    while (token > 0 &&
+           g_strcmp0(origins_find(origins, s->tokens[token - 1].offset).file, source) == 0)
         token--;
     return token;
 }
@@ -49,25 +51,26 @@ static struct links *find_links(const struct syntax *s)
     return records ? links_new(s, records, 0) : NULL;
 }
 
-static json_t *try_guess(struct oracle *oracle, const struct syntax *s, const struct guess *guess, const char *name)
+static json_t *try_guess(struct runner *runner, const struct syntax *s, const struct guess *guess,
+                         const char *name)
 {
     g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
     g_autoptr(GArray) edits = guess_edits(s, guess, texts);
     struct draft draft = draft_make(s->text, edits);
     g_autoptr(GBytes) text = draft_text(&draft);
-    g_autoptr(Failure) failure = oracle->explain(oracle, &draft, SECONDS);
+    g_autoptr(Outcome) failure = runner->explain(runner, &draft, SECONDS);
     draft_release(&draft);
-    if (failure->kind != FAILURE_NONE)
+    if (failure->kind != OUTCOME_SUCCESS)
         fprintf(stderr, "The guess %s fails:\n%s", name, failure->output);
     json_int_t tokens = normal_size(bytes_text(text), 0, g_bytes_get_size(text)).tokens;
-    return json_pack("{sI sb}", "tokens", tokens, "compiles", failure->kind == FAILURE_NONE);
+    return json_pack("{sI sb}", "tokens", tokens, "compiles", failure->kind == OUTCOME_SUCCESS);
 }
 
-static json_t *try_guesses(struct oracle *oracle, const struct syntax *s, int roots)
+static json_t *try_guesses(struct runner *runner, const struct syntax *s, int roots)
 {
     struct lessons *lessons = lessons_new();
     struct links *links = find_links(s);
-    struct trace *trace = oracle->trace(oracle, s->text, SECONDS);
+    struct trace *trace = runner->trace(runner, s->text, SECONDS);
     if (!trace)
         die("cicc gives no trace.");
     struct calls *calls = calls_new(s, trace);
@@ -80,7 +83,7 @@ static json_t *try_guesses(struct oracle *oracle, const struct syntax *s, int ro
         guess.links = kind->linked ? links : NULL;
         guess.trace = kind->traced ? trace : NULL;
         guess.called = kind->traced ? called : NULL;
-        json_object_set_new(results, kind->name, try_guess(oracle, s, &guess, kind->name));
+        json_object_set_new(results, kind->name, try_guess(runner, s, &guess, kind->name));
     }
     calls_free(calls);
     trace_free(trace);
@@ -99,10 +102,10 @@ int main(int argc, char **argv)
         strings_add(flags, argv[i]);
     g_auto(GStrv) environment = g_get_environ();
     struct toolchain toolchain = { "nvcc", environment, SECONDS, MEMORY_MB * MEGABYTE };
-    g_autoptr(Failure) in_cicc = failure_new(FAILURE_SIGNAL, "cicc", "");
-    struct oracle *oracle =
-        replay_new(&toolchain, &(struct invocation){ "nvcc", true, flags, inputs }, in_cicc, 0, false);
-    if (!oracle)
+    g_autoptr(Outcome) in_cicc = outcome_new(OUTCOME_SIGNAL, "cicc", "");
+    struct runner *runner = replay_new(
+        &toolchain, &(struct invocation){ "nvcc", true, flags, inputs }, in_cicc, 0, false);
+    if (!runner)
         die("nvcc does not take these flags.");
 
     g_autoptr(GBytes) preprocessed = file_read(argv[1]);
@@ -110,12 +113,12 @@ int main(int argc, char **argv)
     g_autoptr(Syntax) s = syntax_parse(unit.text, 0, NULL);
     struct agreement agreement = compare_extents(s);
     json_int_t tokens = normal_size(bytes_text(unit.text), 0, g_bytes_get_size(unit.text)).tokens;
-    g_autoptr(json_t) result =
-        json_pack("{sI si si so}", "tokens", tokens, "declarations", agreement.declarations, "differing",
-                  agreement.differing, "guesses", try_guesses(oracle, s, own_code(s, unit.origins, argv[2])));
+    g_autoptr(json_t) result = json_pack(
+        "{sI si si so}", "tokens", tokens, "declarations", agreement.declarations, "differing",
+        agreement.differing, "guesses", try_guesses(runner, s, own_code(s, unit.origins, argv[2])));
     g_autofree char *line = json_format(result, false);
     fputs(line, stdout);
     unit_release(&unit);
-    oracle_free(oracle);
+    runner_free(runner);
     return 0;
 }

@@ -1,8 +1,10 @@
-/* The graph has a vertex for each symbol of the trace, and after those one for each node, which stands for the text
- * as it is written: a template's calls that depend on no parameter are listed only there. */
+/* The graph has a vertex for each symbol of the trace, and after those one for each node, which
+ * stands for the text as it is written: a template's calls that depend on no parameter are listed
+ * only there. */
 #include "analysis/calls.h"
 
 #include "analysis/references.h"
+#include "base/lists.h"
 
 enum { MOST_FRAMES = 200 };
 
@@ -57,8 +59,8 @@ static int add_edge(struct calls *calls, int from, int to, struct frame frame)
     return calls->vertices[from].first_edge = (int)calls->edges->len - 1;
 }
 
-/* The front end reads on in a declaration: what it began within that has ended. If the token is `new`, and not
- * one that it comes back to, all else has ended too. */
+/* The front end reads on in a declaration: what it began within that has ended. If the token is
+ * `new`, and not one that it comes back to, all else has ended too. */
 static void read_in(struct calls *calls, const struct node *node, int token, bool new)
 {
     guint depth = calls->stack->len;
@@ -85,17 +87,19 @@ static void define(struct calls *calls, int symbol, const struct node *function)
     add_edge(calls, symbol, vertex_of_text(calls, function), (struct frame){ NOWHERE, true });
 }
 
-/* A call is listed once its callee is instantiated, unless that is put off. So a crash leaves the calls that were
- * under way unlisted. */
+/* A call is listed once its callee is instantiated, unless that is put off. So a crash leaves the
+ * calls that were under way unlisted. */
 static void instantiate(struct calls *calls, int symbol, const struct node *function)
 {
     struct vertex *vertex = &calls->vertices[symbol];
-    leave(calls, vertex_of_text(calls, function)); /* the text may have been read once more, to this end */
+    leave(calls,
+          vertex_of_text(calls, function)); /* the text may have been read once more, to this end */
     int caller = stack_top(calls);
     define(calls, symbol, function);
     vertex->cause = vertex->last_reference;
     if (vertex->cause == NOWHERE && caller != NOWHERE)
-        vertex->cause = add_edge(calls, caller, symbol, (struct frame){ calls->vertices[caller].place, false });
+        vertex->cause =
+            add_edge(calls, caller, symbol, (struct frame){ calls->vertices[caller].place, false });
     vertex->place = function->body;
     calls->vertices[vertex_of_text(calls, function)].instance = symbol;
     g_array_append_val(calls->stack, symbol);
@@ -134,7 +138,8 @@ static void take_event(struct calls *calls, const struct event *event)
         refer(calls, event->symbol);
     else if (event->kind == EVENT_INSTANTIATION && is_its_name)
         instantiate(calls, event->symbol, node);
-    else if (event->kind == EVENT_DEFINITION && is_its_name && token + is(s, token, "~") == node->name)
+    else if (event->kind == EVENT_DEFINITION && is_its_name &&
+             token + is(s, token, "~") == node->name)
         define(calls, event->symbol, node);
 }
 
@@ -148,9 +153,11 @@ struct calls *calls_new(const struct syntax *s, const struct trace *trace)
                              .edges = g_array_new(FALSE, FALSE, sizeof(struct edge)),
                              .stack = g_array_new(FALSE, FALSE, sizeof(int)) };
     for (int i = 0; i < count; i++) {
-        const struct node *node = i < trace->symbol_count ? NULL : &s->nodes[i - trace->symbol_count];
-        calls->vertices[i] =
-            (struct vertex){ node, NOWHERE, NOWHERE, NOWHERE, NOWHERE, NOWHERE, { NOWHERE, NOWHERE } };
+        const struct node *node =
+            i < trace->symbol_count ? NULL : &s->nodes[i - trace->symbol_count];
+        calls->vertices[i] = (struct vertex){
+            node, NOWHERE, NOWHERE, NOWHERE, NOWHERE, NOWHERE, { NOWHERE, NOWHERE }
+        };
     }
     for (guint i = 0; i < trace->events->len; i++) {
         const struct event *event = &g_array_index(trace->events, struct event, i);
@@ -182,14 +189,16 @@ int calls_last_place(const struct calls *calls)
 
 bool calls_ended_elsewhere(const struct calls *calls)
 {
-    return stack_top(calls) != NOWHERE && !node_holds(calls->vertices[stack_top(calls)].node, calls->last);
+    return stack_top(calls) != NOWHERE &&
+           !node_holds(calls->vertices[stack_top(calls)].node, calls->last);
 }
 
 /* Adds the frames that lead to an instance whose instantiation was put off. */
 static void add_causes(const struct calls *calls, int vertex, GArray *frames)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    while (calls->vertices[vertex].cause != NOWHERE && g_hash_table_add(seen, GINT_TO_POINTER(vertex))) {
+    while (calls->vertices[vertex].cause != NOWHERE &&
+           g_hash_table_add(seen, GINT_TO_POINTER(vertex))) {
         const struct edge *cause = edge_at(calls, calls->vertices[vertex].cause);
         g_array_append_val(frames, cause->frame);
         int instance = calls->vertices[cause->from].instance;
@@ -199,11 +208,12 @@ static void add_causes(const struct calls *calls, int vertex, GArray *frames)
 
 static bool was_put_off(const struct calls *calls, int vertex)
 {
-    return calls->vertices[vertex].cause != NOWHERE && edge_at(calls, calls->vertices[vertex].cause)->frame.exact;
+    return calls->vertices[vertex].cause != NOWHERE &&
+           edge_at(calls, calls->vertices[vertex].cause)->frame.exact;
 }
 
-/* An instance that was named before it was instantiated may be owed to that place or to the function that was being
- * read. The trace does not say which, so both count. */
+/* An instance that was named before it was instantiated may be owed to that place or to the
+ * function that was being read. The trace does not say which, so both count. */
 GArray *calls_last_stack(const struct calls *calls)
 {
     GArray *frames = g_array_new(FALSE, FALSE, sizeof(struct frame));
@@ -226,7 +236,8 @@ void calls_mark_reached(const struct calls *calls, struct range code, bool *reac
     g_autofree bool *seen = g_new0(bool, calls->symbol_count + calls->s->node_count);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(int));
     for (int e = 0; e < (int)calls->edges->len; e++)
-        if (edge_at(calls, e)->frame.place >= code.first && edge_at(calls, e)->frame.place < code.end)
+        if (edge_at(calls, e)->frame.place >= code.first &&
+            edge_at(calls, e)->frame.place < code.end)
             g_array_append_val(pending, e);
     for (guint i = 0; i < pending->len; i++) {
         int callee = edge_at(calls, g_array_index(pending, int, i))->to;
@@ -238,7 +249,8 @@ void calls_mark_reached(const struct calls *calls, struct range code, bool *reac
     }
 }
 
-/* Breadth first, from the vertices that `queue` holds. Adds the functions to `order` as they are reached. */
+/* Breadth first, from the vertices that `queue` holds. Adds the functions to `order` as they are
+ * reached. */
 static void search(struct calls *calls, enum side side, GArray *queue, GPtrArray *order)
 {
     g_autofree bool *seen = g_new0(bool, calls->symbol_count + calls->s->node_count);
@@ -255,7 +267,8 @@ static void search(struct calls *calls, enum side side, GArray *queue, GPtrArray
             calls->on_device[index] = side == DEVICE;
             g_ptr_array_add(order, (void *)node);
         }
-        for (int e = calls->vertices[vertex].first_edge; e != NOWHERE; e = edge_at(calls, e)->next) {
+        for (int e = calls->vertices[vertex].first_edge; e != NOWHERE;
+             e = edge_at(calls, e)->next) {
             int callee = edge_at(calls, e)->to;
             if (callee == NOWHERE || seen[callee] || !calls->vertices[callee].node)
                 continue;
@@ -269,7 +282,8 @@ static void search(struct calls *calls, enum side side, GArray *queue, GPtrArray
 static bool is_kernel(const struct calls *calls, int vertex)
 {
     const struct node *node = calls->vertices[vertex].node;
-    return node && vertex < calls->symbol_count && find_in_head(calls->s, node, "__global__") != NOWHERE;
+    return node && vertex < calls->symbol_count &&
+           find_in_head(calls->s, node, "__global__") != NOWHERE;
 }
 
 GPtrArray *calls_in_order(struct calls *calls, int roots)
@@ -280,7 +294,8 @@ GPtrArray *calls_in_order(struct calls *calls, int roots)
     calls->nearest = g_new(int, s->node_count);
     calls->on_device = g_new0(bool, s->node_count);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int));
-    for (int index = s->node_count - 1; index >= 0; index--) { /* callers mostly follow their callees */
+    for (int index = s->node_count - 1; index >= 0;
+         index--) { /* callers mostly follow their callees */
         const struct node *node = &s->nodes[index];
         calls->nearest[index] = NOWHERE;
         if (node->first >= roots && node->scope <= IN_CLASS)
@@ -300,7 +315,7 @@ GPtrArray *calls_in_order(struct calls *calls, int roots)
     for (guint i = 0; i < host->len; i++)
         if (!calls->on_device[(const struct node *)host->pdata[i] - s->nodes])
             g_ptr_array_add(order, host->pdata[i]);
-    g_ptr_array_extend(order, device, NULL, NULL);
+    list_extend(order, device);
     return order;
 }
 
@@ -310,7 +325,8 @@ GArray *calls_path_to(const struct calls *calls, int place)
     g_array_append_vals(frames, &(struct frame){ place, true }, 1);
     ptrdiff_t index = declaration_around(calls->s, place) - calls->s->nodes;
     int vertex = calls->nearest[index];
-    for (int side = calls->on_device[index] ? DEVICE : HOST; vertex != NOWHERE && side >= HOST; side--) {
+    for (int side = calls->on_device[index] ? DEVICE : HOST; vertex != NOWHERE && side >= HOST;
+         side--) {
         while (calls->vertices[vertex].route[side] != NOWHERE) {
             const struct edge *edge = edge_at(calls, calls->vertices[vertex].route[side]);
             if (edge->frame.place != NOWHERE)

@@ -1,8 +1,9 @@
-/* Who calls whom, and where the front end was when its trace ended. All is read from the trace (nvcc/xref.h), in
- * which each instance of a function template is a function of its own. Positions are tokens. */
+/* Who calls whom, and where the front end was when its trace ended. All is read from the trace
+ * (compiler/trace.h), in which each instance of a function template is a function of its own.
+ * Positions are tokens. */
 #pragma once
 
-#include "nvcc/xref.h"
+#include "compiler/trace.h"
 #include "syntax/syntax.h"
 
 /* One step of a chain of calls. */
@@ -19,17 +20,20 @@ void calls_free(struct calls *calls);
 int calls_furthest(const struct calls *calls);
 /* The last one that it tells of. */
 int calls_last_place(const struct calls *calls);
-/* Whether the trace ends outside the function or declaration that was being read, as in a class that this needed.
+/* Whether the trace ends outside the function or declaration that was being read, as in a class
+ * that this needed.
  */
 bool calls_ended_elsewhere(const struct calls *calls);
-/* What the front end was doing last, and what brought that about: a GArray of struct frame, innermost first. */
+/* What the front end was doing last, and what brought that about: a GArray of struct frame,
+ * innermost first. */
 GArray *calls_last_stack(const struct calls *calls);
 
 /* Marks, by node, the functions that the code in a range leads to. */
 void calls_mark_reached(const struct calls *calls, struct range code, bool *reached);
 
-/* The functions (const struct node *) that the code from `roots` on leads to, each after one of its callers. Those
- * that kernels lead to come last, in the order of their distance from a kernel. */
+/* The functions (const struct node *) that the code from `roots` on leads to, each after one of its
+ * callers. Those that kernels lead to come last, in the order of their distance from a kernel. */
 GPtrArray *calls_in_order(struct calls *calls, int roots);
-/* After that: the frames that lead from the roots to the function at a place, innermost first, with that place. */
+/* After that: the frames that lead from the roots to the function at a place, innermost first, with
+ * that place. */
 GArray *calls_path_to(const struct calls *calls, int place);

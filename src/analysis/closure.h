@@ -1,12 +1,13 @@
-/* Inside a guess: the search for what is live. It alternates between two questions until nothing changes:
- * what does the live text name (mentions.c), and which declarations answer to that (needs.c)? */
+/* Inside a guess: the search for what is live. It alternates between two questions until nothing
+ * changes: what does the live text name (mentions.c), and which declarations answer to that
+ * (needs.c)? */
 #pragma once
 
 #include "analysis/bodies.h"
 #include "analysis/references.h"
 
-/* Each top-level namespace is a family, with a bit of its own as far as they last. So std::move does not keep
- * cuda::std::move alive. */
+/* Each top-level namespace is a family, with a bit of its own as far as they last. So std::move
+ * does not keep cuda::std::move alive. */
 typedef uint32_t families;
 enum { FAMILY_COUNT = 32 };
 #define GLOBAL_FAMILY ((families)1)
@@ -32,9 +33,10 @@ struct closure {
     bool *live, *hollow, *wanted;   /* by node; wanted: its own class names it */
     bool *linked;                   /* by node: something live refers to it, as Clang has seen */
     families visible[FAMILY_COUNT]; /* by family: what its using-directives bring in */
-    families in_play;               /* that the live text is in or can see, so that their operators may be found */
-    GHashTable *members;            /* the live ones, by member_key() */
-    GHashTable *suffixes;           /* of the live literals */
+    families
+        in_play; /* that the live text is in or can see, so that their operators may be found */
+    GHashTable *members;  /* the live ones, by member_key() */
+    GHashTable *suffixes; /* of the live literals */
     unsigned implied_done;
     bool changed;
     bool stalled; /* all that is plainly needed has been found once */
@@ -57,12 +59,14 @@ const char *literal_suffix(const struct word *word);
 void link_to(struct closure *c, const struct node *node);
 /* Has each name in a source looked for in every scope. */
 void mention_source(struct closure *c, const char *source);
-/* Notes what some live tokens name. They are of the declaration `node`, or of the roots if that is NULL. */
+/* Notes what some live tokens name. They are of the declaration `node`, or of the roots if that is
+ * NULL. */
 void mention_range(struct closure *c, struct range range, const struct node *node);
 
 /* needs.c: whether a declaration in a live scope answers to what is named so far. */
 bool is_needed(const struct closure *c, const struct node *node);
-/* One that a using-declaration names and that can be chosen, or NULL. Sets `*any` if it names functions at all. */
+/* One that a using-declaration names and that can be chosen, or NULL. Sets `*any` if it names
+ * functions at all. */
 const struct node *overload_for_using(const struct closure *c, const struct node *using, bool *any);
 /* Equal for a member's declaration and its definition. `class` is the token of its class's name. */
 void *member_key(const struct syntax *s, int class, const struct node *member);

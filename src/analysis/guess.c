@@ -15,9 +15,11 @@ struct writer {
 
 struct guess guess_init(const struct syntax *s, enum caution caution, const struct lessons *lessons)
 {
-    return (struct guess){
-        .caution = caution, .roots = s->count, .horizon = s->count, .lifted = NOWHERE, .lessons = lessons
-    };
+    return (struct guess){ .caution = caution,
+                           .roots = s->count,
+                           .horizon = s->count,
+                           .lifted = NOWHERE,
+                           .lessons = lessons };
 }
 
 /* A namespace's first block stays even if empty: it declares the name, and whether it is inline. */
@@ -27,8 +29,10 @@ static bool keep_namespace(struct writer *w, const struct node *namespace)
     guint key = 0;
     for (const struct node *around = namespace; around; around = node_parent(s, around))
         key = key * 65599U + word_at(s, around->name)->id;
-    bool is_first = namespace->name != NOWHERE && g_hash_table_add(w->namespaces, GUINT_TO_POINTER(key));
-    bool keep = is_first || namespace->end > w->guess->roots || node_holds(namespace, w->guess->lifted) ||
+    bool is_first =
+        namespace->name != NOWHERE && g_hash_table_add(w->namespaces, GUINT_TO_POINTER(key));
+    bool keep = is_first || namespace->end > w->guess->roots ||
+                node_holds(namespace, w->guess->lifted) ||
                 lessons_keep(w->guess->lessons, s, namespace, false);
     each_child(child, s, namespace)
         if (w->live[child - s->nodes])
@@ -87,8 +91,8 @@ static const struct node *write_node(struct writer *w, const struct node *node)
     return s->nodes + node->after;
 }
 
-/* The new function takes the place of the declaration that it comes from, where it sees the same names. If that
- * stays, it is copied after it, and so loses its origin. */
+/* The new function takes the place of the declaration that it comes from, where it sees the same
+ * names. If that stays, it is copied after it, and so loses its origin. */
 static void add_lifted(struct writer *w, GStringChunk *texts)
 {
     const struct syntax *s = w->s;
@@ -105,8 +109,8 @@ static void add_lifted(struct writer *w, GStringChunk *texts)
         return;
     }
     g_autoptr(GBytes) edited = edits_apply(s->text, lifting);
-    const char *copy =
-        g_string_chunk_insert_len(texts, bytes_text(edited) + start, end - start + edits_growth(lifting));
+    const char *copy = g_string_chunk_insert_len(texts, bytes_text(edited) + start,
+                                                 end - start + edits_growth(lifting));
     g_array_insert_vals(w->edits, index, &(struct edit){ end, end, copy }, 1);
 }
 
@@ -116,7 +120,8 @@ GArray *guess_edits(const struct syntax *s, const struct guess *guess, GStringCh
     g_autofree bool *live = find_live_nodes(s, guess);
     g_autoptr(GHashTable) namespaces = g_hash_table_new(NULL, NULL);
     struct writer writer = { s, guess, live, namespaces, edits_new() };
-    for (const struct node *node = s->nodes; node < s->nodes + s->node_count && node->first < guess->roots;)
+    for (const struct node *node = s->nodes;
+         node < s->nodes + s->node_count && node->first < guess->roots;)
         node = write_node(&writer, node);
     if (guess->lifted != NOWHERE)
         add_lifted(&writer, texts);

@@ -47,31 +47,36 @@ static bool raise_pins(GHashTable *pins, const char *lines, enum pin from)
     return raised;
 }
 
-/* The names that the host compiler misses. It gives no such account of its other errors as the front end does. */
+/* The names that the host compiler misses. It gives no such account of its other errors as the
+ * front end does. */
 static char *missed_by_host(const char *output)
 {
-    return text_capture_all(output, ": error: (?|'(?:[^']*::)?(\\w+)' (?:has not been|was not|is not a "
-                                    "(?:member|template|class|type)|does not name|in namespace)"
-                                    "|.* has no member named '(\\w+)')");
+    return text_capture_all(output,
+                            ": error: (?|'(?:[^']*::)?(\\w+)' (?:has not been|was not|is not a "
+                            "(?:member|template|class|type)|does not name|in namespace)"
+                            "|.* has no member named '(\\w+)')");
 }
 
-/* What is missing by name is wanted in any scope. For the other errors the pins widen step by step: the names in
- * the message and its line, then those of the instantiation, then all their overloads. */
+/* What is missing by name is wanted in any scope. For the other errors the pins widen step by step:
+ * the names in the message and its line, then those of the instantiation, then all their overloads.
+ */
 bool lessons_learn_errors(struct lessons *lessons, const char *output)
 {
     GHashTable *pins = lessons->pins;
     g_autofree char *errors =
         text_capture_all(output, "((?:\\): error|^Error).*\\n(?:(?:[ \\t].*|.*\\): note.*|)\\n)*)");
     g_autofree char *on_host = missed_by_host(output);
-    g_autofree char *in_front_end = text_capture_all(
-        errors,
-        "(?|identifier \"(\\w+)\" is undef|has no member(?: class)? \"(\\w+)\"|: (\\w+) is not a template)");
+    g_autofree char *in_front_end =
+        text_capture_all(errors, "(?|identifier \"(\\w+)\" is undef|has no member(?: class)? "
+                                 "\"(\\w+)\"|: (\\w+) is not a template)");
     g_autofree char *missing = g_strconcat(in_front_end, on_host, NULL);
-    g_autofree char *unexplained = text_replace(errors,
-                                                "^\\): error.*(is undefined|has no member|is not a "
-                                                "template).*\\n.*\\n|^\\s*(detected during|instantiation of).*",
-                                                "");
-    g_autofree char *nearest = text_replace(unexplained, "^(?:\\): error|.*\\): note)[^\"\\n]*", "");
+    g_autofree char *unexplained =
+        text_replace(errors,
+                     "^\\): error.*(is undefined|has no member|is not a "
+                     "template).*\\n.*\\n|^\\s*(detected during|instantiation of).*",
+                     "");
+    g_autofree char *nearest =
+        text_replace(unexplained, "^(?:\\): error|.*\\): note)[^\"\\n]*", "");
     bool learnt = raise_pins(pins, missing, UNPINNED);
     learnt |= raise_pins(pins, missing, PIN_USED);
     learnt |= raise_pins(pins, nearest, UNPINNED);
@@ -83,22 +88,26 @@ static void *identity_of(const struct syntax *s, const struct node *node, bool b
 {
     enum { WORDS = 40 };
     const struct node *parent = node_parent(s, node);
-    uintptr_t hash = word_at(s, node->name)->id + 31 * (uintptr_t)(parent ? word_at(s, parent->name)->id : 0);
-    for (int i = node->start; i < MIN(node->body == NOWHERE ? node->end : head_end(s, node), node->start + WORDS);
-         i++)
+    uintptr_t hash =
+        word_at(s, node->name)->id + 31 * (uintptr_t)(parent ? word_at(s, parent->name)->id : 0);
+    for (int i = node->start;
+         i < MIN(node->body == NOWHERE ? node->end : head_end(s, node), node->start + WORDS); i++)
         hash = hash * 1000003 + word_at(s, i)->id;
     return (void *)(2 * hash + body);
 }
 
-bool lessons_keep(const struct lessons *lessons, const struct syntax *s, const struct node *node, bool body)
+bool lessons_keep(const struct lessons *lessons, const struct syntax *s, const struct node *node,
+                  bool body)
 {
     return g_hash_table_contains(lessons->culprits, word_at(s, node->name)) &&
            g_hash_table_contains(lessons->culprits, identity_of(s, node, body));
 }
 
-static bool add_culprit(struct lessons *lessons, const struct syntax *s, const struct node *node, bool body)
+static bool add_culprit(struct lessons *lessons, const struct syntax *s, const struct node *node,
+                        bool body)
 {
-    g_hash_table_add(lessons->culprits, (void *)word_at(s, node->name)); /* lets lessons_keep() skip most nodes */
+    g_hash_table_add(lessons->culprits,
+                     (void *)word_at(s, node->name)); /* lets lessons_keep() skip most nodes */
     return g_hash_table_add(lessons->culprits, identity_of(s, node, body));
 }
 

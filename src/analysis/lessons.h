@@ -1,4 +1,5 @@
-/* What wrong guesses (guess.h) have taught. A lesson knows no offsets, so it outlasts changes of the text. */
+/* What wrong guesses (guess.h) have taught. A lesson knows no offsets, so it outlasts changes of
+ * the text. */
 #pragma once
 
 #include "base/edit.h"
@@ -8,7 +9,8 @@
 enum pin {
     UNPINNED,
     PIN_USED,   /* an error named it: it counts as used, whatever the trace says */
-    PIN_NEEDED, /* that did not help, or it was missing: it stays in every scope, with all its overloads */
+    PIN_NEEDED, /* that did not help, or it was missing: it stays in every scope, with all its
+                   overloads */
 };
 
 struct lessons *lessons_new(void);
@@ -18,8 +20,10 @@ void lessons_forget_pins(struct lessons *lessons);
 /* Raises the pins of the names in the compilers' errors. Returns whether any changed. */
 bool lessons_learn_errors(struct lessons *lessons, const char *output);
 /* Notes that what an edit of a guess removes is needed. Returns false if that was known. */
-bool lessons_learn_culprit(struct lessons *lessons, const struct syntax *s, const struct edit *edit);
+bool lessons_learn_culprit(struct lessons *lessons, const struct syntax *s,
+                           const struct edit *edit);
 
 enum pin lessons_pin(const struct lessons *lessons, const struct word *word);
 /* Whether a declaration, or its `body`, was a culprit. */
-bool lessons_keep(const struct lessons *lessons, const struct syntax *s, const struct node *node, bool body);
+bool lessons_keep(const struct lessons *lessons, const struct syntax *s, const struct node *node,
+                  bool body);

@@ -22,7 +22,8 @@ static void note_declared(struct closure *c, const struct node *node)
     struct mention *mention = mention_of(c, node->name);
     if (node->kind == NODE_FUNCTION && node->value != NOWHERE && is(s, node->value + 1, "0"))
         mention->as_member = true; /* its overriders keep classes from being abstract */
-    mention->nested_class |= (node->kind == NODE_CLASS || node->kind == NODE_ENUM) && node->scope == IN_CLASS;
+    mention->nested_class |=
+        (node->kind == NODE_CLASS || node->kind == NODE_ENUM) && node->scope == IN_CLASS;
     mention->must_exist |= node->kind == NODE_USING;
     if (node->scope == IN_CLASS && !is_field(s, node)) /* a field has no definition elsewhere */
         g_hash_table_add(c->members, member_key(s, node_parent(s, node)->name, node));
@@ -38,7 +39,8 @@ static void enliven(struct closure *c, const struct node *node)
     const struct syntax *s = c->s;
     c->live[node - s->nodes] = c->changed = true;
     if (node->kind == NODE_NAMESPACE) {
-        mention_of(c, node->name)->outside |= GLOBAL_FAMILY; /* an inline one may be reopened without the word */
+        mention_of(c, node->name)->outside |=
+            GLOBAL_FAMILY; /* an inline one may be reopened without the word */
         return;
     }
     note_declared(c, node);
@@ -58,16 +60,19 @@ static void enliven(struct closure *c, const struct node *node)
 bool is_judged(const struct syntax *s, const bool *live, const struct node *node)
 {
     const struct node *parent = node_parent(s, node);
-    return !parent || (live[node->parent] && (parent->kind == NODE_NAMESPACE ||
-                                              (parent->kind == NODE_CLASS && node->first > parent->body)));
+    return !parent ||
+           (live[node->parent] && (parent->kind == NODE_NAMESPACE ||
+                                   (parent->kind == NODE_CLASS && node->first > parent->body)));
 }
 
-/* A name that nothing live declares needs its overloads after all, since a conversion must be at work. */
+/* A name that nothing live declares needs its overloads after all, since a conversion must be at
+ * work. */
 static void force_undeclared(struct closure *c)
 {
     c->changed = !c->stalled;
     c->stalled = true;
-    for (struct mention *mention = c->mentions + 1; mention < c->mentions + c->s->name_count; mention++)
+    for (struct mention *mention = c->mentions + 1; mention < c->mentions + c->s->name_count;
+         mention++)
         if (mention->outside && !mention->declared && !mention->forced)
             mention->forced = c->changed = true;
 }
@@ -128,7 +133,8 @@ static void enliven_what_is_needed(struct closure *c)
 {
     const struct syntax *s = c->s;
     int end = MIN(c->guess->roots, c->guess->horizon);
-    for (const struct node *node = s->nodes; node < s->nodes + s->node_count && node->first < end;) {
+    for (const struct node *node = s->nodes;
+         node < s->nodes + s->node_count && node->first < end;) {
         ptrdiff_t index = node - s->nodes;
         bool judged = is_judged(s, c->live, node);
         if (judged && !c->live[index] && is_needed(c, node))

@@ -1,4 +1,5 @@
-/* Notes what live text names: by Clang's links where it has them, and else by spelling and scope. */
+/* Notes what live text names: by Clang's links where it has them, and else by spelling and scope.
+ */
 #include "analysis/closure.h"
 
 #include "analysis/slice.h"
@@ -8,10 +9,13 @@ static const char *const implied[][2] = {
     { "<<<", "__cudaPushCallConfiguration dim3" },
     { "__device__", "exit" }, /* which is all that the host's copy of such a function calls */
     { "typeid", "std type_info" },
-    { "co_", "std coroutine_traits coroutine_handle promise_type from_address get_return_object initial_suspend "
-             "final_suspend return_value return_void yield_value unhandled_exception await_transform await_ready "
+    { "co_", "std coroutine_traits coroutine_handle promise_type from_address get_return_object "
+             "initial_suspend "
+             "final_suspend return_value return_void yield_value unhandled_exception "
+             "await_transform await_ready "
              "await_suspend await_resume" },
-    { "<=>", "std strong_ordering weak_ordering partial_ordering equal less greater equivalent unordered" },
+    { "<=>", "std strong_ordering weak_ordering partial_ordering equal less greater equivalent "
+             "unordered" },
     { ":", "begin end" },                        /* in a for */
     { "[", "std tuple_size tuple_element get" }, /* after auto */
 };
@@ -20,14 +24,17 @@ families family_of(const struct closure *c, const struct node *node)
 {
     families family = GLOBAL_FAMILY;
     for (node = node_parent(c->s, node); node; node = node_parent(c->s, node))
-        family = node->kind == NODE_NAMESPACE && node->name != NOWHERE ? mention_of(c, node->name)->own : family;
+        family = node->kind == NODE_NAMESPACE && node->name != NOWHERE
+                     ? mention_of(c, node->name)->own
+                     : family;
     return family ? family : ALL_FAMILIES;
 }
 
 int class_of_definition(const struct syntax *s, const struct node *node)
 {
     int colons = node->name - 1 - is(s, node->name - 1, "~");
-    if (node->scope != IN_NAMESPACE || node->kind == NODE_USING || node->name == NOWHERE || !is(s, colons, "::"))
+    if (node->scope != IN_NAMESPACE || node->kind == NODE_USING || node->name == NOWHERE ||
+        !is(s, colons, "::"))
         return NOWHERE;
     int class = chain_last_name(s, colons);
     return has_role(s, class, ROLE_TYPE) ? class : NOWHERE;
@@ -87,10 +94,12 @@ static bool want_member(struct closure *c, const struct node *class, int name)
     bool found = false;
     for (; class && class->kind == NODE_CLASS && !found; class = node_parent(s, class)) {
         each_child(member, s, class) {
-            if (!same_word(s, member->name, name) || is_constructor(s, member, class) || is_friend(s, member))
+            if (!same_word(s, member->name, name) || is_constructor(s, member, class) ||
+                is_friend(s, member))
                 continue;
             c->wanted[member - s->nodes] = true;
-            found |= member->kind != NODE_ALIAS || member->end <= name; /* not in  using A = A<T>;  */
+            found |=
+                member->kind != NODE_ALIAS || member->end <= name; /* not in  using A = A<T>;  */
         }
     }
     return found;
@@ -141,16 +150,17 @@ static void mention_name(struct closure *c, int i, const struct node *class, fam
     }
 }
 
-/* For a name in a declaration that is not its own. So it declares a parameter or a local, unless it is the B of
- * `struct B *a;`. */
+/* For a name in a declaration that is not its own. So it declares a parameter or a local, unless it
+ * is the B of `struct B *a;`. */
 static bool is_parameter_or_local(const struct syntax *s, const struct node *declaration, int name)
 {
     return declaration->kind != NODE_NAMESPACE &&
            (name < declaration->start || !has_trait(s, name - 1, IS_CLASS_KEY));
 }
 
-/* Whether Clang's choice of this declaration rules out the others of its spelling. A class or a template may have
- * specializations, and nvcc's prelude declares global functions in ways that only nvcc understands. */
+/* Whether Clang's choice of this declaration rules out the others of its spelling. A class or a
+ * template may have specializations, and nvcc's prelude declares global functions in ways that only
+ * nvcc understands. */
 static bool stands_alone(const struct closure *c, const struct node *declaration, int name)
 {
     if (name != declaration->name && declaration->kind != NODE_ENUM && !declaration->several)
@@ -167,7 +177,8 @@ void link_to(struct closure *c, const struct node *node)
         c->linked[node - c->s->nodes] = c->changed = true;
 }
 
-/* Clang points at a member's definition once it has seen that, but only the declaration must stay. */
+/* Clang points at a member's definition once it has seen that, but only the declaration must stay.
+ */
 static void link_to_declaration(struct closure *c, const struct node *node)
 {
     if (class_of_definition(c->s, node) == NOWHERE || node->kind == NODE_CLASS) {
@@ -195,7 +206,8 @@ static bool follow_links(struct closure *c, int token)
         if (!declaration)
             continue;
         if (link->kind == LINK_OVERLOAD) {
-            mention_of(c, token)->outside |= declaration->scope == IN_NAMESPACE ? family_of(c, declaration) : 0;
+            mention_of(c, token)->outside |=
+                declaration->scope == IN_NAMESPACE ? family_of(c, declaration) : 0;
             /* A qualified name must find one, even if it is never called. */
             if (is(s, token - 1, "::") && !has_overload)
                 link_to_declaration(c, declaration);
@@ -212,7 +224,8 @@ static bool follow_links(struct closure *c, int token)
 }
 
 /* The class in which the names of a declaration are looked up first, or NULL. */
-static const struct node *class_around(struct closure *c, struct range range, const struct node *node)
+static const struct node *class_around(struct closure *c, struct range range,
+                                       const struct node *node)
 {
     const struct syntax *s = c->s;
     int class = class_of_definition(s, node);
@@ -238,11 +251,14 @@ void mention_range(struct closure *c, struct range range, const struct node *nod
     families here = node ? family_of(c, node) : ALL_FAMILIES;
     c->in_play |= seen_from(c, (node ? here : 0) | GLOBAL_FAMILY);
     bool in_template = is_in_template(s, node);
-    bool in_roots = !node || holds_place(node, c->guess->places) || node_holds(node, c->guess->lifted);
+    bool in_roots =
+        !node || holds_place(node, c->guess->places) || node_holds(node, c->guess->lifted);
     for (int i = range.first; i < range.end; i++) {
         bool settled = c->guess->links && follow_links(c, i);
-        /* libclang may have shown one instance of a template, and the others can find other members. */
-        settled &= !(in_template && (is_member_access(s, i) || (is(s, i - 1, "::") && is(s, i - 2, ">"))));
+        /* libclang may have shown one instance of a template, and the others can find other
+         * members. */
+        settled &=
+            !(in_template && (is_member_access(s, i) || (is(s, i - 1, "::") && is(s, i - 2, ">"))));
         mention_of(c, i)->in_roots |= in_roots;
         if (!is_name(s, i))
             imply(c, i);

@@ -1,5 +1,5 @@
-/* Whether a declaration answers to what the live text names. An overload or a specialization that mentions a class
- * which nothing else names cannot be chosen, so it is not needed. */
+/* Whether a declaration answers to what the live text names. An overload or a specialization that
+ * mentions a class which nothing else names cannot be chosen, so it is not needed. */
 #include "analysis/closure.h"
 
 /* Whether all the classes in a range are named elsewhere. */
@@ -13,16 +13,20 @@ static bool classes_are_named(const struct closure *c, struct range range, famil
             i = skip(s, i + 1) - 1;
         /* Nor from a member of a class. */
         int after = opens_with(s, i + 1, "<") ? skip(s, i + 1) : i + 1;
-        if (is_name(s, i) && !has_role(s, i, ROLE_NAMESPACE) && is(s, after, "::") && after + 1 < range.end) {
+        if (is_name(s, i) && !has_role(s, i, ROLE_NAMESPACE) && is(s, after, "::") &&
+            after + 1 < range.end) {
             i = chain_end(s, i) - 1;
             continue;
         }
-        if (!has_role(s, i, ROLE_CLASS) || has_role(s, i, ROLE_TYPE_PARAMETER) || is(s, i, "initializer_list"))
+        if (!has_role(s, i, ROLE_CLASS) || has_role(s, i, ROLE_TYPE_PARAMETER) ||
+            is(s, i, "initializer_list"))
             continue;
         const struct mention *mention = mention_of(c, i);
         bool maybe_other = has_role(s, i, ROLE_ALIAS | ROLE_VARIABLE) && !opens_with(s, i + 1, "<");
-        families where = is_qualified(s, i) ? families_behind(c, i, family) : family | GLOBAL_FAMILY;
-        if (!(mention->outside & where) && !mention->as_member && !mention->nested_class && !maybe_other)
+        families where =
+            is_qualified(s, i) ? families_behind(c, i, family) : family | GLOBAL_FAMILY;
+        if (!(mention->outside & where) && !mention->as_member && !mention->nested_class &&
+            !maybe_other)
             return false;
     }
     return true;
@@ -30,11 +34,14 @@ static bool classes_are_named(const struct closure *c, struct range range, famil
 
 void *member_key(const struct syntax *s, int class, const struct node *member)
 {
-    guint name = word_at(s, member->name)->id + 3 * word_at(s, member->name + is(s, member->name, "operator"))->id;
-    return GUINT_TO_POINTER(word_at(s, class)->id * 1000003U + 2 * name + is(s, member->name - 1, "~"));
+    guint name = word_at(s, member->name)->id +
+                 3 * word_at(s, member->name + is(s, member->name, "operator"))->id;
+    return GUINT_TO_POINTER(word_at(s, class)->id * 1000003U + 2 * name +
+                            is(s, member->name - 1, "~"));
 }
 
-static bool has_live_overload(const struct closure *c, const struct node *class, const struct node *member)
+static bool has_live_overload(const struct closure *c, const struct node *class,
+                              const struct node *member)
 {
     each_child(other, c->s, class)
         if (c->live[other - c->s->nodes] && same_word(c->s, other->name, member->name))
@@ -66,7 +73,8 @@ static bool may_be_unlisted(const struct closure *c, const struct node *function
     bool any_deduced = any_has_evidence(c->s, c->guess, function, WAS_DEDUCED);
     if (!any_deduced)
         return mention_of(c, function->name)->in_roots;
-    return function->body == NOWHERE && function->value == NOWHERE; /* it may be one of several declarations */
+    return function->body == NOWHERE &&
+           function->value == NOWHERE; /* it may be one of several declarations */
 }
 
 /* Whether a function stays whatever its parameters are, since a conversion may be at work. */
@@ -81,7 +89,8 @@ static bool keeps_all_overloads(const struct closure *c, const struct node *func
                pin_of(s, c->guess, function->name) == PIN_NEEDED;
     if (!class)
         return by_spelling && class_of_definition(s, function) != NOWHERE;
-    return by_spelling || class->header == NOWHERE || pin_of(s, c->guess, class->name) == PIN_NEEDED;
+    return by_spelling || class->header == NOWHERE ||
+           pin_of(s, c->guess, class->name) == PIN_NEEDED;
 }
 
 static bool can_be_chosen(const struct closure *c, const struct node *node)
@@ -96,13 +105,15 @@ static bool can_be_chosen(const struct closure *c, const struct node *node)
     if (node->kind != NODE_FUNCTION)
         return node->arguments == NOWHERE || !is_template(s, node) || c->guess->caution > TRACED ||
                specialization_was_chosen(s, c->guess, node);
-    if (is_template(s, node) && c->guess->caution <= TRACED && class_of_definition(s, node) == NOWHERE) {
+    if (is_template(s, node) && c->guess->caution <= TRACED &&
+        class_of_definition(s, node) == NOWHERE) {
         if (stands_in(c, node) || has_evidence(s, c->guess, node, WAS_DEDUCED))
             return true;
         if (!may_be_unlisted(c, node))
             return false;
     }
-    return keeps_all_overloads(c, node) || classes_are_named(c, inside(s, node->parameters), family);
+    return keeps_all_overloads(c, node) ||
+           classes_are_named(c, inside(s, node->parameters), family);
 }
 
 static bool is_sought(const struct closure *c, const struct node *node, int name)
@@ -112,8 +123,8 @@ static bool is_sought(const struct closure *c, const struct node *node, int name
         return true;
     if (node->scope == IN_CLASS) {
         bool plain_class = node_parent(c->s, node)->header == NOWHERE;
-        return mention->as_member ||
-               (mention->inherited && (plain_class || node->name != name || c->guess->caution > TRACED));
+        return mention->as_member || (mention->inherited && (plain_class || node->name != name ||
+                                                             c->guess->caution > TRACED));
     }
     int class = class_of_definition(c->s, node);
     return class == NOWHERE ? (mention->outside & family_of(c, node)) != 0
@@ -131,9 +142,10 @@ static bool declares_something_sought(const struct closure *c, const struct node
     return c->wanted[node - s->nodes] || (is_name(s, node->name) && is_sought(c, node, node->name));
 }
 
-/* Whether nothing but its name, or a link, can make a member needed. The data of a class without constructors is
- * initialized by position. */
-static bool must_be_named(const struct closure *c, const struct node *node, const struct node *class)
+/* Whether nothing but its name, or a link, can make a member needed. The data of a class without
+ * constructors is initialized by position. */
+static bool must_be_named(const struct closure *c, const struct node *node,
+                          const struct node *class)
 {
     if (c->guess->caution != NAMED || is(c->s, class->name, "initializer_list"))
         return false;
@@ -145,39 +157,45 @@ static bool must_be_named(const struct closure *c, const struct node *node, cons
     return false;
 }
 
-static bool is_needed_member(const struct closure *c, const struct node *node, const struct node *class)
+static bool is_needed_member(const struct closure *c, const struct node *node,
+                             const struct node *class)
 {
     const struct syntax *s = c->s;
     if (is_friend(s, node) && node->kind != NODE_FUNCTION)
-        return mention_of(c, node->name)->declared || has_role(s, node->name, ROLE_TYPE_PARAMETER | ROLE_ALIAS);
+        return mention_of(c, node->name)->declared ||
+               has_role(s, node->name, ROLE_TYPE_PARAMETER | ROLE_ALIAS);
     if (node->kind == NODE_OTHER && c->guess->caution == BY_SPELLING)
         return true; /* an assertion */
-    if (node->kind == NODE_LABEL || (node->kind == NODE_CLASS && (node->name == NOWHERE || node->several)))
+    if (node->kind == NODE_LABEL ||
+        (node->kind == NODE_CLASS && (node->name == NOWHERE || node->several)))
         return true;
-    if (is(s, node->name, "operator") && mention_of(c, node->name + 1)->must_exist && node->kind == NODE_FUNCTION)
+    if (is(s, node->name, "operator") && mention_of(c, node->name + 1)->must_exist &&
+        node->kind == NODE_FUNCTION)
         return true;
     if (node->kind == NODE_USING && is(s, node->name, "operator") && c->guess->caution == NAMED)
         return false;
     if (must_be_named(c, node, class))
-        return !is_constructor(s, node, class) && declares_something_sought(c, node) && can_be_chosen(c, node);
+        return !is_constructor(s, node, class) && declares_something_sought(c, node) &&
+               can_be_chosen(c, node);
     if (is_field(s, node))
         return true;
     if (node->kind == NODE_FUNCTION && find_in_head(s, node, "virtual") != NOWHERE)
         return true;
-    bool inherits_constructors =
-        node->kind == NODE_USING && is(s, node->name - 1, "::") &&
-        (same_word(s, chain_last_name(s, node->name - 1), node->name) || has_role(s, node->name, ROLE_CLASS));
+    bool inherits_constructors = node->kind == NODE_USING && is(s, node->name - 1, "::") &&
+                                 (same_word(s, chain_last_name(s, node->name - 1), node->name) ||
+                                  has_role(s, node->name, ROLE_CLASS));
     if (inherits_constructors || is(s, node->name, "operator") || is_constructor(s, node, class))
         return can_be_chosen(c, node);
-    bool befriended =
-        is_friend(s, node) && (mention_of(c, node->name)->outside || mention_of(c, node->name)->resolved);
+    bool befriended = is_friend(s, node) &&
+                      (mention_of(c, node->name)->outside || mention_of(c, node->name)->resolved);
     return (befriended || declares_something_sought(c, node)) && can_be_chosen(c, node);
 }
 
 /* Whether the qualifiers before a name lead to this namespace (NULL: the global one). */
 static bool is_home_of(const struct syntax *s, const struct node *home, int name)
 {
-    for (int qualifier = chain_last_name(s, name - 1);; qualifier -= 2, home = node_parent(s, home)) {
+    for (int qualifier = chain_last_name(s, name - 1);;
+         qualifier -= 2, home = node_parent(s, home)) {
         while (home && !same_word(s, home->name, qualifier) &&
                (home->name == NOWHERE || is(s, home->first, "inline")))
             home = node_parent(s, home);
@@ -193,7 +211,8 @@ static bool finds_something(const struct closure *c, const struct node *using);
 const struct node *overload_for_using(const struct closure *c, const struct node *using, bool *any)
 {
     const struct syntax *s = c->s;
-    int use = has_role(s, using->name, ROLE_FUNCTION) ? name_info(s, using->name)->first_use : NOWHERE;
+    int use =
+        has_role(s, using->name, ROLE_FUNCTION) ? name_info(s, using->name)->first_use : NOWHERE;
     for (; use != NOWHERE && use < using->name; use = s->next_use[use]) {
         const struct node *node = is_one_of(s, use + 1, "(;") ? node_around(s, use) : NULL;
         if (!node || node->name != use || node->scope != IN_NAMESPACE ||
@@ -225,15 +244,16 @@ static bool is_needed_using(const struct closure *c, const struct node *using)
 static bool is_needed_directive(const struct closure *c, const struct node *node)
 {
     const char *text = word_at(c->s, node->first)->text;
-    bool for_next = strstr(text, "_disable") && node->after < c->s->node_count && c->live[node->after];
+    bool for_next =
+        strstr(text, "_disable") && node->after < c->s->node_count && c->live[node->after];
     return for_next || strstr(text, " pack") || !g_str_has_prefix(text, "#pragma");
 }
 
 static bool belongs_to_hollow_class(const struct closure *c, const struct node *definition)
 {
     const struct syntax *s = c->s;
-    for (int i = chain_start(s, definition->name - is(s, definition->name - 1, "~")); i < definition->name;
-         i = skip(s, i)) {
+    for (int i = chain_start(s, definition->name - is(s, definition->name - 1, "~"));
+         i < definition->name; i = skip(s, i)) {
         const struct node *class = opens_with(s, i + 1, "<") ? class_named(s, i) : NULL;
         if (class && (!c->live[class - s->nodes] || c->hollow[class - s->nodes]))
             return true;
@@ -245,7 +265,8 @@ static bool operator_is_written(const struct closure *c, int symbol)
 {
     const struct syntax *s = c->s;
     if (!is_kind(s, symbol, WORD_STRING))
-        return !is_kind(s, symbol, WORD_KEYWORD) || is(s, symbol, "co_await") || mention_of(c, symbol)->as_member;
+        return !is_kind(s, symbol, WORD_KEYWORD) || is(s, symbol, "co_await") ||
+               mention_of(c, symbol)->as_member;
     const char *attached = literal_suffix(word_at(s, symbol));
     return g_hash_table_contains(c->suffixes, attached ? attached : word_at(s, symbol + 1)->text);
 }
@@ -275,7 +296,8 @@ bool is_needed(const struct closure *c, const struct node *node)
                !loses_body(s, c->guess, node) && can_be_chosen(c, node) &&
                (node->kind != NODE_FUNCTION || node->body != NOWHERE || node->value != NOWHERE);
     if (is(s, node->name, "operator"))
-        return (c->guess->caution != NAMED || is(s, node->name + 1, "new")) && (family_of(c, node) & c->in_play) &&
-               operator_is_written(c, node->name + 1) && can_be_chosen(c, node);
+        return (c->guess->caution != NAMED || is(s, node->name + 1, "new")) &&
+               (family_of(c, node) & c->in_play) && operator_is_written(c, node->name + 1) &&
+               can_be_chosen(c, node);
     return declares_something_sought(c, node) && can_be_chosen(c, node);
 }

@@ -45,7 +45,8 @@ static int object_start(const struct syntax *s, int name)
 
 struct range use_range(const struct syntax *s, int use)
 {
-    return (struct range){ object_start(s, use), opens_with(s, use + 1, "<") ? skip(s, use + 1) : use + 1 };
+    return (struct range){ object_start(s, use),
+                           opens_with(s, use + 1, "<") ? skip(s, use + 1) : use + 1 };
 }
 
 const struct node *class_named(const struct syntax *s, int name)
@@ -54,11 +55,13 @@ const struct node *class_named(const struct syntax *s, int name)
     if (!has_role(s, name, ROLE_CLASS))
         return NULL;
     each_use(use, s, name) {
-        bool may_declare =
-            has_trait(s, use - 1, IS_CLASS_KEY) || is_one_of(s, use - 1, ")]") || is(s, use - 1, "::");
+        bool may_declare = has_trait(s, use - 1, IS_CLASS_KEY) || is_one_of(s, use - 1, ")]") ||
+                           is(s, use - 1, "::");
         const struct node *node = may_declare ? node_around(s, use) : NULL;
-        bool primary = node && node->name == use && node->kind == NODE_CLASS && node->arguments == NOWHERE;
-        if (primary && (!found || (node->body != NOWHERE && (found->body == NOWHERE || use < name))))
+        bool primary =
+            node && node->name == use && node->kind == NODE_CLASS && node->arguments == NOWHERE;
+        if (primary &&
+            (!found || (node->body != NOWHERE && (found->body == NOWHERE || use < name))))
             found = node;
     }
     return found;
@@ -98,20 +101,23 @@ bool is_friend(const struct syntax *s, const struct node *node)
 
 bool is_field(const struct syntax *s, const struct node *node)
 {
-    return node->scope == IN_CLASS && node->kind == NODE_VARIABLE && find_in_head(s, node, "static") == NOWHERE;
+    return node->scope == IN_CLASS && node->kind == NODE_VARIABLE &&
+           find_in_head(s, node, "static") == NOWHERE;
 }
 
 struct range value_of(const struct syntax *s, const struct node *node)
 {
     if (node->value != NOWHERE)
-        return (struct range){ node->value + is(s, node->value, "="), node->end - is(s, node->end - 1, ";") };
+        return (struct range){ node->value + is(s, node->value, "="),
+                               node->end - is(s, node->end - 1, ";") };
     return (struct range){ node->start + 1, node->kind == NODE_ALIAS ? node->name : node->start };
 }
 
 GArray *bases_of(const struct syntax *s, const struct node *node)
 {
     bool any = node->kind == NODE_CLASS && node->colon != NOWHERE && node->body != NOWHERE;
-    GArray *bases = list_items(s, any ? (struct range){ node->colon + 1, node->body } : (struct range){ 0 });
+    GArray *bases =
+        list_items(s, any ? (struct range){ node->colon + 1, node->body } : (struct range){ 0 });
     for (guint i = 0; i < bases->len; i++) {
         struct range *base = &g_array_index(bases, struct range, i);
         while (has_trait(s, base->first, IS_ACCESS) || is(s, base->first, "virtual"))

@@ -14,7 +14,8 @@ int call_after(const struct syntax *s, int name);
 const struct node *class_named(const struct syntax *s, int name);
 /* The declaration at namespace scope that a node is or lies in. */
 const struct node *outermost(const struct syntax *s, const struct node *node);
-/* The innermost declaration in a namespace or class that holds a token and lies in no function; or NULL. */
+/* The innermost declaration in a namespace or class that holds a token and lies in no function; or
+ * NULL. */
 const struct node *declaration_around(const struct syntax *s, int token);
 /* Whether a node, or one around it, has template parameters. */
 bool is_in_template(const struct syntax *s, const struct node *node);

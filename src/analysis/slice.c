@@ -29,7 +29,8 @@ static bool is_compound(const struct syntax *s, const struct node *node)
 }
 
 /* Not so what is in a lambda in its parent's head or condition. */
-static bool is_substatement(const struct syntax *s, const struct node *node, const struct node *parent)
+static bool is_substatement(const struct syntax *s, const struct node *node,
+                            const struct node *parent)
 {
     if (parent->kind == NODE_FUNCTION && parent->scope <= IN_CLASS)
         return parent->body != NOWHERE && node->first > parent->body;
@@ -41,7 +42,8 @@ const struct node *statement_around(const struct syntax *s, int token)
     const struct node *function = declaration_around(s, token), *found = NULL;
     if (!function || function->kind != NODE_FUNCTION)
         return NULL;
-    for (const struct node *node = node_around(s, token); node != function; node = node_parent(s, node)) {
+    for (const struct node *node = node_around(s, token); node != function;
+         node = node_parent(s, node)) {
         const struct node *parent = node_parent(s, node);
         if (!is_substatement(s, node, parent))
             found = NULL;
@@ -141,7 +143,8 @@ static void slice_statement(struct slicer *slicer, const struct node *node)
     const struct syntax *s = slicer->s;
     bool holds = holds_place(node, slicer->places);
     bool is_mark = node->kind == NODE_LABEL || node->kind == NODE_DIRECTIVE;
-    if (is_compound(s, node) && (holds || is_required(s, node)) && !(holds && is_at_place(slicer, node))) {
+    if (is_compound(s, node) && (holds || is_required(s, node)) &&
+        !(holds && is_at_place(slicer, node))) {
         slice_children(slicer, node);
     } else if (holds || (!is_mark && declares_what_is_named(slicer, node))) {
         note_names(slicer, node->first, node->end);
@@ -209,13 +212,15 @@ GArray *lifted_parts(const struct syntax *s, int place)
     }
     for (guint i = kept->len; i-- > 0;) {
         const struct node *statement = g_array_index(kept, const struct node *, i);
-        struct range part = { statement->first + is(s, statement->first, "return"), statement->end };
+        struct range part = { statement->first + is(s, statement->first, "return"),
+                              statement->end };
         g_array_append_val(parts, part);
     }
     return parts;
 }
 
-static bool uses_template_parameter(const struct syntax *s, struct range part, const struct node *node)
+static bool uses_template_parameter(const struct syntax *s, struct range part,
+                                    const struct node *node)
 {
     for (; node; node = node_parent(s, node)) {
         for (int header = node->first + 1; header < node->start && opens_with(s, header, "<");
@@ -266,7 +271,8 @@ char *lifted_name(int place)
     return g_strdup_printf("lifted_%d ", place);
 }
 
-GArray *lifting_edits(const struct syntax *s, int place, bool kernel, struct range range, GStringChunk *texts)
+GArray *lifting_edits(const struct syntax *s, int place, bool kernel, struct range range,
+                      GStringChunk *texts)
 {
     int body = declaration_around(s, place)->body, reached = range.first;
     g_autofree char *name = lifted_name(place);
@@ -276,7 +282,8 @@ GArray *lifting_edits(const struct syntax *s, int place, bool kernel, struct ran
     GArray *edits = edits_new();
     for (guint i = 0; i < parts->len; i++) {
         struct range part = item_at(parts, i);
-        bool is_parameter = part.first < body, follows_parameters = i == 0 || item_at(parts, i - 1).first < body;
+        bool is_parameter = part.first < body,
+             follows_parameters = i == 0 || item_at(parts, i - 1).first < body;
         if (follows_parameters && (i > 0 || !is_parameter))
             g_string_append(glue, is_parameter ? ", " : ") {\n");
         edits_add(edits, s->tokens[reached].offset, s->tokens[part.first].offset,

@@ -27,7 +27,8 @@ int64_t edits_growth(const GArray *edits)
 {
     int64_t growth = 0;
     for (guint i = 0; i < edits->len; i++)
-        growth += (int64_t)strlen(edits_at(edits, i)->text) - (edits_at(edits, i)->end - edits_at(edits, i)->start);
+        growth += (int64_t)strlen(edits_at(edits, i)->text) -
+                  (edits_at(edits, i)->end - edits_at(edits, i)->start);
     return growth;
 }
 
@@ -73,7 +74,8 @@ GArray *edits_decode(const char *encoded, size_t size, GStringChunk *texts)
     g_autoptr(GArray) edits = edits_new();
     for (guint64 reached = 0; *encoded;) {
         char *rest;
-        guint64 start = g_ascii_strtoull(encoded, &rest, 10), end = g_ascii_strtoull(rest, &rest, 10);
+        guint64 start = g_ascii_strtoull(encoded, &rest, 10),
+                end = g_ascii_strtoull(rest, &rest, 10);
         const char *newline = strchr(rest, '\n');
         if (*rest != ' ' || !newline || start < reached || end < start || end > size)
             return NULL;
@@ -89,7 +91,8 @@ GArray *edits_decode(const char *encoded, size_t size, GStringChunk *texts)
 struct draft draft_make(GBytes *base, const GArray *edits)
 {
     const char *text = bytes_text(base);
-    size_t size = g_bytes_get_size(base), at = edits && edits->len ? edits_at(edits, 0)->start : size;
+    size_t size = g_bytes_get_size(base),
+           at = edits && edits->len ? edits_at(edits, 0)->start : size;
     struct draft draft = { g_bytes_ref(base), at, g_string_new(NULL) };
     for (guint i = 0; edits && i < edits->len; i++) {
         const struct edit *edit = edits_at(edits, i);

@@ -27,11 +27,24 @@ GBytes *file_read(const char *path)
     return g_bytes_new_take(text, size);
 }
 
+char *file_contents(const char *path)
+{
+    char *contents = NULL;
+    g_file_get_contents(path, &contents, NULL, NULL);
+    return contents;
+}
+
 void file_replace(const char *path, const char *text, int mode)
 {
-    g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, mode, &error))
-        die("%s", error->message);
+    g_autofree char *fresh = g_strconcat(path, ".XXXXXX", NULL);
+    int file = g_mkstemp_full(fresh, O_WRONLY | O_CLOEXEC, mode);
+    if (file >= 0 && descriptor_write(file, text, strlen(text)) && close(file) == 0 &&
+        rename(fresh, path) == 0)
+        return;
+    int error = errno;
+    if (file >= 0)
+        remove(fresh);
+    die("cannot write %s: %s", path, strerror(error));
 }
 
 void file_write(const char *folder, const char *name, const char *text, size_t size)
@@ -49,22 +62,57 @@ bool file_exists(const char *path)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static char *resolve(const char *path)
+static void go_up(GString *path)
+{
+    g_autofree char *target =
+        g_file_test(path->str, G_FILE_TEST_IS_SYMLINK) ? realpath(path->str, NULL) : NULL;
+    if (target)
+        g_string_assign(path, target);
+    const char *slash = strrchr(path->str, '/');
+    g_string_truncate(path, slash ? (gsize)(slash - path->str) : 0);
+}
+
+char *path_absolute(const char *path, const char *directory)
+{
+    g_autofree char *here = directory ? g_strdup(directory) : g_get_current_dir();
+    g_autofree char *whole = g_build_filename(*path == '/' ? "/" : here, path, NULL);
+    g_auto(GStrv) parts = g_strsplit(whole, "/", -1);
+    GString *absolute = g_string_new(NULL);
+    for (char **part = parts; *part; part++) {
+        if (strcmp(*part, "..") == 0)
+            go_up(absolute);
+        else if (**part && strcmp(*part, ".") != 0)
+            g_string_append_printf(absolute, "/%s", *part);
+    }
+    if (absolute->len == 0)
+        g_string_assign(absolute, "/");
+    return g_string_free(absolute, FALSE);
+}
+
+char *path_resolved(const char *path)
 {
     char *real = realpath(path, NULL);
-    if (real || strcmp(path, ".") == 0)
-        return real ? real : g_strdup(path);
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    if (real)
+        return real;
+    g_autofree char *absolute = path_absolute(path, NULL);
     g_autofree char *parent = g_path_get_dirname(absolute);
-    g_autofree char *real_parent = resolve(parent);
+    g_autofree char *real_parent = path_resolved(parent);
     return g_build_filename(real_parent, strrchr(absolute, '/') + 1, NULL);
+}
+
+char *path_stem(const char *path)
+{
+    g_autofree char *absolute = path_absolute(path, NULL);
+    g_autofree char *base = g_path_get_basename(absolute);
+    return text_replace(base, "(?<=.)\\.[^.]*\\z", "");
 }
 
 bool path_is_within(const char *path, const char *folder)
 {
-    g_autofree char *inner = resolve(path);
-    g_autofree char *outer = resolve(folder);
-    return g_str_has_prefix(inner, outer) && (inner[strlen(outer)] == '/' || strcmp(outer, "/") == 0);
+    g_autofree char *inner = path_resolved(path);
+    g_autofree char *outer = path_resolved(folder);
+    return g_str_has_prefix(inner, outer) &&
+           (inner[strlen(outer)] == '/' || strcmp(outer, "/") == 0);
 }
 
 GPtrArray *folder_entries(const char *folder)
@@ -107,7 +155,8 @@ static void remove_abandoned_scratch(void)
         g_autofree char *path = g_build_filename(g_get_tmp_dir(), name, NULL);
         g_autofree char *alive = g_build_filename(path, "alive", NULL);
         struct stat status;
-        if (!g_str_has_prefix(name, SCRATCH_PREFIX) || lstat(path, &status) != 0 || status.st_uid != geteuid())
+        if (!g_str_has_prefix(name, SCRATCH_PREFIX) || lstat(path, &status) != 0 ||
+            status.st_uid != geteuid())
             continue;
         int lock = open(alive, O_RDWR | O_CLOEXEC);
         if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0)
@@ -125,9 +174,10 @@ static void remove_scratch(void)
 static void *create_scratch(void *unused)
 {
     remove_abandoned_scratch();
-    g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
+    g_autofree char *parent = path_absolute(g_get_tmp_dir(), NULL);
     if (text_matches(parent, "[\"$`\\\\,]"))
-        die("nvcc cannot work in %s, whose name holds one of \" $ ` \\ and the comma. Set TMPDIR.", parent);
+        die("nvcc cannot work in %s, whose name holds one of \" $ ` \\ and the comma. Set TMPDIR.",
+            parent);
     scratch = g_build_filename(parent, SCRATCH_PREFIX "XXXXXX", NULL);
     if (!g_mkdtemp(scratch))
         die("cannot create a scratch folder in %s: %s. Set TMPDIR.", parent, strerror(errno));
@@ -157,8 +207,8 @@ char *companion_path(const char *name)
         die("cannot read /proc/self/exe. Is /proc mounted?");
     g_autofree char *folder = g_path_get_dirname(self);
     g_autofree char *built = g_build_filename(folder, name, NULL);
-    char *path =
-        file_exists(built) ? g_strdup(built) : g_build_filename(folder, COMPANIONS_FROM_BINDIR, name, NULL);
+    char *path = file_exists(built) ? g_strdup(built)
+                                    : g_build_filename(folder, COMPANIONS_FROM_BINDIR, name, NULL);
     if (!file_exists(path))
         die("%s is missing. Install cureduce again.", path);
     return path;
@@ -167,5 +217,18 @@ char *companion_path(const char *name)
 char *bytes_hash(GBytes *bytes)
 {
     XXH128_hash_t hash = XXH3_128bits(bytes_text(bytes), g_bytes_get_size(bytes));
-    return g_strdup_printf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", hash.high64, hash.low64);
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", hash.high64,
+                           hash.low64);
+}
+
+bool descriptor_write(int descriptor, const char *data, size_t size)
+{
+    while (size > 0) {
+        ssize_t written = write(descriptor, data, size);
+        if (written < 0)
+            return false;
+        data += written;
+        size -= (size_t)written;
+    }
+    return true;
 }

@@ -5,11 +5,22 @@
 #include <stdbool.h>
 
 GBytes *file_read(const char *path);
+/* The same, or NULL if it cannot be read. */
+char *file_contents(const char *path);
 /* Replaces the file in one step, so that a reader sees the old contents or the new. */
 void file_replace(const char *path, const char *text, int mode);
 /* Writes a scratch file, and the folders above it. */
 void file_write(const char *folder, const char *name, const char *text, size_t size);
+/* Writes it all, or returns false. */
+bool descriptor_write(int descriptor, const char *data, size_t size);
 bool file_exists(const char *path);
+/* `path` as seen from `directory` (NULL: the current one), without `.` and `..`. A link is followed
+ * only where `..` comes after it, since that leads to the parent of its target. */
+char *path_absolute(const char *path, const char *directory);
+/* The same with all links followed, as far as they exist. */
+char *path_resolved(const char *path);
+/* A file's name without its folder and its ending. */
+char *path_stem(const char *path);
 /* Whether a path is in a folder, with links followed as far as they exist. */
 bool path_is_within(const char *path, const char *folder);
 /* The paths of what is in a folder, in order, without hidden files. */
@@ -18,8 +29,8 @@ void folder_make(const char *path, int mode);
 /* Removes what it can, and follows no link. */
 void folder_remove(const char *path);
 
-/* A new empty folder in this process's private scratch space, which goes when the process exits. The
- * first call also removes the scratch space of killed runs. Thread-safe. */
+/* A new empty folder in this process's private scratch space, which goes when the process exits.
+ * The first call also removes the scratch space of killed runs. Thread-safe. */
 char *scratch_folder(void);
 
 /* The path of a program or library that is installed with this one. */

@@ -58,7 +58,8 @@ GPtrArray *json_get_strings(const json_t *object, const char *key)
 
 char *json_format(const json_t *json, bool indented)
 {
-    char *dumped = json_dumps(json, JSON_REAL_PRECISION(6) | JSON_ENCODE_ANY | (indented ? JSON_INDENT(2) : 0));
+    char *dumped = json_dumps(json, JSON_REAL_PRECISION(6) | JSON_ENCODE_ANY |
+                                        (indented ? JSON_INDENT(2) : 0));
     char *text = g_strconcat(dumped ? dumped : "null", "\n", NULL);
     free(dumped);
     return text;

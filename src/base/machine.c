@@ -1,5 +1,6 @@
 #include "base/machine.h"
 
+#include "base/files.h"
 #include "base/text.h"
 
 #include <sched.h>
@@ -11,16 +12,19 @@ static double read_number(const char *folder, const char *name, const char *patt
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *text = NULL;
-    g_autofree char *number = g_file_get_contents(path, &text, NULL, NULL) ? text_capture(text, pattern) : NULL;
+    g_autofree char *number =
+        g_file_get_contents(path, &text, NULL, NULL) ? text_capture(text, pattern) : NULL;
     return number ? g_ascii_strtod(number, NULL) : -1;
 }
 
 /* The least of `least` and what `limit` finds in our control group and those above it. */
-static double tightest(const char *mount, const char *membership, double (*limit)(const char *), double least)
+static double tightest(const char *mount, const char *membership, double (*limit)(const char *),
+                       double least)
 {
     g_autofree char *groups = NULL;
-    g_autofree char *group =
-        g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL) ? text_capture(groups, membership) : NULL;
+    g_autofree char *group = g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL)
+                                 ? text_capture(groups, membership)
+                                 : NULL;
     for (char *slash = group ? strchr(group, '\0') : NULL; slash; slash = strrchr(group, '/')) {
         *slash = '\0';
         g_autofree char *folder = g_build_filename(mount, group, NULL);
@@ -52,8 +56,9 @@ static double memory_of_v1_group(const char *folder)
 int machine_cores(void)
 {
     cpu_set_t allowed;
-    double cores =
-        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : (int)g_get_num_processors();
+    double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                       ? CPU_COUNT(&allowed)
+                       : (int)g_get_num_processors();
     cores = tightest("/sys/fs/cgroup", "^0::(.*)", cores_of_group, cores);
     return MAX(1, (int)cores);
 }
@@ -69,7 +74,8 @@ size_t machine_free_memory(void)
 size_t machine_stack_limit(void)
 {
     struct rlimit limit;
-    return getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur : 0;
+    return getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur
+                                                                                   : 0;
 }
 
 double machine_own_cpu(void)
@@ -84,4 +90,11 @@ size_t machine_own_peak(void)
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     return (size_t)usage.ru_maxrss * 1024;
+}
+
+char *machine_system_name(void)
+{
+    g_autofree char *release = file_contents("/etc/os-release");
+    char *name = release ? text_capture(release, "^PRETTY_NAME=\"?([^\"\\n]+)") : NULL;
+    return name ? name : g_strdup("Linux");
 }

@@ -10,6 +10,8 @@ int machine_cores(void);
 size_t machine_free_memory(void);
 /* The stack that a child gets, in bytes; 0 if it has no limit. */
 size_t machine_stack_limit(void);
+/* Such as "Debian GNU/Linux 12 (bookworm)". */
+char *machine_system_name(void);
 /* CPU seconds that this process has used itself, without its children. */
 double machine_own_cpu(void);
 /* The most memory that this process has held, in bytes. */

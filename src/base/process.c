@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include "base/files.h"
 #include "base/lifeline.h"
 #include "base/message.h"
 #include "base/stop.h"
@@ -59,8 +60,8 @@ char *process_find(const char *program, char **environment, const char *director
     const char *path = g_environ_getenv(environment ? environment : environ, "PATH");
     g_auto(GStrv) folders = g_strsplit(strchr(program, '/') || !path ? "." : path, ":", -1);
     for (char **folder = folders; *folder; folder++) {
-        g_autofree char *base = g_canonicalize_filename(*folder, directory);
-        g_autofree char *found = g_canonicalize_filename(program, base);
+        g_autofree char *base = path_absolute(*folder, directory);
+        g_autofree char *found = path_absolute(program, base);
         if (access(found, X_OK) == 0 && g_file_test(found, G_FILE_TEST_IS_REGULAR))
             return g_steal_pointer(&found);
     }
@@ -83,7 +84,8 @@ struct process process_start(const struct launch *launch)
     if (id < 0)
         die("cannot start %s: %s", argv[0], strerror(errno));
     if (child.error) {
-        g_autofree char *why = g_strdup_printf("cannot run %.1000s: %s\n", argv[0], strerror(child.error));
+        g_autofree char *why =
+            g_strdup_printf("cannot run %.1000s: %s\n", argv[0], strerror(child.error));
         descriptor_write(output[1], why, strlen(why));
     }
     close(output[1]);
@@ -165,7 +167,9 @@ void run_release(struct run *run)
 
 char *process_ask(const GPtrArray *arguments, char **environment, const char *directory)
 {
-    struct launch launch = { .arguments = arguments, .environment = environment, .directory = directory };
+    struct launch launch = { .arguments = arguments,
+                             .environment = environment,
+                             .directory = directory };
     struct run run = process_run(&launch, &(struct patience){ .seconds = ASK_SECONDS });
     return g_string_free(run.output, run.ending != ENDED || run.status != 0);
 }
@@ -180,16 +184,4 @@ void socket_open(int type, int ends[2])
 {
     if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends) != 0)
         die("cannot open a socket pair: %s", strerror(errno));
-}
-
-bool descriptor_write(int descriptor, const char *data, size_t size)
-{
-    while (size > 0) {
-        ssize_t written = write(descriptor, data, size);
-        if (written < 0)
-            return false;
-        data += written;
-        size -= (size_t)written;
-    }
-    return true;
 }

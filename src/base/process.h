@@ -1,7 +1,8 @@
 /* Child processes, under limits and without a shell. All of it is thread-safe.
  *
- * Each child leads a process group, which the kernel kills when the `lifeline` descriptor closes. So no
- * descendant outlives process_end(), or this process however it ends. None writes a core file.
+ * Each child leads a process group, which the kernel kills when the `lifeline` descriptor closes.
+ * So no descendant outlives process_end(), or this process however it ends. None writes a core
+ * file.
  */
 #pragma once
 
@@ -62,5 +63,3 @@ char *process_find(const char *program, char **environment, const char *director
 /* A close-on-exec pipe or socket pair. Failure is fatal. */
 void pipe_open(int ends[2]);
 void socket_open(int type, int ends[2]);
-/* Writes it all, or returns false. */
-bool descriptor_write(int descriptor, const char *data, size_t size);

@@ -7,6 +7,17 @@ GPtrArray *strings_new(void)
     return g_ptr_array_new_with_free_func(g_free);
 }
 
+GPtrArray *strings_of(const char *first, ...)
+{
+    GPtrArray *list = strings_new();
+    va_list rest;
+    va_start(rest, first);
+    for (const char *text = first; text; text = va_arg(rest, const char *))
+        strings_add(list, text);
+    va_end(rest);
+    return list;
+}
+
 GPtrArray *strings_copy(const GPtrArray *list)
 {
     GPtrArray *copy = strings_new();
@@ -36,7 +47,9 @@ void strings_extend(GPtrArray *list, const GPtrArray *more)
 int strings_find(const GPtrArray *list, const char *text)
 {
     guint index;
-    return g_ptr_array_find_with_equal_func((GPtrArray *)list, text, g_str_equal, &index) ? (int)index : -1;
+    return g_ptr_array_find_with_equal_func((GPtrArray *)list, text, g_str_equal, &index)
+               ? (int)index
+               : -1;
 }
 
 GPtrArray *strings_without(const GPtrArray *list, const GPtrArray *unwanted)
@@ -46,6 +59,14 @@ GPtrArray *strings_without(const GPtrArray *list, const GPtrArray *unwanted)
         if (strings_find(unwanted, strings_at(list, i)) < 0)
             strings_add(kept, strings_at(list, i));
     return kept;
+}
+
+bool strings_equal(const GPtrArray *a, const GPtrArray *b)
+{
+    for (guint i = 0; i < a->len && i < b->len; i++)
+        if (strcmp(strings_at(a, i), strings_at(b, i)) != 0)
+            return false;
+    return a->len == b->len;
 }
 
 static int in_version_order(const void *a, const void *b)
@@ -71,8 +92,9 @@ char *strings_to_shell(const GPtrArray *list)
     g_autoptr(GPtrArray) quoted = strings_new();
     for (guint i = 0; i < list->len; i++) {
         const char *word = strings_at(list, i);
-        g_ptr_array_add(quoted,
-                        text_matches(word, "\\A[-A-Za-z0-9_+=,./:@%]+\\z") ? g_strdup(word) : g_shell_quote(word));
+        g_ptr_array_add(quoted, text_matches(word, "\\A[-A-Za-z0-9_+=,./:@%]+\\z")
+                                    ? g_strdup(word)
+                                    : g_shell_quote(word));
     }
     return strings_join(quoted, " ");
 }
@@ -118,7 +140,8 @@ bool text_matches(const char *text, const char *pattern)
 char *text_capture(const char *text, const char *pattern)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(text_pattern(pattern), text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return g_regex_match(text_pattern(pattern), text, 0, &match) ? g_match_info_fetch(match, 1)
+                                                                 : NULL;
 }
 
 char *text_capture_all(const char *text, const char *pattern)

@@ -6,6 +6,8 @@
 
 /* An empty list that owns its strings. */
 GPtrArray *strings_new(void);
+/* A list of those up to NULL. */
+GPtrArray *strings_of(const char *first, ...) G_GNUC_NULL_TERMINATED;
 GPtrArray *strings_copy(const GPtrArray *list);
 void strings_add(GPtrArray *list, const char *text);
 void strings_addf(GPtrArray *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -13,6 +15,7 @@ void strings_extend(GPtrArray *list, const GPtrArray *more);
 /* The index of `text`, or -1. */
 int strings_find(const GPtrArray *list, const char *text);
 GPtrArray *strings_without(const GPtrArray *list, const GPtrArray *unwanted);
+bool strings_equal(const GPtrArray *a, const GPtrArray *b);
 void strings_sort(GPtrArray *list);
 char *strings_join(const GPtrArray *list, const char *separator);
 /* The words as a shell would need them typed, and back. Parsing returns NULL for an open quote. */

@@ -33,13 +33,14 @@ static void link_declaration(FILE *out, CXCursor cursor, CXCursor parent)
 {
     enum CXCursorKind kind = clang_getCursorKind(cursor);
     long name = name_of(cursor);
-    bool is_local = clang_getCursorKind(parent) == CXCursor_DeclStmt && kind != CXCursor_UsingDeclaration;
+    bool is_local =
+        clang_getCursorKind(parent) == CXCursor_DeclStmt && kind != CXCursor_UsingDeclaration;
     if (is_parameter(kind) || is_local) {
         write_link(out, name, name, LINK_NAME);
         return;
     }
-    if (kind == CXCursor_Namespace || !clang_isDeclaration(kind) || kind == CXCursor_UnexposedDecl ||
-        kind == CXCursor_LinkageSpec)
+    if (kind == CXCursor_Namespace || !clang_isDeclaration(kind) ||
+        kind == CXCursor_UnexposedDecl || kind == CXCursor_LinkageSpec)
         return;
     /* Should our own parser have cut the declaration in two, the pieces stay together. */
     CXSourceRange extent = clang_getCursorExtent(cursor);
@@ -62,7 +63,8 @@ static void link_declaration(FILE *out, CXCursor cursor, CXCursor parent)
 static void link_overloads(FILE *out, CXCursor cursor)
 {
     long use = name_of(cursor);
-    for (unsigned i = 0, count = clang_getNumOverloadedDecls(cursor); i < count; i += i + 2 < count ? count / 2 : 1)
+    for (unsigned i = 0, count = clang_getNumOverloadedDecls(cursor); i < count;
+         i += i + 2 < count ? count / 2 : 1)
         write_link(out, use, name_of(clang_getOverloadedDecl(cursor, i)), LINK_OVERLOAD);
 }
 

@@ -8,8 +8,8 @@
  *     answer MESSAGE                 a deprecation warning: see facts.c
  *     value START END NUMBER         (after an 'e' only) a constant expression
  *     expression START END TYPE      (likewise)
- *     linked                         (after an 'l' only) the links are written: see syntax/link_record.h
- *     failed                         libclang gave up
+ *     linked                         (after an 'l' only) the links are written: see
+ * syntax/link_record.h failed                         libclang gave up
  */
 #include "clang_helper/helper.h"
 
@@ -72,7 +72,8 @@ static bool is_integer(CXType type)
 static void print_expression(CXCursor cursor, long start, long end)
 {
     CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
-    if (type.kind == CXType_Dependent || type.kind == CXType_Invalid || type.kind == CXType_Unexposed)
+    if (type.kind == CXType_Dependent || type.kind == CXType_Invalid ||
+        type.kind == CXType_Unexposed)
         return;
     printf("expression %ld %ld", start, end);
     finish_line(clang_getTypeSpelling(type));
@@ -108,12 +109,13 @@ int main(int argc, char **argv)
     CXIndex index = clang_createIndex(1, 0);
     CXTranslationUnit unit = NULL;
     for (int request; (request = getchar()) != EOF; fflush(stdout)) {
-        if (unit && clang_reparseTranslationUnit(unit, 0, NULL, clang_defaultReparseOptions(unit)) != 0) {
+        if (unit &&
+            clang_reparseTranslationUnit(unit, 0, NULL, clang_defaultReparseOptions(unit)) != 0) {
             clang_disposeTranslationUnit(unit);
             unit = NULL;
         } else if (!unit) {
-            unit = clang_parseTranslationUnit(index, argv[1], (const char *const *)argv + 2, argc - 2, NULL, 0,
-                                              options);
+            unit = clang_parseTranslationUnit(index, argv[1], (const char *const *)argv + 2,
+                                              argc - 2, NULL, 0, options);
         }
         if (unit) {
             main_file = clang_getFile(unit, argv[1]);

@@ -17,7 +17,8 @@ static void find_database(char **path)
         return;
     glob_t found;
     if (glob("*.cureduce.db", 0, NULL, &found) != 0 || found.gl_pathc != 1)
-        die("this folder has %s *.cureduce.db. Name one with --db.", found.gl_pathc ? "more than one" : "no");
+        die("this folder has %s *.cureduce.db. Name one with --db.",
+            found.gl_pathc ? "more than one" : "no");
     *path = g_strdup(found.gl_pathv[0]);
     globfree(&found);
 }
@@ -27,7 +28,8 @@ static int64_t take_number(struct arguments *arguments, const char *what)
 {
     if (arguments->before->len > 1 || arguments->after->len > 0)
         die("too many arguments. See --help.");
-    int64_t number = positive_integer(what, arguments->before->len ? strings_at(arguments->before, 0) : NULL);
+    int64_t number =
+        positive_integer(what, arguments->before->len ? strings_at(arguments->before, 0) : NULL);
     arguments_release(arguments);
     return number;
 }
@@ -45,15 +47,17 @@ int run_log(int argc, char **argv)
     gboolean statistics = FALSE, json = FALSE;
     const GOptionEntry entries[] = {
         DATABASE_OPTION(database),
-        SWITCH_OPTION("stats", statistics, "Each reducer's probes, yield and time, in place of the steps"),
+        SWITCH_OPTION("stats", statistics,
+                      "Each reducer's probes, yield and time, in place of the steps"),
         JSON_OPTION(json),
         { 0 },
     };
-    struct arguments arguments = parse_arguments(
-        argc, argv, "log [REDUCTION]", "Lists the reductions, and the steps of one (the latest).", entries);
+    struct arguments arguments =
+        parse_arguments(argc, argv, "log [REDUCTION]",
+                        "Lists the reductions, and the steps of one (the latest).", entries);
     int64_t reduction = take_number(&arguments, "REDUCTION");
     find_database(&database);
-    struct store *store = store_open(database, false);
+    struct store *store = store_open(database, STORE_READ);
     select_reduction(store, reduction);
     g_autoptr(json_t) tables = json_object();
     for (enum listing listing = LIST_REDUCTIONS; listing <= LIST_SIGHTINGS; listing++) {
@@ -80,8 +84,8 @@ static void print_difference(struct store *store, const struct step_record *step
     file_write(folder, "before", before, strlen(before));
     file_write(folder, "after", after, strlen(after));
     g_autofree char *path = g_build_filename(folder, "difference", NULL);
-    g_autoptr(GPtrArray) command =
-        strings_from_shell("sh -c 'diff -au --label before --label after before after >difference; [ $? -le 1 ]'");
+    g_autoptr(GPtrArray) command = strings_from_shell(
+        "sh -c 'diff -au --label before --label after before after >difference; [ $? -le 1 ]'");
     g_autofree char *said = process_ask(command, NULL, folder);
     if (!said)
         die("diff failed.");
@@ -99,12 +103,14 @@ int run_show(int argc, char **argv)
         SWITCH_OPTION("origins", origins, "With the original of each line and name"),
         { 0 },
     };
-    struct arguments arguments = parse_arguments(
-        argc, argv, "show [STEP]",
-        "Prints a step's source. Without STEP: the result, where it comes from, and the workarounds.", entries);
+    struct arguments arguments =
+        parse_arguments(argc, argv, "show [STEP]",
+                        "Prints a step's source. Without STEP: the result, where it comes from, "
+                        "and the workarounds.",
+                        entries);
     int64_t asked = take_number(&arguments, "STEP");
     find_database(&database);
-    struct store *store = store_open(database, false);
+    struct store *store = store_open(database, STORE_READ);
     select_reduction(store, 0);
     struct step_record step = store_step(store, asked ? asked : store_final_step(store));
     if (!step.id)
@@ -138,7 +144,8 @@ int run_export(int argc, char **argv)
     };
     struct arguments arguments = parse_arguments(
         argc, argv, "export [STEP]",
-        "Writes a verified result folder from a step (the latest), without the original tree.", entries);
+        "Writes a verified result folder from a step (the latest), without the original tree.",
+        entries);
     int64_t step = take_number(&arguments, "STEP");
     find_database(&o.database);
     stop_watch(0);
@@ -166,7 +173,8 @@ int run_resume(int argc, char **argv)
     };
     struct arguments arguments = parse_arguments(
         argc, argv, "resume [REDUCTION]",
-        "Goes on with a reduction (the latest), or a captured job, without the original tree.", entries);
+        "Goes on with a reduction (the latest), or a captured job, without the original tree.",
+        entries);
     int64_t reduction = take_number(&arguments, "REDUCTION");
     find_database(&o.database);
     o.workers = (int)positive_integer("-j", workers);

@@ -17,7 +17,8 @@ static const struct {
 
 int main(int argc, char **argv)
 {
-    if (argc > 1 && strcmp(argv[1], "capture") == 0) /* before anything that the compiler would inherit */
+    if (argc > 1 &&
+        strcmp(argv[1], "capture") == 0) /* before anything that the compiler would inherit */
         return run_capture(argc - 1, argv + 1);
     /* A file that took the place of a closed standard stream would be written to as one. */
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)

@@ -3,7 +3,8 @@
 
 #include "base/json.h"
 #include "base/message.h"
-#include "base/process.h"
+
+#include "base/files.h"
 #include "base/stop.h"
 
 #include <errno.h>
@@ -27,7 +28,8 @@ void print_json(const json_t *json)
 
 static void print_failure_summary(const char *message)
 {
-    g_autoptr(json_t) summary = json_pack("{ss so}", "status", "trouble", "message", json_text(message));
+    g_autoptr(json_t) summary =
+        json_pack("{ss so}", "status", "trouble", "message", json_text(message));
     g_autofree char *text = json_format(summary, false);
     descriptor_write(STDOUT_FILENO, text, strlen(text));
 }
@@ -48,7 +50,8 @@ void summary_end(json_t *summary, bool printed)
 
 static char *cell_text(const json_t *value)
 {
-    return json_is_string(value) ? g_strdup(json_string_value(value)) : g_strchomp(json_format(value, false));
+    return json_is_string(value) ? g_strdup(json_string_value(value))
+                                 : g_strchomp(json_format(value, false));
 }
 
 static int column_width(const json_t *rows, const char *key)
@@ -67,8 +70,8 @@ void print_table(const json_t *rows)
     g_autoptr(GArray) widths = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GString) out = g_string_new(NULL);
     const char *key;
-    json_object_foreach(first, key, sample)
-        g_array_append_vals(widths, &(int){ column_width(rows, key) * (json_is_number(sample) ? 1 : -1) }, 1);
+    json_object_foreach(first, key, sample) g_array_append_vals(
+        widths, &(int){ column_width(rows, key) * (json_is_number(sample) ? 1 : -1) }, 1);
     for (size_t i = 0; first && i <= json_array_size(rows); i++) {
         guint column = 0;
         json_object_foreach(first, key, sample)
@@ -95,9 +98,9 @@ void show_progress(const struct progress *progress)
     if (now - shown < (on_terminal ? TERMINAL_INTERVAL : LOG_INTERVAL))
         return;
     shown = now;
-    g_autofree char *line =
-        g_strdup_printf("%" G_GINT64_FORMAT " tokens, %.0f s, %.0f probes/s, %s", progress->tokens,
-                        progress->seconds, (double)progress->probes / MAX(now - started, 1), progress->reducer);
+    g_autofree char *line = g_strdup_printf(
+        "%" G_GINT64_FORMAT " tokens, %.0f s, %.0f probes/s, %s", progress->tokens,
+        progress->seconds, (double)progress->probes / MAX(now - started, 1), progress->reducer);
     if (on_terminal)
         say_status(line);
     else

@@ -23,9 +23,10 @@ static void check_options(const struct options *options)
         die("--signature is empty. Leave it out to have the failure detected.");
     if (options->good && (options->good_flags || options->good_nvcc))
         die("--good is a whole command, so it cannot go with --good-flags or --good-nvcc.");
-    if (options->test &&
-        (options->run || options->good || options->good_flags || options->good_nvcc || options->signature))
-        die("--test alone decides what is interesting, so it cannot go with --run, --signature or a control.");
+    if (options->test && (options->run || options->good || options->good_flags ||
+                          options->good_nvcc || options->signature))
+        die("--test alone decides what is interesting, so it cannot go with --run, --signature or "
+            "a control.");
 }
 
 int run_reduce(int argc, char **argv)
@@ -34,26 +35,35 @@ int run_reduce(int argc, char **argv)
     g_autofree char *workers = NULL, *time_limit = NULL, *timeout = NULL, *memory = NULL;
     gboolean json = FALSE, check = FALSE, version = FALSE;
     const GOptionEntry entries[] = {
-        VALUE_OPTION("signature", 0, o.signature, "TEXT", "What the output must hold, as text or a PCRE2 pattern"),
+        VALUE_OPTION("signature", 0, o.signature, "TEXT",
+                     "What the output must hold, as text or a PCRE2 pattern"),
         OUTPUT_OPTION(o.folder),
         VALUE_OPTION("db", 0, o.database, "FILE", "The history (NAME.cureduce.db)"),
         JOBS_OPTION(workers),
-        VALUE_OPTION("nvcc", 0, o.nvcc, "PATH", "The compiler (the command's own, $NVCC, $CUDACXX, PATH)"),
+        VALUE_OPTION("nvcc", 0, o.nvcc, "PATH",
+                     "The compiler (the command's own, $NVCC, $CUDACXX, PATH)"),
         TIME_LIMIT_OPTION(time_limit),
         JSON_OPTION(json),
-        SWITCH_OPTION("check", check,
-                      "Only identify the failure, and ask Clang's opinion; with --db, save it for `resume`"),
+        SWITCH_OPTION(
+            "check", check,
+            "Only identify the failure, and ask Clang's opinion; with --db, save it for `resume`"),
         SWITCH_OPTION("keep-names", o.keep_names, "Do not rename identifiers"),
-        SWITCH_OPTION("keep-includes", o.keep_includes, "Keep #include <...> lines; reduce only your own code"),
-        SWITCH_OPTION("allow-invalid", o.allow_invalid, "Let the result be code that Clang rejects"),
+        SWITCH_OPTION("keep-includes", o.keep_includes,
+                      "Keep #include <...> lines; reduce only your own code"),
+        SWITCH_OPTION("allow-invalid", o.allow_invalid,
+                      "Let the result be code that Clang rejects"),
         SWITCH_OPTION("no-snapshots", o.no_snapshots, "Start the failing tool anew for each probe"),
         TIMEOUT_OPTION(timeout),
         MEMORY_OPTION(memory),
-        VALUE_OPTION("good-flags", 0, o.good_flags, "FLAGS", "Control: with these flags too, it must succeed"),
-        VALUE_OPTION("good-nvcc", 0, o.good_nvcc, "PATH", "Control: with this nvcc it must succeed"),
+        VALUE_OPTION("good-flags", 0, o.good_flags, "FLAGS",
+                     "Control: with these flags too, it must succeed"),
+        VALUE_OPTION("good-nvcc", 0, o.good_nvcc, "PATH",
+                     "Control: with this nvcc it must succeed"),
         VALUE_OPTION("good", 0, o.good, "COMMAND", "Control: this command must succeed"),
-        VALUE_OPTION("run", 0, o.run, "COMMAND", "Run this after the build; the failure is its status and output"),
-        VALUE_OPTION("test", 0, o.test, "SCRIPT", "Let a C-Vise script decide: exit 0 is interesting"),
+        VALUE_OPTION("run", 0, o.run, "COMMAND",
+                     "Run this after the build; the failure is its status and output"),
+        VALUE_OPTION("test", 0, o.test, "SCRIPT",
+                     "Let a C-Vise script decide: exit 0 is interesting"),
         TOOLKIT_OPTION(o.toolkits),
         ARCHIVE_OPTION(o.archive),
         SWITCH_OPTION("version", version, "Print the version"),

@@ -12,9 +12,10 @@
 
 enum { DEFAULT_JOB_SECONDS = 900 };
 
-static const char triage_summary[] = "Sorts failed compiles into bugs, and reduces each bug once. An INPUT is a "
-                                     "folder of captured jobs or of .cu files,\n"
-                                     "a compile_commands.json, or a build log. FLAGS are for the .cu files.";
+static const char triage_summary[] =
+    "Sorts failed compiles into bugs, and reduces each bug once. An INPUT is a "
+    "folder of captured jobs or of .cu files,\n"
+    "a compile_commands.json, or a build log. FLAGS are for the .cu files.";
 
 static void print_results(const json_t *results)
 {
@@ -23,12 +24,14 @@ static void print_results(const json_t *results)
     for (size_t i = 0; i < json_array_size(bugs); i++) {
         const json_t *bug = json_array_get(bugs, i);
         g_autoptr(GPtrArray) toolkits = json_get_strings(bug, "toolkits");
-        json_array_append_new(
-            rows, json_pack("{sO ss sO so sO sI sO}", "bug", json_object_get(bug, "bug"), "seen",
-                            json_get_flag(bug, "new") ? "new" : "before", "jobs", json_object_get(bug, "count"),
-                            "toolkits", json_take_text(strings_join(toolkits, ",")), "status",
-                            json_object_get(bug, "status"), "tokens", (json_int_t)json_get_number(bug, "tokens"),
-                            "failure", json_object_get(bug, "title")));
+        json_array_append_new(rows, json_pack("{sO ss sO so sO sI sO}", "bug",
+                                              json_object_get(bug, "bug"), "seen",
+                                              json_get_flag(bug, "new") ? "new" : "before", "jobs",
+                                              json_object_get(bug, "count"), "toolkits",
+                                              json_take_text(strings_join(toolkits, ",")), "status",
+                                              json_object_get(bug, "status"), "tokens",
+                                              (json_int_t)json_get_number(bug, "tokens"), "failure",
+                                              json_object_get(bug, "title")));
     }
     for (size_t i = 0; i < json_array_size(jobs); i++)
         if (json_object_get(json_array_get(jobs, i), "reason"))
@@ -49,7 +52,9 @@ static void complete(struct triage_options *o)
     if (!o->collect_only && o->inputs->len == 0)
         die("give captured jobs, a compile_commands.json, a folder or a log. See --help.");
     g_autofree char *named = o->nvcc;
-    const char *fallback = g_getenv("NVCC") ? g_getenv("NVCC") : g_getenv("CUDACXX") ? g_getenv("CUDACXX") : "nvcc";
+    const char *fallback = g_getenv("NVCC")      ? g_getenv("NVCC")
+                           : g_getenv("CUDACXX") ? g_getenv("CUDACXX")
+                                                 : "nvcc";
     o->nvcc = named ? toolkit_nvcc(named) : process_find(fallback, NULL, NULL);
     o->nvcc = o->nvcc ? o->nvcc : g_strdup(fallback); /* captured jobs name their own */
 }
@@ -57,14 +62,17 @@ static void complete(struct triage_options *o)
 int run_triage(int argc, char **argv)
 {
     struct triage_options o = { 0 };
-    g_autofree char *cores = NULL, *job_limit = NULL, *limit = NULL, *timeout = NULL, *memory = NULL;
+    g_autofree char *cores = NULL, *job_limit = NULL, *limit = NULL, *timeout = NULL,
+                    *memory = NULL;
     gboolean json = FALSE;
     const GOptionEntry entries[] = {
-        VALUE_OPTION("output", 'o', o.folder, "DIR", "The results (triage); DIR.work holds the private state"),
+        VALUE_OPTION("output", 'o', o.folder, "DIR",
+                     "The results (triage); DIR.work holds the private state"),
         VALUE_OPTION("jobs", 'j', cores, "N", "Cores to share among the jobs"),
         VALUE_OPTION("nvcc", 0, o.nvcc, "PATH", "The compiler for .cu files and logs"),
         LIST_OPTION("toolkit", o.toolkits, "PATH", "Another that a log may name"),
-        LIST_OPTION("host-compiler", o.host_compilers, "PATH", "A host compiler that a log may name"),
+        LIST_OPTION("host-compiler", o.host_compilers, "PATH",
+                    "A host compiler that a log may name"),
         VALUE_OPTION("job-time-limit", 0, job_limit, "SECONDS", "For each job's reduction (900)"),
         VALUE_OPTION("time-limit", 0, limit, "SECONDS", "For the whole batch; a rerun goes on"),
         TIMEOUT_OPTION(timeout),
@@ -76,12 +84,15 @@ int run_triage(int argc, char **argv)
         SWITCH_OPTION("json", json, "Print the results as JSON in place of the table"),
         { 0 },
     };
-    struct arguments arguments = parse_arguments(argc, argv, "triage INPUT... [-- FLAGS]", triage_summary, entries);
+    struct arguments arguments =
+        parse_arguments(argc, argv, "triage INPUT... [-- FLAGS]", triage_summary, entries);
     o.inputs = arguments.before;
     o.flags = arguments.after;
-    o.cores = cores ? (int)positive_integer("-j", cores)
-                    : (int)CLAMP(machine_free_memory() / (1024 * MEGABYTE), 1, (size_t)machine_cores());
-    o.job_seconds = job_limit ? positive_number("--job-time-limit", job_limit) : DEFAULT_JOB_SECONDS;
+    o.cores =
+        cores ? (int)positive_integer("-j", cores)
+              : (int)CLAMP(machine_free_memory() / (1024 * MEGABYTE), 1, (size_t)machine_cores());
+    o.job_seconds =
+        job_limit ? positive_number("--job-time-limit", job_limit) : DEFAULT_JOB_SECONDS;
     o.timeout = positive_number("--timeout", timeout);
     o.memory = memory_size("--memory", memory);
     complete(&o);
@@ -105,7 +116,8 @@ int run_triage_task(int argc, char **argv)
     if (argc != 5)
         die("triage-task is for Slurm to run.");
     stop_watch(0);
-    triage_task(argv[1], argv[2], (int)g_ascii_strtoll(argv[4], NULL, 10), (int)positive_integer("COUNT", argv[3]));
+    triage_task(argv[1], argv[2], (int)g_ascii_strtoll(argv[4], NULL, 10),
+                (int)positive_integer("COUNT", argv[3]));
     return stop_signal() ? 128 + stop_signal() : 0;
 }
 
@@ -116,7 +128,8 @@ int run_capture(int argc, char **argv)
     first += first < argc && strcmp(argv[first], "--") == 0;
     if (first < argc && (attached || strcmp(argv[1], "--into") == 0))
         return capture_run(attached ? argv[1] + strlen("--into=") : argv[2], argv + first);
-    print_text("Usage:\n  cureduce capture --into DIR nvcc ARGUMENT...\n\n"
-               "Runs the compiler unchanged. If it crashes, saves a job for `cureduce triage DIR`.\n");
+    print_text(
+        "Usage:\n  cureduce capture --into DIR nvcc ARGUMENT...\n\n"
+        "Runs the compiler unchanged. If it crashes, saves a job for `cureduce triage DIR`.\n");
     return argc == 2 && strcmp(argv[1], "--help") == 0 ? 0 : EXIT_TROUBLE;
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/lessons.h"
 #include "base/files.h"
+#include "base/lists.h"
 #include "base/stop.h"
 #include "engine/guard.h"
 #include "engine/study.h"
@@ -18,7 +19,8 @@ struct engine *engine_new(const struct engine_setup *setup)
     struct step_record step = store_step(setup->store, 0);
     GBytes *text = store_text(setup->store, step.id);
     engine->setup = *setup;
-    engine->state = (struct state){ text, step.id, size_of(text), g_strdup(step.flags) };
+    engine->state =
+        (struct state){ text, step.id, size_of(text), store_settings(setup->store, step.id) };
     engine->epoch = clock_now() - step.seconds;
     engine->failed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     engine->anchor = SIZE_MAX;
@@ -33,7 +35,7 @@ void engine_free(struct engine *engine)
         return;
     trials_close(engine);
     study_forget(engine);
-    oracle_free(engine->oracle);
+    runner_free(engine->runner);
     guard_release(engine);
     clang_free(engine->clang);
     syntax_free(engine->context);
@@ -41,7 +43,7 @@ void engine_free(struct engine *engine)
     g_hash_table_unref(engine->failed);
     lessons_free(engine->lessons);
     g_bytes_unref(engine->state.text);
-    g_free(engine->state.flags);
+    settings_release(&engine->state.settings);
     g_free(engine);
 }
 
@@ -55,16 +57,16 @@ int64_t engine_probes(const struct engine *engine)
     return engine->progress.probes;
 }
 
-void engine_use_oracle(struct engine *engine, struct oracle *oracle, double seconds)
+void engine_use_runner(struct engine *engine, struct runner *runner, double seconds)
 {
     study_forget(engine);
-    oracle_free(engine->oracle);
-    engine->oracle = oracle;
+    runner_free(engine->runner);
+    engine->runner = runner;
     engine->slowest_success = seconds;
     engine->next_confirmation = clock_now() + seconds;
     engine->misled = false;
-    if (oracle->rebase)
-        oracle->rebase(oracle, engine->state.text);
+    if (runner->rebase)
+        runner->rebase(runner, engine->state.text);
 }
 
 bool engine_misled(const struct engine *engine)
@@ -72,9 +74,9 @@ bool engine_misled(const struct engine *engine)
     return engine->misled;
 }
 
-bool engine_has_oracle(const struct engine *engine)
+bool engine_has_runner(const struct engine *engine)
 {
-    return engine->oracle != NULL;
+    return engine->runner != NULL;
 }
 
 void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor)
@@ -111,7 +113,7 @@ struct clang *engine_clang(const struct engine *engine)
 
 bool engine_try(struct engine *engine, const char *reducer, const GArray *edits)
 {
-    trial_start(engine, reducer, edits ? g_array_copy((GArray *)edits) : edits_new(), NULL, TRIAL_UNGUARDED);
+    trial_start(engine, reducer, edits ? array_copy(edits) : edits_new(), NULL, TRIAL_UNGUARDED);
     struct trial *trial = trial_wait(engine);
     bool same = trial->verdict == VERDICT_SAME;
     if (same && edits)
@@ -123,18 +125,19 @@ bool engine_try(struct engine *engine, const char *reducer, const GArray *edits)
 void engine_return_to(struct engine *engine, int64_t step)
 {
     GBytes *text = store_text(engine->setup.store, step);
-    g_free(engine->state.flags);
-    engine->state.flags = g_strdup(store_step(engine->setup.store, step).flags);
+    settings_release(&engine->state.settings);
+    engine->state.settings = store_settings(engine->setup.store, step);
     engine->opinion.known = false;
     state_advance(engine, text, size_of(text), step, "go-back", NULL);
 }
 
-void engine_set_flags(struct engine *engine, const char *flags)
+void engine_change_settings(struct engine *engine, const struct settings *settings)
 {
     struct state *state = &engine->state;
-    if (strcmp(flags, state->flags) == 0)
+    if (settings_equal(settings, &state->settings))
         return;
-    g_free(state->flags);
-    state->flags = g_strdup(flags);
-    state_advance(engine, g_bytes_ref(state->text), state->size, state->step, "flags", NULL);
+    const char *reducer = strcmp(settings->plan, state->settings.plan) == 0 ? "flags" : "plan";
+    settings_release(&state->settings);
+    state->settings = settings_copy(settings);
+    state_advance(engine, g_bytes_ref(state->text), state->size, state->step, reducer, NULL);
 }

@@ -1,12 +1,15 @@
-/* The engine chooses which edits to try, runs them on workers, and stores those that keep the failure.
+/* The engine chooses which edits to try, runs them on workers, and stores those that keep the
+ * failure.
  *
- * Its state is always a text that an oracle has seen fail as wanted. The long calls return early on a stop
- * request (base/stop.h). Every one of them ends: a step lowers the text's cost (syntax/word.h), or is undone
- * unless the steps after it do.
+ * Its state is always a text that a runner has seen fail as wanted. The long calls return early on
+ * a stop request (base/stop.h). Every one of them ends: a step lowers the text's cost
+ * (syntax/word.h), or is undone unless the steps after it do.
  */
 #pragma once
 
-#include "oracle/oracle.h"
+#include "predicate/predicate.h"
+#include "reducers/scrubbing.h"
+#include "runner/runner.h"
 #include "store/store.h"
 #include "syntax/clang.h"
 #include "syntax/lexer.h"
@@ -19,10 +22,9 @@ struct progress {
 
 struct engine_setup {
     struct store *store; /* with a current reduction that has a step */
-    const struct failure *wanted;
+    const struct predicate *predicate;
     int workers;
-    int repeats; /* runs that a candidate gets to show a failure that does not always happen */
-    bool guard;  /* a step may not add to Clang's errors */
+    bool guard;                                      /* a step may not add to Clang's errors */
     void (*report)(const struct progress *progress); /* optional; called often */
 };
 
@@ -30,7 +32,7 @@ struct state {
     GBytes *text;
     int64_t step;
     struct size size;
-    char *flags; /* nvcc's, as a shell line; the engine only stores them */
+    struct settings settings; /* the engine only stores them */
 };
 
 /* Starts from the reduction's latest step. */
@@ -39,35 +41,40 @@ void engine_free(struct engine *engine);
 const struct state *engine_state(const struct engine *engine);
 int64_t engine_probes(const struct engine *engine);
 
-/* Takes over `oracle`. A cold probe of the whole text takes about `seconds`. */
-void engine_use_oracle(struct engine *engine, struct oracle *oracle, double seconds);
-bool engine_has_oracle(const struct engine *engine);
-/* An oracle's hasty verdicts are confirmed from time to time. This tells whether one was wrong, as when a recursion
- * is merely deep. The state may then not fail at all, and nothing succeeds until there is another oracle. */
+/* Takes over `runner`. A cold probe of the whole text takes about `seconds`. */
+void engine_use_runner(struct engine *engine, struct runner *runner, double seconds);
+bool engine_has_runner(const struct engine *engine);
+/* A runner's hasty verdicts are confirmed from time to time. This tells whether one was wrong, as
+ * when a recursion is merely deep. The state may then not fail at all, and nothing succeeds until
+ * there is another runner. */
 bool engine_misled(const struct engine *engine);
-/* The text before `floor` is left alone from now on, and is the context of `clang` (optional, taken over). */
+/* The text before `floor` is left alone from now on, and is the context of `clang` (optional, taken
+ * over). */
 void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor);
-/* How much Clang checks, beyond the steps on a small text. Code that is invalid on the way mostly ends valid, since
- * what is wrong with it is not needed. So a reduction starts with the least. */
+/* How much Clang checks, beyond the steps on a small text. Code that is invalid on the way mostly
+ * ends valid, since what is wrong with it is not needed. So a reduction starts with the least. */
 enum vigilance { GUARD_SMALL_TEXTS, GUARD_GUESSES, GUARD_ALL };
 void engine_set_vigilance(struct engine *engine, enum vigilance vigilance);
 struct clang *engine_clang(const struct engine *engine);
 
-/* Whether the state after `edits` (optional) fails as wanted. If so, and there are edits, they are accepted. */
+/* Whether the state after `edits` (optional) fails as wanted. If so, and there are edits, they are
+ * accepted. */
 bool engine_try(struct engine *engine, const char *reducer, const GArray *edits);
 void engine_return_to(struct engine *engine, int64_t step);
-void engine_set_flags(struct engine *engine, const char *flags);
+/* Stores a step with these, if they differ. The caller then gives it a runner for them. */
+void engine_change_settings(struct engine *engine, const struct settings *settings);
 
-/* Deletes most of what the failure does not need. The user's own code begins at `own_code`. Its first guess takes
- * no probe of the whole text, so it can come first. Returns false if it finds that the text does not fail as
- * wanted. */
+/* Deletes most of what the failure does not need. The user's own code begins at `own_code`. Its
+ * first guess takes no probe of the whole text, so it can come first. Returns false if it finds
+ * that the text does not fail as wanted. */
 bool engine_prune(struct engine *engine, size_t own_code);
-/* Where engine_prune() is not called: the sweep starts with this many bytes at the end (0: a usual window). */
+/* Where engine_prune() is not called: the sweep starts with this many bytes at the end (0: a usual
+ * window). */
 void engine_note_own_code(struct engine *engine, size_t bytes);
 /* Deletes from back to front until the text is small. */
 void engine_sweep(struct engine *engine);
 /* Runs every reducer until none makes progress. */
 void engine_settle(struct engine *engine);
-/* Removes or replaces names, strings and directives, but those in the set `public_words` (optional). Returns
- * false if it was stopped with some left that no probe has shown to be needed. */
-bool engine_scrub(struct engine *engine, GHashTable *public_words, bool keep_names);
+/* Removes or replaces the names, strings and directives that may not stay. Adds to `needed` (a set
+ * of strings) each word for which a probe showed that this cannot be done. */
+void engine_scrub(struct engine *engine, const struct scrubbing *scrubbing, GHashTable *needed);

@@ -12,7 +12,8 @@
 #include "engine/study.h"
 
 enum {
-    NEAR_FRAMES = 2, /* a statement that is lifted from one of these leaves as little as an instance does */
+    NEAR_FRAMES =
+        2, /* a statement that is lifted from one of these leaves as little as an instance does */
     MOST_LIFTS = 3,
     MOST_INSTANCES = 4,
 };
@@ -29,14 +30,15 @@ static struct frame frame_at(const struct site *site, guint index)
     return g_array_index(site->frames, struct frame, index);
 }
 
-static bool try_guess(struct engine *engine, const char *reducer, const struct site *site, struct guess guess,
-                      enum effort effort)
+static bool try_guess(struct engine *engine, const char *reducer, const struct site *site,
+                      struct guess guess, enum effort effort)
 {
     guess.horizon = site->horizon;
     return prune_leanly(engine, reducer, guess, site->in_back_end ? TRACED : IN_SCOPE, effort);
 }
 
-static bool runs_on_device(const struct syntax *s, const struct site *site, const struct node *function)
+static bool runs_on_device(const struct syntax *s, const struct site *site,
+                           const struct node *function)
 {
     if (find_in_head(s, function, "__global__") != NOWHERE)
         return true;
@@ -47,15 +49,16 @@ static bool runs_on_device(const struct syntax *s, const struct site *site, cons
 /* How much is kept around the place of a frame. */
 enum extent { STATEMENT, FUNCTION, CLASS };
 
-static const struct node *declaration_of(const struct syntax *s, const struct site *site, guint index,
-                                         enum extent extent)
+static const struct node *declaration_of(const struct syntax *s, const struct site *site,
+                                         guint index, enum extent extent)
 {
     const struct node *declaration = declaration_around(s, frame_at(site, index).place);
     return extent == CLASS && index == 0 ? outermost(s, declaration) : declaration;
 }
 
 /* The places of the first `count` frames. The innermost of all may be taken for exact. */
-static GArray *places_of(const struct syntax *s, const struct site *site, guint count, enum extent extent)
+static GArray *places_of(const struct syntax *s, const struct site *site, guint count,
+                         enum extent extent)
 {
     GArray *places = g_array_new(FALSE, FALSE, sizeof(int));
     for (guint i = 0; i < count; i++) {
@@ -101,8 +104,9 @@ static bool try_lifting(struct engine *engine, const struct site *site, guint in
 static int following(const struct syntax *s, int place)
 {
     const struct node *statement = statement_around(s, place);
-    return statement && statement_around(s, statement->end) && !is(s, statement->end, "}") ? statement->end
-                                                                                           : NOWHERE;
+    return statement && statement_around(s, statement->end) && !is(s, statement->end, "}")
+               ? statement->end
+               : NOWHERE;
 }
 
 /* The innermost statement that can do without its callers is the best start. */
@@ -113,7 +117,8 @@ static bool lift_a_frame(struct engine *engine, const struct site *site, guint f
     for (guint i = first; i < end; i++) {
         struct frame frame = frame_at(site, i);
         int places[] = { frame.place, frame.exact ? NOWHERE : following(s, frame.place) };
-        for (size_t k = 0; k < G_N_ELEMENTS(places) && lifts < MOST_LIFTS && !stop_requested(); k++) {
+        for (size_t k = 0; k < G_N_ELEMENTS(places) && lifts < MOST_LIFTS && !stop_requested();
+             k++) {
             if (places[k] == NOWHERE || !can_lift(s, places[k]))
                 continue;
             lifts++;
@@ -142,7 +147,8 @@ static bool keep_frames(struct engine *engine, const struct site *site, enum ext
     guess.places = places;
     guess.called = called;
     const struct node *first_cause = declaration_of(s, site, site->frames->len - 1, extent);
-    engine->anchor = s->tokens[first_cause->name != NOWHERE ? first_cause->name : first_cause->first].offset;
+    engine->anchor =
+        s->tokens[first_cause->name != NOWHERE ? first_cause->name : first_cause->first].offset;
     bool kept = try_guess(engine, "keep-site", site, guess, REPAIR);
     if (!kept)
         engine->anchor = SIZE_MAX;
@@ -181,7 +187,8 @@ static bool start_from(struct engine *engine, const struct site *site)
     return false;
 }
 
-/* The end of the declaration after the one at a token: the tool may have begun it without leaving a trace. */
+/* The end of the declaration after the one at a token: the tool may have begun it without leaving a
+ * trace. */
 static int horizon_after(const struct syntax *s, int token)
 {
     const struct node *node = declaration_around(s, token);
@@ -209,7 +216,8 @@ static bool cut_from(struct engine *engine, int token)
     return edits->len > 0 && !stop_requested() && engine_try(engine, "cut-after-site", edits);
 }
 
-/* The frames of the failure's own messages. Each names a line, which holds at most one statement. */
+/* The frames of the failure's own messages. Each names a line, which holds at most one statement.
+ */
 static GArray *reported_frames(const struct syntax *s, const struct trace *trace, int *last)
 {
     GArray *frames = g_array_new(FALSE, FALSE, sizeof(struct frame));
@@ -248,8 +256,8 @@ bool focus_on_site(struct engine *engine)
     else if (reported->len > 0)
         g_array_prepend_vals(stack, reported->data, 1);
     struct site site = { stack, horizon, false };
-    return (calls_ended_elsewhere(calls) && shortcut_to_class(engine, horizon)) || start_from(engine, &site) ||
-           cut_from(engine, horizon);
+    return (calls_ended_elsewhere(calls) && shortcut_to_class(engine, horizon)) ||
+           start_from(engine, &site) || cut_from(engine, horizon);
 }
 
 /* The removal of each statement of the functions, in their order. */
@@ -271,7 +279,8 @@ static GArray *statement_cuts(const struct syntax *s, const GPtrArray *functions
     return edits;
 }
 
-/* Callers come before their callees, so the last statement that the failure needs is the nearest to it. */
+/* Callers come before their callees, so the last statement that the failure needs is the nearest to
+ * it. */
 bool focus_by_search(struct engine *engine, size_t tail)
 {
     const struct syntax *s = study_syntax(engine);
@@ -279,14 +288,16 @@ bool focus_by_search(struct engine *engine, size_t tail)
     if (!trace || stop_requested())
         return false;
     struct calls *calls = study_calls(engine);
-    g_autoptr(GPtrArray) functions = calls_in_order(calls, token_at_offset(s, g_bytes_get_size(s->text) - tail));
+    g_autoptr(GPtrArray) functions =
+        calls_in_order(calls, token_at_offset(s, g_bytes_get_size(s->text) - tail));
     g_autoptr(GArray) edits = statement_cuts(s, functions);
     if (edits->len == 0)
         return false;
     study_start_links(engine);
     struct search search = { "find-statement", edits, 0, edits->len, NULL };
     search_narrow(engine, &search);
-    g_autoptr(GArray) path = calls_path_to(calls, token_at_offset(s, edits_at(edits, search.failing)->start));
+    g_autoptr(GArray) path =
+        calls_path_to(calls, token_at_offset(s, edits_at(edits, search.failing)->start));
     bool started = start_from(engine, &(struct site){ path, s->count, true });
     return search_accept(engine, &search) || started;
 }

@@ -1,5 +1,6 @@
-/* Code after the point of a crash is never checked by nvcc, and Clang cannot read a large text for each step. So
- * for a window at the end, it gets all that comes before as a context, which it parses once. */
+/* Code after the point of a crash is never checked by nvcc, and Clang cannot read a large text for
+ * each step. So for a window at the end, it gets all that comes before as a context, which it
+ * parses once. */
 #pragma once
 
 #include "engine/trial.h"

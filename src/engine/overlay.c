@@ -19,7 +19,8 @@ static guint first_after(const GArray *edits, uint32_t offset)
 enum relation overlay_relation(const GArray *edits, const struct edit *edit)
 {
     enum relation relation = APART;
-    for (guint i = first_after(edits, edit->start); i < edits->len && edits_at(edits, i)->start < edit->end; i++) {
+    for (guint i = first_after(edits, edit->start);
+         i < edits->len && edits_at(edits, i)->start < edit->end; i++) {
         const struct edit *other = edits_at(edits, i);
         if (other->start <= edit->start && edit->end <= other->end)
             return INSIDE;

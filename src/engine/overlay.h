@@ -1,4 +1,5 @@
-/* Arithmetic on edits to one base text, so that a pass can go on with its candidates while the text changes. */
+/* Arithmetic on edits to one base text, so that a pass can go on with its candidates while the text
+ * changes. */
 #pragma once
 
 #include "base/edit.h"
@@ -13,5 +14,6 @@ enum relation {
 enum relation overlay_relation(const GArray *edits, const struct edit *edit);
 /* Adds an edit that is APART or AROUND, in place of those that it holds. */
 void overlay_add(GArray *edits, const struct edit *edit);
-/* The `pending` edits, all APART from or AROUND the `applied` ones, as edits to the text with those applied. */
+/* The `pending` edits, all APART from or AROUND the `applied` ones, as edits to the text with those
+ * applied. */
 GArray *overlay_translate(const GArray *applied, const GArray *pending);

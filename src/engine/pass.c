@@ -1,15 +1,18 @@
 /* One pass over a list of candidates.
  *
- * Candidates of one reducer are tried in runs that double after a success and halve after a failure. Workers
- * try different runs at once. A success on a state that has meanwhile changed is not thrown away: it is
- * `proven`, rides along with the trials that follow, and is accepted with the first of them that succeeds.
+ * Candidates of one reducer are tried in runs that double after a success and halve after a
+ * failure. Workers try different runs at once. A success on a state that has meanwhile changed is
+ * not thrown away: it is `proven`, rides along with the trials that follow, and is accepted with
+ * the first of them that succeeds.
  */
 #include "engine/pass.h"
 
+#include "base/lists.h"
 #include "base/stop.h"
 #include "engine/overlay.h"
 
-/* After this many failures of trials that carried proven candidates, those are tried on their own. */
+/* After this many failures of trials that carried proven candidates, those are tried on their own.
+ */
 enum { MOST_DOUBTS = 3 };
 
 enum status { FRESH, FLYING, PROVEN, DOUBTFUL /* failed beside unconfirmed ones */, DONE };
@@ -44,7 +47,8 @@ static void set_status(const GPtrArray *list, enum status status)
 }
 
 /* Whether what is left of a candidate can still be applied after `edits`, and is worth it. */
-static bool still_applies(const struct pass *pass, const struct candidate *candidate, const GArray *edits)
+static bool still_applies(const struct pass *pass, const struct candidate *candidate,
+                          const GArray *edits)
 {
     int64_t gain = 0;
     bool any = false;
@@ -81,7 +85,7 @@ static void lay_over(GArray *edits, const struct candidate *candidate, const GAr
 static void replan(struct pass *pass)
 {
     g_array_unref(pass->planned);
-    pass->planned = g_array_copy(pass->accepted);
+    pass->planned = array_copy(pass->accepted);
     for (guint i = 0; i < pass->proven->len;) {
         struct candidate *candidate = candidate_at(pass->proven, i);
         if (candidate->status == PROVEN && still_applies(pass, candidate, pass->planned)) {
@@ -96,12 +100,14 @@ static void replan(struct pass *pass)
 
 enum readiness { READY, LATER, NEVER };
 
-static enum readiness uses_are_gone(const struct pass *pass, const struct candidate *candidate, const GArray *run)
+static enum readiness uses_are_gone(const struct pass *pass, const struct candidate *candidate,
+                                    const GArray *run)
 {
     enum readiness readiness = READY;
     for (int i = 0; i < candidate->use_count && !(pass->options & PASS_THOROUGH); i++) {
         struct edit use = { candidate->uses[i], candidate->uses[i] + 1, "" };
-        if (overlay_relation(pass->planned, &use) == INSIDE || overlay_relation(run, &use) == INSIDE)
+        if (overlay_relation(pass->planned, &use) == INSIDE ||
+            overlay_relation(run, &use) == INSIDE)
             continue;
         if (run->len == 0 && pass->flights->len == 0)
             return NEVER;
@@ -110,8 +116,8 @@ static enum readiness uses_are_gone(const struct pass *pass, const struct candid
     return readiness;
 }
 
-static enum readiness readiness_of(const struct pass *pass, const struct candidate *candidate, const GArray *run,
-                                   bool speculate)
+static enum readiness readiness_of(const struct pass *pass, const struct candidate *candidate,
+                                   const GArray *run, bool speculate)
 {
     if (!still_applies(pass, candidate, pass->planned))
         return NEVER;
@@ -134,18 +140,20 @@ static guint run_length(const struct pass *pass, const struct candidate *candida
 static void set_run_length(struct pass *pass, const struct reducer *reducer, guint length)
 {
     bool in_runs = reducer->traits & (IN_RUNS | ALL_AT_ONCE);
-    g_hash_table_insert(pass->runs, (void *)reducer, GUINT_TO_POINTER(in_runs ? MAX(length, 1) : 1));
+    g_hash_table_insert(pass->runs, (void *)reducer,
+                        GUINT_TO_POINTER(in_runs ? MAX(length, 1) : 1));
 }
 
-/* Fills a flight with the next run. To `speculate` is to take candidates that a flying one may make moot. */
+/* Fills a flight with the next run. To `speculate` is to take candidates that a flying one may make
+ * moot. */
 static void gather(struct pass *pass, struct flight *flight, bool speculate)
 {
     const GPtrArray *all = pass->candidates;
     while (pass->first_open < all->len && candidate_at(all, pass->first_open)->status == DONE)
         pass->first_open++;
     const struct candidate *leader = NULL;
-    for (guint i = pass->first_open; i < all->len && (!leader || flight->members->len < run_length(pass, leader));
-         i++) {
+    for (guint i = pass->first_open;
+         i < all->len && (!leader || flight->members->len < run_length(pass, leader)); i++) {
         struct candidate *candidate = candidate_at(all, i);
         if (candidate->status != FRESH || (leader && candidate->reducer != leader->reducer))
             continue;
@@ -175,7 +183,7 @@ static void free_flight(struct flight *flight)
 static bool launch(struct pass *pass)
 {
     struct flight *flight = g_new(struct flight, 1);
-    *flight = (struct flight){ NULL, g_ptr_array_new(), g_ptr_array_copy(pass->proven, NULL, NULL), edits_new(),
+    *flight = (struct flight){ NULL, g_ptr_array_new(), list_copy(pass->proven), edits_new(),
                                edits_new() };
     bool can_merge = pass->proven->len > 0 && !pass->merging;
     if (!can_merge || pass->doubts < MOST_DOUBTS)
@@ -191,10 +199,11 @@ static bool launch(struct pass *pass)
         lay_over(flight->pending, candidate_at(flight->carried, i), pass->accepted);
     for (guint i = 0; i < flight->own->len; i++)
         overlay_add(flight->pending, edits_at(flight->own, i));
-    const struct candidate *leader = candidate_at(flight->members->len ? flight->members : flight->carried, 0);
-    flight->trial =
-        trial_start(pass->engine, leader->reducer->name, overlay_translate(pass->accepted, flight->pending), flight,
-                    pass->options & PASS_PATIENT ? TRIAL_PATIENT : 0);
+    const struct candidate *leader =
+        candidate_at(flight->members->len ? flight->members : flight->carried, 0);
+    flight->trial = trial_start(pass->engine, leader->reducer->name,
+                                overlay_translate(pass->accepted, flight->pending), flight,
+                                pass->options & PASS_PATIENT ? TRIAL_PATIENT : 0);
     g_ptr_array_add(pass->flights, flight);
     return true;
 }
@@ -202,7 +211,7 @@ static bool launch(struct pass *pass)
 static void give_up_on(struct pass *pass, struct candidate *candidate)
 {
     candidate->status = DONE;
-    g_hash_table_add(pass->engine->failed, g_memdup2(&candidate->key, sizeof candidate->key));
+    g_hash_table_add(pass->engine->failed, copy_of(&candidate->key, sizeof candidate->key));
 }
 
 static void resolve_doubts(struct pass *pass, bool upheld)
@@ -246,7 +255,7 @@ static void succeed(struct pass *pass, const struct flight *flight)
         pass->progress = true;
     } else {
         set_status(flight->members, PROVEN);
-        g_ptr_array_extend(pass->proven, flight->members, NULL, NULL);
+        list_extend(pass->proven, flight->members);
     }
     replan(pass);
 }
@@ -273,6 +282,7 @@ static void fail(struct pass *pass, const struct flight *flight)
     for (guint i = 0; i < flight->carried->len; i++)
         unconfirmed |= candidate_at(flight->carried, i)->status != DONE;
     pass->doubts += unconfirmed;
+    leader->refuted = members->len == 1 && flight->trial->verdict != VERDICT_TIMEOUT;
     set_run_length(pass, leader->reducer, members->len / 2);
     if (members->len > 1) {
         set_status(members, FRESH);
@@ -306,7 +316,8 @@ static void land(struct pass *pass, struct trial *trial)
 /* From the back; what holds others before them; then the greater gain. */
 static int in_sweep_order(const void *left, const void *right)
 {
-    const struct candidate *a = *(struct candidate *const *)left, *b = *(struct candidate *const *)right;
+    const struct candidate *a = *(struct candidate *const *)left,
+                           *b = *(struct candidate *const *)right;
     if (a->end != b->end)
         return a->end > b->end ? -1 : 1;
     if (a->start != b->start)

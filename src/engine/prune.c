@@ -40,8 +40,9 @@ GArray *prune_crash_places(struct engine *engine)
     GArray *places = g_array_new(FALSE, FALSE, sizeof(int));
     const struct syntax *s = study_syntax(engine);
     const struct trace *trace = study_trace(engine);
-    const struct node *last =
-        trace && trace->failed ? declaration_around(s, calls_last_place(study_calls(engine))) : NULL;
+    const struct node *last = trace && trace->failed
+                                  ? declaration_around(s, calls_last_place(study_calls(engine)))
+                                  : NULL;
     if (last && last->kind != NODE_NAMESPACE)
         g_array_append_val(places, last->first);
     return places;
@@ -49,8 +50,10 @@ GArray *prune_crash_places(struct engine *engine)
 
 static bool has_new_errors(const struct engine *engine, const struct trial *trial)
 {
-    return trial->failure && (failure_has_other_errors(engine->setup.wanted, trial->failure) ||
-                              failure_front_errors(trial->failure) > failure_front_errors(engine->setup.wanted));
+    return trial->outcome &&
+           (outcome_has_other_errors(engine->setup.predicate->failure, trial->outcome) ||
+            outcome_front_errors(trial->outcome) >
+                outcome_front_errors(engine->setup.predicate->failure));
 }
 
 /* Returns whether the next guess will differ. */
@@ -63,7 +66,7 @@ static bool repair(struct attempt *attempt, const struct trial *trial)
     if (!has_new_errors(engine, trial) || !changed || attempt->repairs == 0)
         return false;
     attempt->repairs--;
-    bool learnt = lessons_learn_errors(engine->lessons, trial->failure->output);
+    bool learnt = lessons_learn_errors(engine->lessons, trial->outcome->output);
     if (attempt->guess.links)
         return learnt;
     attempt->guess.links = study_links(engine);
@@ -79,7 +82,8 @@ static bool find_culprit(struct attempt *attempt, const char *reducer, const GAr
     guint sound = edits->len;
     while (sound > 0 && edits_at(edits, sound - 1)->start >= attempt->sound_from)
         sound--;
-    attempt->search = (struct search){ reducer, edits, 0, sound ? sound : edits->len, attempt->search.held };
+    attempt->search =
+        (struct search){ reducer, edits, 0, sound ? sound : edits->len, attempt->search.held };
     search_narrow(attempt->engine, &attempt->search);
     if (stop_requested())
         return false;
@@ -106,13 +110,16 @@ static bool breaks_validity(struct engine *engine, const struct trial *trial)
 }
 
 /* Returns whether to go on. */
-static bool try_once(struct attempt *attempt, const char *reducer, GStringChunk *texts, enum verdict *verdict)
+static bool try_once(struct attempt *attempt, const char *reducer, GStringChunk *texts,
+                     enum verdict *verdict)
 {
     struct engine *engine = attempt->engine;
     g_autoptr(GArray) edits = guess_edits(attempt->whole, &attempt->guess, texts);
     if (edits_growth(edits) >= 0) {
-        /* If it only deletes, there is nothing left to. What it adds could be added again and again. */
-        *verdict = attempt->guess.lifted == NOWHERE && !attempt->guess.ending ? VERDICT_SAME : VERDICT_CANCELLED;
+        /* If it only deletes, there is nothing left to. What it adds could be added again and
+         * again. */
+        *verdict = attempt->guess.lifted == NOWHERE && !attempt->guess.ending ? VERDICT_SAME
+                                                                              : VERDICT_CANCELLED;
         return false;
     }
     trial_start(engine, reducer, edits_from(edits, 0), NULL, TRIAL_EXPLAINED | TRIAL_UNGUARDED);
@@ -122,14 +129,16 @@ static bool try_once(struct attempt *attempt, const char *reducer, GStringChunk 
         *verdict = VERDICT_INVALID;
     if (*verdict == VERDICT_SAME)
         trial_accept(engine, trial);
-    bool wrong = *verdict != VERDICT_SAME && *verdict != VERDICT_INVALID && *verdict != VERDICT_CANCELLED;
+    bool wrong =
+        *verdict != VERDICT_SAME && *verdict != VERDICT_INVALID && *verdict != VERDICT_CANCELLED;
     bool again = wrong && (repair(attempt, trial) || find_culprit(attempt, reducer, edits));
     trial_free(trial);
     return again;
 }
 
 /* Returns the verdict on the last form of the guess. If that is VERDICT_SAME, it was accepted. */
-static enum verdict prune_try(struct engine *engine, const char *reducer, struct guess guess, enum effort effort)
+static enum verdict prune_try(struct engine *engine, const char *reducer, struct guess guess,
+                              enum effort effort)
 {
     struct attempt attempt = { .engine = engine,
                                .whole = study_syntax(engine),
@@ -146,8 +155,8 @@ static enum verdict prune_try(struct engine *engine, const char *reducer, struct
     return verdict;
 }
 
-bool prune_leanly(struct engine *engine, const char *reducer, struct guess guess, enum caution likely,
-                  enum effort effort)
+bool prune_leanly(struct engine *engine, const char *reducer, struct guess guess,
+                  enum caution likely, enum effort effort)
 {
     guess.links = study_links(engine);
     guess.caution = NAMED;
@@ -162,24 +171,29 @@ struct rung {
     bool traced, keeps_used_bodies;
 };
 
-static enum verdict try_rung(struct engine *engine, struct rung rung, size_t tail, enum effort effort)
+static enum verdict try_rung(struct engine *engine, struct rung rung, size_t tail,
+                             enum effort effort)
 {
     if (stop_requested())
         return VERDICT_CANCELLED;
     struct guess guess = prune_guess(engine, rung.caution, rung.traced);
     const struct syntax *s = study_syntax(engine);
     guess.roots = token_at_offset(s, g_bytes_get_size(s->text) - tail);
-    const struct node *anchor =
-        engine->anchor == SIZE_MAX ? NULL : declaration_around(s, token_at_offset(s, engine->anchor));
-    g_autoptr(GArray) places = guess.trace ? prune_crash_places(engine) : g_array_new(FALSE, FALSE, sizeof(int));
+    const struct node *anchor = engine->anchor == SIZE_MAX
+                                    ? NULL
+                                    : declaration_around(s, token_at_offset(s, engine->anchor));
+    g_autoptr(GArray) places =
+        guess.trace ? prune_crash_places(engine) : g_array_new(FALSE, FALSE, sizeof(int));
     if (anchor && anchor->first < guess.roots)
         places_add_whole(places, s, anchor);
     guess.places = places;
-    g_autofree bool *called = rung.keeps_used_bodies && guess.trace ? g_new0(bool, s->node_count + 1) : NULL;
+    g_autofree bool *called =
+        rung.keeps_used_bodies && guess.trace ? g_new0(bool, s->node_count + 1) : NULL;
     if (called)
         calls_mark_reached(study_calls(engine), (struct range){ guess.roots, s->count }, called);
     if (called && anchor)
-        calls_mark_reached(study_calls(engine), (struct range){ anchor->first, anchor->end }, called);
+        calls_mark_reached(study_calls(engine), (struct range){ anchor->first, anchor->end },
+                           called);
     guess.called = called;
     return prune_try(engine, drop_unused, guess, effort);
 }
@@ -197,7 +211,8 @@ bool prune_safely(struct engine *engine, size_t tail)
 {
     const struct rung rungs[] = { used, safe, spelled };
     for (size_t i = 0; i < G_N_ELEMENTS(rungs); i++)
-        if ((!rungs[i].traced || study_trace(engine)) && try_rung(engine, rungs[i], tail, REPAIR) == VERDICT_SAME)
+        if ((!rungs[i].traced || study_trace(engine)) &&
+            try_rung(engine, rungs[i], tail, REPAIR) == VERDICT_SAME)
             return true;
     return false;
 }

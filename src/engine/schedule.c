@@ -15,11 +15,13 @@ enum {
 static void consult_clang(struct engine *engine)
 {
     GBytes *text = engine->state.text;
-    if (engine->setup.guard && !engine->opinion.known && clang_affordable(engine, g_bytes_get_size(text)))
+    if (engine->setup.guard && !engine->opinion.known &&
+        clang_affordable(engine, g_bytes_get_size(text)))
         engine->opinion = clang_opinion(engine->clang, bytes_text(text) + engine->clang_floor, 0);
 }
 
-/* The reading lasts until the next call. Facts are dear, so one that has them serves while the text stays. */
+/* The reading lasts until the next call. Facts are dear, so one that has them serves while the text
+ * stays. */
 static const struct syntax *read_view(struct engine *engine, struct view view, bool with_facts)
 {
     consult_clang(engine);
@@ -27,7 +29,8 @@ static const struct syntax *read_view(struct engine *engine, struct view view, b
     struct syntax *s = engine->reading;
     if (!s || !s->facts || s->tokens[0].offset != view.from || !g_bytes_equal(s->text, text)) {
         syntax_free(s);
-        s = engine->reading = syntax_parse(text, view.from, view.earlier ? view.earlier : engine->context);
+        s = engine->reading =
+            syntax_parse(text, view.from, view.earlier ? view.earlier : engine->context);
     }
     if (with_facts && !s->facts && view.from == engine->clang_floor &&
         clang_affordable(engine, g_bytes_get_size(text)))
@@ -75,7 +78,8 @@ bool run_floor(struct engine *engine, size_t tail)
         proposals_gather(proposals, STAGE_FLOOR, STAGE_FLOOR);
         GPtrArray *candidates = proposals_list(proposals);
         size_t end = g_bytes_get_size(s->text) - tail;
-        while (candidates->len > 0 && ((struct candidate *)candidates->pdata[candidates->len - 1])->end > end)
+        while (candidates->len > 0 &&
+               ((struct candidate *)candidates->pdata[candidates->len - 1])->end > end)
             g_ptr_array_remove_index(candidates, candidates->len - 1);
         deeper = candidates->len > 0;
         progress |= pass_run(engine, candidates, 0);
@@ -93,7 +97,8 @@ bool exhaust(struct engine *engine, struct view view, enum stage last)
     return progress;
 }
 
-/* Lets one reducer make the text larger, and goes back unless the others then more than make up for it. */
+/* Lets one reducer make the text larger, and goes back unless the others then more than make up for
+ * it. */
 static bool make_excursion(struct engine *engine, const struct reducer *reducer, struct view view)
 {
     int64_t step = engine->state.step, cost = engine->state.size.cost;
@@ -126,27 +131,33 @@ void engine_settle(struct engine *engine)
         exhaust(engine, view, STAGE_REWRITE);
         /* What failed on an older state may work now. */
         g_hash_table_remove_all(engine->failed);
-    } while (!stop_requested() &&
-             (run_stages(engine, view, STAGE_POLISH, PASS_THOROUGH) || make_excursions(engine, view)));
+    } while (!stop_requested() && (run_stages(engine, view, STAGE_POLISH, PASS_THOROUGH) ||
+                                   make_excursions(engine, view)));
 }
 
-static void scrub_stage(struct engine *engine, enum stage stage, GHashTable *public_words)
+static void scrub_stage(struct engine *engine, enum stage stage, const struct scrubbing *scrubbing,
+                        GHashTable *needed)
 {
     const struct syntax *s = read_view(engine, (struct view){ .from = engine->floor }, false);
-    struct proposals *proposals = proposals_new(s, &(struct brief){ .public_words = public_words });
+    struct proposals *proposals = proposals_new(s, &(struct brief){ .scrubbing = scrubbing });
     proposals_gather(proposals, stage, stage);
-    pass_run(engine, proposals_list(proposals), PASS_ANY_COST | PASS_PATIENT);
+    GPtrArray *candidates = proposals_list(proposals);
+    pass_run(engine, candidates, PASS_ANY_COST | PASS_PATIENT);
+    for (guint i = 0; i < candidates->len; i++) {
+        const struct candidate *candidate = candidates->pdata[i];
+        if (candidate->word && candidate->refuted)
+            g_hash_table_add(needed, g_strdup(candidate->word));
+    }
     proposals_free(proposals);
 }
 
-bool engine_scrub(struct engine *engine, GHashTable *public_words, bool keep_names)
+void engine_scrub(struct engine *engine, const struct scrubbing *scrubbing, GHashTable *needed)
 {
-    g_hash_table_remove_all(engine->failed);
-    scrub_stage(engine, STAGE_BLANK, public_words);
-    if (!keep_names && !stop_requested())
-        scrub_stage(engine, STAGE_HIDE, public_words);
-    bool clean = !stop_requested();
-    if (!keep_names && clean)
-        scrub_stage(engine, STAGE_RENAME, public_words);
-    return clean;
+    /* The strings that are left may have changed, so they are tried again as they are in the end.
+     */
+    static const enum stage stages[] = { STAGE_BLANK, STAGE_HIDE, STAGE_RENAME, STAGE_BLANK };
+    for (size_t i = 0; i < G_N_ELEMENTS(stages) && !stop_requested(); i++) {
+        g_hash_table_remove_all(engine->failed);
+        scrub_stage(engine, stages[i], scrubbing, needed);
+    }
 }

@@ -49,12 +49,14 @@ static void take_verdict(struct search *search, struct trial *trial)
 void search_narrow(struct engine *engine, struct search *search)
 {
     while (search->holding - search->failing > 1 && !stop_requested()) {
-        guint span = search->holding - search->failing, parts = MIN((guint)engine->setup.workers + 1, span);
+        guint span = search->holding - search->failing,
+              parts = MIN((guint)engine->setup.workers + 1, span);
         g_autoptr(GPtrArray) trials = g_ptr_array_new();
         for (guint k = 1; k < parts; k++) {
             guint first = search->failing + (guint)((guint64)span * k / parts);
-            g_ptr_array_add(trials, trial_start(engine, search->reducer, edits_from(search->edits, first),
-                                                GUINT_TO_POINTER(first), TRIAL_UNGUARDED));
+            g_ptr_array_add(trials,
+                            trial_start(engine, search->reducer, edits_from(search->edits, first),
+                                        GUINT_TO_POINTER(first), TRIAL_UNGUARDED));
         }
         for (guint k = 0; k < trials->len; k++) {
             struct trial *trial = trials->pdata[k];

@@ -1,9 +1,11 @@
-/* Inside the engine: bisection over a list of edits, of which any run at the end is expected to make sense. */
+/* Inside the engine: bisection over a list of edits, of which any run at the end is expected to
+ * make sense. */
 #pragma once
 
 #include "engine/trial.h"
 
-/* The edits from an index on, as a list that a trial takes. One that lies in another is left out. */
+/* The edits from an index on, as a list that a trial takes. One that lies in another is left out.
+ */
 GArray *edits_from(const GArray *edits, guint first);
 
 struct search {
@@ -14,7 +16,9 @@ struct search {
     struct trial *held; /* that showed this, or NULL. The caller accepts or frees it. */
 };
 
-/* Narrows the two until they are neighbours or a stop is requested. The edit at `failing` must then not be made. */
+/* Narrows the two until they are neighbours or a stop is requested. The edit at `failing` must then
+ * not be made. */
 void search_narrow(struct engine *engine, struct search *search);
-/* Accepts what has held, if the state is still the same, and frees it. Returns whether it was accepted. */
+/* Accepts what has held, if the state is still the same, and frees it. Returns whether it was
+ * accepted. */
 bool search_accept(struct engine *engine, struct search *search);

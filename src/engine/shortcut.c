@@ -37,26 +37,28 @@ bool shortcut_to_class(struct engine *engine, int horizon)
     return false;
 }
 
-static bool try_function(struct engine *engine, const struct node *function, const struct instance *instance,
-                         bool on_device)
+static bool try_function(struct engine *engine, const struct node *function,
+                         const struct instance *instance, bool on_device)
 {
     const struct syntax *s = study_syntax(engine);
     g_autoptr(GArray) places = prune_crash_places(engine);
     g_array_append_val(places, function->first);
     g_autofree bool *called = g_new0(bool, s->node_count + 1);
-    calls_mark_reached(study_calls(engine), (struct range){ function->first, function->end }, called);
+    calls_mark_reached(study_calls(engine), (struct range){ function->first, function->end },
+                       called);
     struct guess guess = prune_guess(engine, NAMED, true);
     guess.places = places;
     guess.called = called;
     if (instance->function) {
         bool is_device_code = on_device && find_in_head(s, function, "__device__") != NOWHERE;
-        g_autofree char *address =
-            g_strdup_printf("%s auto instance = &%s;", is_device_code ? "__device__" : "", instance->function);
+        g_autofree char *address = g_strdup_printf(
+            "%s auto instance = &%s;", is_device_code ? "__device__" : "", instance->function);
         if (try_ending(engine, guess, address))
             return true;
     }
     /* This reaches constructors, overloads and private members too. */
-    g_autofree char *whole = instance->class ? g_strdup_printf("template struct %s;", instance->class) : NULL;
+    g_autofree char *whole =
+        instance->class ? g_strdup_printf("template struct %s;", instance->class) : NULL;
     return whole && try_ending(engine, guess, whole);
 }
 
@@ -66,7 +68,8 @@ bool shortcut_to_function(struct engine *engine, const GPtrArray *functions, boo
         return false;
     g_autoptr(GArray) instances = instances_of(study_syntax(engine), engine->clang, functions);
     for (guint i = 0; i < instances->len; i++)
-        if (try_function(engine, functions->pdata[i], &g_array_index(instances, struct instance, i), on_device))
+        if (try_function(engine, functions->pdata[i], &g_array_index(instances, struct instance, i),
+                         on_device))
             return true;
     return false;
 }

@@ -61,9 +61,9 @@ const struct syntax *study_syntax(struct engine *engine)
 const struct trace *study_trace(struct engine *engine)
 {
     struct study *study = study_of(engine);
-    struct oracle *oracle = engine->oracle;
-    if (!study->traced && oracle->trace)
-        study->trace = oracle->trace(oracle, study->text, 2 * probe_limit(engine));
+    struct runner *runner = engine->runner;
+    if (!study->traced && runner->trace)
+        study->trace = runner->trace(runner, study->text, 2 * probe_limit(engine));
     study->traced = true;
     return study->trace;
 }

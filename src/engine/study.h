@@ -1,5 +1,5 @@
-/* Inside the engine: what is known of the whole of the present state. Each part is found when it is first asked
- * for, and lasts until one of these is called on another state. */
+/* Inside the engine: what is known of the whole of the present state. Each part is found when it is
+ * first asked for, and lasts until one of these is called on another state. */
 #pragma once
 
 #include "analysis/calls.h"
@@ -8,7 +8,7 @@
 
 /* A reading from the floor on. */
 const struct syntax *study_syntax(struct engine *engine);
-/* NULL if the oracle gives none. It takes about one probe. */
+/* NULL if the runner gives none. It takes about one probe. */
 const struct trace *study_trace(struct engine *engine);
 /* NULL if there is no trace. */
 struct calls *study_calls(struct engine *engine);
@@ -23,5 +23,5 @@ const struct links *study_quick_links(struct engine *engine);
 /* Clang's, which there must be. */
 struct opinion study_opinion(struct engine *engine);
 
-/* Call it before the engine's oracle, Clang or floor changes. */
+/* Call it before the engine's runner, Clang or floor changes. */
 void study_forget(struct engine *engine);

@@ -2,10 +2,11 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "base/lists.h"
 #include "base/message.h"
+#include "base/pool.h"
 #include "base/stop.h"
 #include "base/text.h"
-#include "engine/pool.h"
 
 #include <xxhash.h>
 
@@ -14,9 +15,8 @@ enum { HASH_BLOCK = 65536, CLANG_BYTES = 60000, ENVIRONMENT_TRIES = 3, PATIENCE 
 /* The time between two confirmations, in units of what one takes. */
 enum { CONFIRMATION_GAP = 4 };
 
-static const char *const verdict_names[] = {
-    "same", "passes", "errors", "other", "invalid", "timeout", "cancelled"
-};
+static const char *const verdict_names[] = { "same",    "passes",  "errors",   "other",
+                                             "invalid", "timeout", "cancelled" };
 
 struct cached {
     enum verdict verdict;
@@ -25,42 +25,29 @@ struct cached {
 
 bool clang_affordable(const struct engine *engine, size_t size)
 {
-    return engine->clang && (engine->vigilance == GUARD_ALL || size - engine->clang_floor <= CLANG_BYTES);
+    return engine->clang &&
+           (engine->vigilance == GUARD_ALL || size - engine->clang_floor <= CLANG_BYTES);
 }
 
-/* It follows the probes that fail as wanted, not the size of the text: a crash can stay slow to the end. */
+/* It follows the probes that fail as wanted, not the size of the text: a crash can stay slow to the
+ * end. */
 double probe_limit(const struct engine *engine)
 {
     return 1.5 + 5 * engine->slowest_success;
 }
 
-static enum verdict judge(const struct failure *wanted, const struct failure *found)
-{
-    if (failure_same(wanted, found))
-        return VERDICT_SAME;
-    switch (found->kind) {
-    case FAILURE_NONE:
-        return VERDICT_PASSES;
-    case FAILURE_CANCELLED:
-    case FAILURE_ENVIRONMENT:
-        return VERDICT_CANCELLED;
-    case FAILURE_HANG:
-        return VERDICT_TIMEOUT;
-    default:
-        return failure_is_crash(found) ? VERDICT_OTHER : VERDICT_ERRORS;
-    }
-}
-
-static void ask_oracle(struct trial *trial)
+static void ask_runner(struct trial *trial)
 {
     const struct engine *engine = trial->engine;
-    for (int runs = 0, mishaps = 0; runs < engine->setup.repeats && mishaps < ENVIRONMENT_TRIES;) {
-        failure_free(trial->failure);
-        trial->failure = trial->options & TRIAL_EXPLAINED
-                             ? engine->oracle->explain(engine->oracle, &trial->draft, trial->limit)
-                             : engine->oracle->probe(engine->oracle, &trial->draft, trial->limit, &trial->cancel);
-        trial->verdict = judge(engine->setup.wanted, trial->failure);
-        if (trial->failure->kind == FAILURE_ENVIRONMENT)
+    for (int runs = 0, mishaps = 0;
+         runs < engine->setup.predicate->repeats && mishaps < ENVIRONMENT_TRIES;) {
+        outcome_free(trial->outcome);
+        trial->outcome =
+            trial->options & TRIAL_EXPLAINED
+                ? engine->runner->explain(engine->runner, &trial->draft, trial->limit)
+                : engine->runner->run(engine->runner, &trial->draft, trial->limit, &trial->cancel);
+        trial->verdict = predicate_judge(engine->setup.predicate, trial->outcome);
+        if (trial->outcome->kind == OUTCOME_ENVIRONMENT)
             mishaps++;
         else if (trial->verdict == VERDICT_PASSES || trial->verdict == VERDICT_OTHER)
             runs++;
@@ -72,7 +59,8 @@ static void ask_oracle(struct trial *trial)
 static void ask_clang(struct trial *trial)
 {
     g_autoptr(GBytes) text = draft_text(&trial->draft);
-    trial->opinion = clang_opinion(trial->engine->clang, bytes_text(text) + trial->engine->clang_floor, 0);
+    trial->opinion =
+        clang_opinion(trial->engine->clang, bytes_text(text) + trial->engine->clang_floor, 0);
     if (stop_requested())
         trial->verdict = VERDICT_CANCELLED;
     else if (!opinion_no_worse(&trial->opinion, &trial->allowed))
@@ -81,10 +69,10 @@ static void ask_clang(struct trial *trial)
 
 static void ask_for_confirmation(struct trial *trial)
 {
-    struct oracle *oracle = trial->engine->oracle;
-    failure_free(trial->failure);
-    trial->failure = oracle->confirm(oracle, &trial->draft, &trial->cancel);
-    trial->verdict = judge(trial->engine->setup.wanted, trial->failure);
+    struct runner *runner = trial->engine->runner;
+    outcome_free(trial->outcome);
+    trial->outcome = runner->confirm(runner, &trial->draft, &trial->cancel);
+    trial->verdict = predicate_judge(trial->engine->setup.predicate, trial->outcome);
     trial->refuted = trial->verdict == VERDICT_PASSES;
 }
 
@@ -94,11 +82,11 @@ static void work(void *task)
     trial->started = clock_now();
     if (trial->cancel)
         return;
-    bool guarded = trial->allowed.known, clang_first = guarded && trial->engine->oracle->slow;
+    bool guarded = trial->allowed.known, clang_first = guarded && trial->engine->runner->slow;
     if (clang_first)
         ask_clang(trial);
     if (trial->verdict == VERDICT_SAME)
-        ask_oracle(trial);
+        ask_runner(trial);
     if (trial->verdict == VERDICT_SAME && guarded && !clang_first)
         ask_clang(trial);
     trial->confirming &= trial->verdict == VERDICT_SAME;
@@ -110,10 +98,11 @@ static void work(void *task)
 static void remember(const struct probe_record *probe, void *verdicts)
 {
     struct cached cached = { VERDICT_SAME, probe->clang_errors };
-    while (cached.verdict < VERDICT_TIMEOUT && strcmp(verdict_names[cached.verdict], probe->verdict) != 0)
+    while (cached.verdict < VERDICT_TIMEOUT &&
+           strcmp(verdict_names[cached.verdict], probe->verdict) != 0)
         cached.verdict++;
     if (cached.verdict < VERDICT_TIMEOUT)
-        g_hash_table_insert(verdicts, g_strdup(probe->key), g_memdup2(&cached, sizeof cached));
+        g_hash_table_insert(verdicts, g_strdup(probe->key), copy_of(&cached, sizeof cached));
 }
 
 void trials_open(struct engine *engine)
@@ -135,14 +124,15 @@ void trials_close(struct engine *engine)
 static void make_key(struct engine *engine, struct trial *trial)
 {
     const struct draft *draft = &trial->draft;
-    const char *text = bytes_text(draft->base), *name = engine->oracle->name;
+    const char *text = bytes_text(draft->base), *name = engine->runner->name;
     GArray *hashes = engine->prefix_hashes;
     size_t blocks = draft->shared / HASH_BLOCK;
     while (hashes->len <= blocks) {
         size_t done = hashes->len;
-        XXH64_hash_t hash = done == 0 ? 0
-                                      : XXH3_64bits_withSeed(text + (done - 1) * HASH_BLOCK, HASH_BLOCK,
-                                                             g_array_index(hashes, XXH64_hash_t, done - 1));
+        XXH64_hash_t hash =
+            done == 0 ? 0
+                      : XXH3_64bits_withSeed(text + (done - 1) * HASH_BLOCK, HASH_BLOCK,
+                                             g_array_index(hashes, XXH64_hash_t, done - 1));
         g_array_append_val(hashes, hash);
     }
     XXH3_state_t *state = XXH3_createState();
@@ -152,8 +142,8 @@ static void make_key(struct engine *engine, struct trial *trial)
     XXH3_128bits_update(state, draft->tail->str, draft->tail->len);
     XXH128_hash_t key = XXH3_128bits_digest(state);
     XXH3_freeState(state);
-    g_snprintf(trial->key, sizeof trial->key, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", key.high64,
-               key.low64);
+    g_snprintf(trial->key, sizeof trial->key,
+               "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", key.high64, key.low64);
 }
 
 static bool answer_from_cache(const struct engine *engine, struct trial *trial)
@@ -161,18 +151,21 @@ static bool answer_from_cache(const struct engine *engine, struct trial *trial)
     const struct cached *cached = g_hash_table_lookup(engine->verdicts, trial->key);
     if (!cached || trial->edits->len == 0 || (trial->options & TRIAL_EXPLAINED))
         return false;
-    /* What Clang allows depends on the state, so its verdicts are reused only where they cannot have changed. */
+    /* What Clang allows depends on the state, so its verdicts are reused only where they cannot
+     * have changed. */
     bool guarded = trial->allowed.known;
     if (cached->verdict == VERDICT_SAME && guarded && cached->clang_errors != 0)
         return false;
-    if (cached->verdict == VERDICT_INVALID && !(guarded && cached->clang_errors > trial->allowed.errors))
+    if (cached->verdict == VERDICT_INVALID &&
+        !(guarded && cached->clang_errors > trial->allowed.errors))
         return false;
     trial->opinion.known = cached->clang_errors == 0;
     trial->verdict = cached->verdict;
     return true;
 }
 
-struct trial *trial_start(struct engine *engine, const char *reducer, GArray *edits, void *data, unsigned options)
+struct trial *trial_start(struct engine *engine, const char *reducer, GArray *edits, void *data,
+                          unsigned options)
 {
     struct trial *trial = g_new(struct trial, 1);
     *trial = (struct trial){ .reducer = reducer,
@@ -182,14 +175,15 @@ struct trial *trial_start(struct engine *engine, const char *reducer, GArray *ed
                              .data = data,
                              .engine = engine,
                              .options = options };
-    bool guarded = !(options & TRIAL_UNGUARDED) && clang_affordable(engine, draft_size(&trial->draft));
+    bool guarded =
+        !(options & TRIAL_UNGUARDED) && clang_affordable(engine, draft_size(&trial->draft));
     if (guarded) {
         trial->allowed = engine->opinion;
         engine->error_kinds |= engine->opinion.kinds;
         trial->allowed.kinds = engine->error_kinds;
     }
     trial->limit = probe_limit(engine) * (options & TRIAL_PATIENT ? PATIENCE : 1);
-    trial->confirming = engine->oracle->confirm && clock_now() >= engine->next_confirmation;
+    trial->confirming = engine->runner->confirm && clock_now() >= engine->next_confirmation;
     trial->cancel = engine->misled;
     make_key(engine, trial);
     engine->progress.reducer = reducer;
@@ -219,17 +213,19 @@ static void record(struct engine *engine, const struct trial *trial)
         engine->next_confirmation = clock_now() + CONFIRMATION_GAP * trial->seconds;
     else if (trial->verdict == VERDICT_SAME)
         engine->slowest_success = MAX(trial->seconds, engine->slowest_success * 0.8);
-    if (trial->verdict == VERDICT_OTHER && trial->failure->error_count <= engine->setup.wanted->error_count) {
-        g_autofree char *key = failure_key(trial->failure);
-        g_autofree char *own_key = failure_key(engine->setup.wanted);
-        g_autoptr(json_t) identity = failure_to_json(trial->failure);
+    if (trial->verdict == VERDICT_OTHER &&
+        trial->outcome->error_count <= engine->setup.predicate->failure->error_count) {
+        g_autofree char *key = outcome_key(trial->outcome);
+        g_autofree char *own_key = outcome_key(engine->setup.predicate->failure);
+        g_autoptr(json_t) identity = outcome_to_json(trial->outcome);
         if (strcmp(key, own_key) != 0)
             store_add_sighting(store, key, identity, id);
     }
-    if (trial->failure && trial->failure->kind == FAILURE_ENVIRONMENT)
-        die("%s keeps failing for a reason that is not in the code: %s\nThe same command goes on from here once "
+    if (trial->outcome && trial->outcome->kind == OUTCOME_ENVIRONMENT)
+        die("%s keeps failing for a reason that is not in the code: %s\nThe same command goes on "
+            "from here once "
             "that is mended.",
-            trial->failure->tool, trial->failure->message);
+            trial->outcome->tool, trial->outcome->message);
 }
 
 static void report_progress(struct engine *engine)
@@ -263,35 +259,40 @@ static struct size size_after(const struct state *state, const struct trial *tri
     size_t removed = 0;
     for (guint i = 0; i < trial->edits->len; i++)
         removed += edits_at(trial->edits, i)->end - edits_at(trial->edits, i)->start;
-    if (trial->edits->len > 20 || removed > g_bytes_get_size(text) || g_bytes_get_size(text) < HASH_BLOCK)
+    if (trial->edits->len > 20 || removed > g_bytes_get_size(text) ||
+        g_bytes_get_size(text) < HASH_BLOCK)
         return normal_size(bytes_text(text), 0, g_bytes_get_size(text));
-    struct size before = normal_size(bytes_text(state->text), trial->draft.shared, g_bytes_get_size(state->text));
-    struct size after = normal_size(bytes_text(text), trial->draft.shared, g_bytes_get_size(text));
+    /* An edit may start inside a token, and a line does not. */
+    const char *line = memrchr(bytes_text(text), '\n', trial->draft.shared);
+    size_t from = line ? (size_t)(line - bytes_text(text)) : 0;
+    struct size before = normal_size(bytes_text(state->text), from, g_bytes_get_size(state->text));
+    struct size after = normal_size(bytes_text(text), from, g_bytes_get_size(text));
     return (struct size){ state->size.tokens - before.tokens + after.tokens,
                           state->size.cost - before.cost + after.cost };
 }
 
-void state_advance(struct engine *engine, GBytes *text, struct size size, int64_t parent, const char *reducer,
-                   const GArray *edits)
+void state_advance(struct engine *engine, GBytes *text, struct size size, int64_t parent,
+                   const char *reducer, const GArray *edits)
 {
     struct state *state = &engine->state;
     size_t kept_blocks = common_prefix(state->text, text) / HASH_BLOCK;
-    g_array_set_size(engine->prefix_hashes, (guint)MIN(engine->prefix_hashes->len, kept_blocks + 1));
+    g_array_set_size(engine->prefix_hashes,
+                     (guint)MIN(engine->prefix_hashes->len, kept_blocks + 1));
     if (engine->anchor != SIZE_MAX && text != state->text)
         engine->anchor = edits ? edits_trace_forward(edits, engine->anchor) : SIZE_MAX;
     g_bytes_unref(state->text);
     state->text = text;
     state->size = size;
-    state->step =
-        store_add_step(engine->setup.store, &(struct step_record){ .parent = parent,
-                                                                   .reducer = reducer,
-                                                                   .edits = edits,
-                                                                   .flags = state->flags,
-                                                                   .tokens = size.tokens,
-                                                                   .bytes = (int64_t)g_bytes_get_size(text),
-                                                                   .seconds = clock_now() - engine->epoch });
-    if (engine->oracle && engine->oracle->rebase)
-        engine->oracle->rebase(engine->oracle, text);
+    state->step = store_add_step(engine->setup.store,
+                                 &(struct step_record){ .parent = parent,
+                                                        .reducer = reducer,
+                                                        .edits = edits,
+                                                        .settings = &state->settings,
+                                                        .tokens = size.tokens,
+                                                        .bytes = (int64_t)g_bytes_get_size(text),
+                                                        .seconds = clock_now() - engine->epoch });
+    if (engine->runner && engine->runner->rebase)
+        engine->runner->rebase(engine->runner, text);
 }
 
 void trial_accept(struct engine *engine, const struct trial *trial)
@@ -300,13 +301,14 @@ void trial_accept(struct engine *engine, const struct trial *trial)
     GBytes *text = draft_text(&trial->draft);
     engine->opinion = trial->opinion;
     engine->opinion.known &= engine->setup.guard;
-    state_advance(engine, text, size_after(&engine->state, trial, text), trial->step, trial->reducer, trial->edits);
+    state_advance(engine, text, size_after(&engine->state, trial, text), trial->step,
+                  trial->reducer, trial->edits);
 }
 
 void trial_free(struct trial *trial)
 {
     g_array_unref(trial->edits);
     draft_release(&trial->draft);
-    failure_free(trial->failure);
+    outcome_free(trial->outcome);
     g_free(trial);
 }

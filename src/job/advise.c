@@ -1,12 +1,13 @@
-/* What only the user is told: their own mistake, what the result gives away, and ways past the bug. */
+/* What only the user is told: their own mistake, what the result gives away, and ways past the bug.
+ */
 #include "job/work.h"
 
 #include "base/files.h"
 #include "base/json.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "compiler/nvcc/flags.h"
 #include "job/run.h"
-#include "nvcc/flags.h"
 #include "reducers/reducer.h"
 #include "syntax/sections.h"
 
@@ -14,7 +15,8 @@ enum { MOST_LISTED = 12, HANG_SECONDS = 60 /* that a workaround for a hang gets 
 
 /* Flags that change how the code is compiled and leave its meaning alone, the mildest first. */
 static const char *const flag_changes[] = {
-    "-std=c++17", "-std=c++20", "--expt-relaxed-constexpr", "-rdc=true", "-Xptxas=-O1", "-Xptxas=-O0", "-G",
+    "-std=c++17",  "-std=c++20", "--expt-relaxed-constexpr", "-rdc=true", "-Xptxas=-O1",
+    "-Xptxas=-O0", "-G",
 };
 
 bool tell_of_mistake(struct job *job, GString *advice)
@@ -25,10 +27,12 @@ bool tell_of_mistake(struct job *job, GString *advice)
     /* What is missing is reported at the end of the token before it, which is a byte further on. */
     g_autofree char *where = origin_of_offset(
         job, 0,
-        opinion.offset - (opinion.offset > 0 && g_ascii_isspace(bytes_text(job->unit.text)[opinion.offset])));
-    g_string_append_printf(
-        advice, "Clang finds a mistake in your code, which may be all that nvcc stumbles over:\n  %s: error: %s\n",
-        where ? where : "", opinion.message);
+        opinion.offset -
+            (opinion.offset > 0 && g_ascii_isspace(bytes_text(job->unit.text)[opinion.offset])));
+    g_string_append_printf(advice,
+                           "Clang finds a mistake in your code, which may be all that nvcc "
+                           "stumbles over:\n  %s: error: %s\n",
+                           where ? where : "", opinion.message);
     return true;
 }
 
@@ -36,27 +40,30 @@ static void tell_of_private_words(struct job *job, const struct result *result, 
 {
     g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
     size_t size = g_bytes_get_size(job->unit.text);
-    struct lexer source = lexer_for_normal(bytes_text(job->unit.text), prelude_end(job->unit.text), size);
+    struct lexer source =
+        lexer_for_normal(bytes_text(job->unit.text), prelude_end(job->unit.text), size);
     g_autoptr(GPtrArray) kept = strings_new();
     for (guint i = 0; i < result->bundle->names->len; i++) {
         const char *text = strings_at(result->bundle->texts, i);
-        struct lexer lexer = lexer_for_source(text, strlen(text), dialect_of(strings_at(result->bundle->names, i)));
+        struct lexer lexer =
+            lexer_for_source(text, strlen(text), dialect_of(strings_at(result->bundle->names, i)));
         for (const struct word *word; (word = lexer_next(&lexer));) {
             bool telling =
                 word->kind == WORD_NAME
                     ? !job->options.keep_names &&
-                          !text_matches(word->text, "\\A([A-Za-z]\\d*|main|__\\w+|[.%].*|.*\\..*)\\z")
+                          !text_matches(word->text,
+                                        "\\A([A-Za-z]\\d*|main|__\\w+|[.%].*|.*\\..*)\\z")
                 : word->kind == WORD_STRING
                     ? !text_matches(word->text, "\\A\"[=+]?\\w?\"\\z")
                     : word->kind == WORD_DIRECTIVE &&
-                          !text_matches(
-                              word->text,
-                              "\\A#\\s*(include|pragma\\z|endif\\z|ifndef __CUDA_ARCH__\\z|define __\\w+__\\W)");
+                          !text_matches(word->text, "\\A#\\s*(include|pragma\\z|endif\\z|ifndef "
+                                                    "__CUDA_ARCH__\\z|define __\\w+__\\W)");
             if (telling)
                 g_hash_table_add(own, (void *)word);
         }
     }
-    /* A string may be a part of the original, but a name is the user's only if the source has it. */
+    /* A string may be a part of the original, but a name is the user's only if the source has it.
+     */
     for (const struct word *word; g_hash_table_size(own) > 0 && (word = lexer_next(&source));)
         if (word->kind == WORD_NAME && g_hash_table_remove(own, word) &&
             !g_hash_table_contains(job_public_words(job), word))
@@ -64,7 +71,8 @@ static void tell_of_private_words(struct job *job, const struct result *result, 
     GHashTableIter rest;
     g_hash_table_iter_init(&rest, own);
     for (void *word; g_hash_table_iter_next(&rest, &word, NULL);)
-        if (((const struct word *)word)->kind != WORD_NAME && !g_hash_table_contains(job_public_words(job), word))
+        if (((const struct word *)word)->kind != WORD_NAME &&
+            !g_hash_table_contains(job_public_words(job), word))
             strings_add(kept, ((const struct word *)word)->text);
     for (guint i = 0; i < job->recipe.build.flags->len; i++)
         if (flag_role(strings_at(job->recipe.build.flags, i)) == FLAG_PREPROCESSOR &&
@@ -76,8 +84,9 @@ static void tell_of_private_words(struct job *job, const struct result *result, 
     g_autofree char *list = strings_join(kept, ", ");
     if (count > 0)
         g_string_append_printf(
-            advice, "The failure needs these of your names and strings, so the result holds them: %s%s\n", list,
-            count > MOST_LISTED ? ", and more" : "");
+            advice,
+            "The failure needs these of your names and strings, so the result holds them: %s%s\n",
+            list, count > MOST_LISTED ? ", and more" : "");
 }
 
 static void tell_of_run_files(const struct job *job, GString *advice)
@@ -86,16 +95,17 @@ static void tell_of_run_files(const struct job *job, GString *advice)
     g_autoptr(GPtrArray) names = strings_new();
     g_free(run_portable(job->recipe.run ? job->recipe.run : "", paths, names));
     for (guint i = 0; i < paths->len; i++)
-        g_string_append_printf(advice, "repro.sh names %s in place of %s. If the run reads it, copy it there.\n",
-                               strings_at(names, i), strings_at(paths, i));
+        g_string_append_printf(
+            advice, "repro.sh names %s in place of %s. If the run reads it, copy it there.\n",
+            strings_at(names, i), strings_at(paths, i));
 }
 
 static bool compiles(const struct job *job, const GPtrArray *flags, GBytes *text)
 {
-    struct oracle *replay = replay_with(job, flags);
-    g_autoptr(Failure) failure = replay ? probe_text(job, replay, text) : NULL;
-    oracle_free(replay);
-    return failure && failure->kind == FAILURE_NONE;
+    struct runner *replay = replay_with(job, flags);
+    g_autoptr(Outcome) failure = replay ? probe_text(job, replay, text) : NULL;
+    runner_free(replay);
+    return failure && failure->kind == OUTCOME_SUCCESS;
 }
 
 struct reproducer {
@@ -124,20 +134,22 @@ static bool changes_standard(const struct job *job, size_t index)
     return flag_role(flag_changes[index]) == FLAG_STANDARD && is_change(job, index);
 }
 
-/* A change is tried on the original, which is slow, only if it helps the reproducer, or if there is no quick `text`
- * to tell. The first that works is enough. */
+/* A change is tried on the original, which is slow, only if it helps the reproducer, or if there is
+ * no quick `text` to tell. The first that works is enough. */
 static void try_flag_changes(struct job *job, GBytes *text, GString *advice)
 {
-    g_autoptr(json_t) helps =
-        job_map(job, text ? G_N_ELEMENTS(flag_changes) : 0, change_helps, &(struct reproducer){ job, text });
+    g_autoptr(json_t) helps = job_map(job, text ? G_N_ELEMENTS(flag_changes) : 0, change_helps,
+                                      &(struct reproducer){ job, text });
     struct job hasty = *job;
-    if (job->wanted->kind == FAILURE_HANG)
+    if (job->wanted->kind == OUTCOME_HANG)
         hasty.toolchain.timeout = MIN(job->toolchain.timeout, HANG_SECONDS);
     for (size_t i = 0; i < G_N_ELEMENTS(flag_changes) && !stop_requested(); i++) {
         bool promising = text ? json_is_true(json_array_get(helps, i)) : changes_standard(job, i);
-        g_autoptr(Failure) original = promising ? run_original(&hasty, NULL, flag_changes[i], NULL) : NULL;
-        if (original && original->kind == FAILURE_NONE) {
-            g_string_append_printf(advice, "Workaround: your command succeeds with %s.\n", flag_changes[i]);
+        g_autoptr(Outcome) original =
+            promising ? run_original(&hasty, NULL, flag_changes[i], NULL) : NULL;
+        if (original && original->kind == OUTCOME_SUCCESS) {
+            g_string_append_printf(advice, "Workaround: your command succeeds with %s.\n",
+                                   flag_changes[i]);
             return;
         }
     }
@@ -156,23 +168,27 @@ static void try_edits(struct job *job, const struct result *result, GBytes *text
         if (!compiles(job, job->recipe.build.flags, edited) ||
             clang_opinion(engine_clang(job->engine), bytes_text(edited) + floor, 0).errors)
             continue;
-        g_autofree char *where =
-            origin_of_offset(job, result->step, edits_at(candidate->edits, candidate->edits->len - 1)->start);
+        g_autofree char *where = origin_of_offset(
+            job, result->step, edits_at(candidate->edits, candidate->edits->len - 1)->start);
         g_autofree char *what = g_strdelimit(g_strdup(candidate->reducer->name), "-", ' ');
-        g_string_append_printf(advice, "Workaround to try: %s at %s. That makes the reproducer compile.\n", what,
-                               where ? where : "?");
+        g_string_append_printf(advice,
+                               "Workaround to try: %s at %s. That makes the reproducer compile.\n",
+                               what, where ? where : "?");
     }
     proposals_free(proposals);
 }
 
 void advise(struct job *job, const struct result *result, const json_t *report, GString *advice)
 {
-    bool rejected = strcmp(json_get_text(json_object_get(report, "clang"), "verdict"), "rejects") == 0;
+    bool rejected =
+        strcmp(json_get_text(json_object_get(report, "clang"), "verdict"), "rejects") == 0;
     bool mistaken = rejected && !stop_requested() && tell_of_mistake(job, advice);
     tell_of_private_words(job, result, advice);
     tell_of_run_files(job, advice);
-    g_autoptr(GBytes) text = mistaken || !job->recipe.build.is_nvcc ? NULL : quick_text(job, result);
-    bool runaway = result->finished && !mistaken && job->recipe.build.is_nvcc && failure_is_runaway(job->wanted);
+    g_autoptr(GBytes) text =
+        mistaken || !job->recipe.build.is_nvcc ? NULL : quick_text(job, result);
+    bool runaway = result->finished && !mistaken && job->recipe.build.is_nvcc &&
+                   outcome_is_runaway(job->wanted);
     if ((text || runaway) && job->command)
         try_flag_changes(job, text, advice);
     if (text && engine_clang(job->engine))

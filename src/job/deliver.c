@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "predicate/predicate.h"
 #include "syntax/sections.h"
 #include "syntax/syntax.h"
 
@@ -15,18 +16,20 @@ static bool control_succeeds(const struct job *job, const struct bundle *bundle)
     const struct recipe *recipe = &job->recipe;
     if (!recipe->control.program)
         return true;
-    g_autoptr(Failure) failure =
-        recipe_attempt(&(struct attempt){ &job->toolchain, recipe, &recipe->control, NULL, NULL }, bundle);
-    return failure->kind == FAILURE_NONE;
+    g_autoptr(Outcome) failure = recipe_attempt(
+        &(struct attempt){ &job->toolchain, recipe, &recipe->control, NULL, NULL }, bundle);
+    return failure->kind == OUTCOME_SUCCESS;
 }
 
-/* Much of a library is not for the device as it was preprocessed for the host, and cicc would stop at that first.
+/* Much of a library is not for the device as it was preprocessed for the host, and cicc would stop
+ * at that first.
  */
 enum form body_form(const struct job *job, bool finished)
 {
     if (job_has_prelude(job) && !job->recipe.build.is_nvcc)
         return FORM_BARE;
-    bool on_host = job_has_prelude(job) && job->route != ROUTE_COLD && !strcmp(job->wanted->tool, TOOL_HOST);
+    bool on_host =
+        job_has_prelude(job) && job->route != ROUTE_COLD && !strcmp(job->wanted->tool, TOOL_HOST);
     return on_host && !finished ? FORM_HOST : FORM_BODY;
 }
 
@@ -35,11 +38,12 @@ static struct result check(struct job *job, struct bundle *bundle)
     struct result result = { .bundle = bundle, .step = engine_state(job->engine)->step };
     struct attempt attempt = { &job->toolchain, &job->recipe, &job->recipe.build, NULL, NULL };
     while (!result.failures && result.runs < LEAST_RUNS * job_repeats(job) && !stop_requested()) {
-        failure_free(result.failure);
+        outcome_free(result.failure);
         result.failure = recipe_attempt(&attempt, bundle);
         result.runs++;
-        result.failures += failure_same(job->wanted, result.failure);
-        if (result.failure->kind == FAILURE_ERRORS)
+        result.failures += predicate_holds(
+            &(struct predicate[]){ predicate_for(job->wanted, 1, 1) }[0], result.failure);
+        if (result.failure->kind == OUTCOME_ERRORS)
             break;
     }
     if (!result.failures || !control_succeeds(job, bundle))
@@ -58,7 +62,8 @@ bool fails_cold(struct job *job, GBytes *text, enum form form)
 bool prelude_keeps_names(GBytes *text, GHashTable *public_words)
 {
     size_t end = prelude_end(text);
-    g_autoptr(GBytes) prelude = g_string_free_to_bytes(g_string_new_len(bytes_text(text), (gssize)end));
+    g_autoptr(GBytes) prelude =
+        g_string_free_to_bytes(g_string_new_len(bytes_text(text), (gssize)end));
     g_autoptr(Syntax) s = syntax_parse(prelude, 0, NULL);
     bool any = false;
     each_node(node, s) {
@@ -66,7 +71,8 @@ bool prelude_keeps_names(GBytes *text, GHashTable *public_words)
             continue;
         /* A library may have a name as short as those that are given in renaming. */
         const struct word *name = word_at(s, node->name);
-        if (!g_hash_table_contains(public_words, name) || text_matches(name->text, "\\A[A-Za-z]\\d*\\z"))
+        if (!g_hash_table_contains(public_words, name) ||
+            text_matches(name->text, "\\A[A-Za-z]\\d*\\z"))
             return false;
         any = true;
     }
@@ -86,7 +92,8 @@ static int list_forms(struct job *job, bool finished, bool bare_too, enum form f
 {
     int count = 0;
     bool remains = has_prelude_remains(job);
-    if (!remains || !finished || prelude_keeps_names(engine_state(job->engine)->text, job_public_words(job)))
+    if (!remains || !finished ||
+        prelude_keeps_names(engine_state(job->engine)->text, job_public_words(job)))
         forms[count++] = body_form(job, finished);
     if (remains)
         forms[count++] = FORM_WHOLE;
@@ -103,24 +110,27 @@ struct result verify(struct job *job, bool finished, bool bare_too)
     /* Line breaks matter to few failures, so the plain text comes only after every form. */
     for (int laid_out = 1; laid_out >= !bare_too; laid_out--)
         for (int i = 0; i < count && !result.bundle; i++)
-            result =
-                check(job, bundle_make(engine_state(job->engine)->text, forms[i], job->recipe.includes, laid_out));
+            result = check(job, bundle_make(engine_state(job->engine)->text, forms[i],
+                                            job->recipe.includes, laid_out));
     result.finished = finished;
     return result;
 }
 
 static bool fails_with_own_prelude(const struct job *job, GBytes *text)
 {
-    g_autoptr(GString) restored = g_string_new_len(bytes_text(job->unit.text), (gssize)prelude_end(job->unit.text));
+    g_autoptr(GString) restored =
+        g_string_new_len(bytes_text(job->unit.text), (gssize)prelude_end(job->unit.text));
     g_string_append(restored, bytes_text(text) + prelude_end(text));
     g_autoptr(GBytes) whole = g_string_free_to_bytes(g_steal_pointer(&restored));
-    struct oracle *replay = job->route == ROUTE_COLD ? NULL : make_oracle(job, &job->recipe.build, ROUTE_REPLAY);
+    struct runner *replay =
+        job->route == ROUTE_COLD ? NULL : make_runner(job, &job->recipe.build, ROUTE_REPLAY);
     bool fails = reproduces(job, replay, whole);
-    oracle_free(replay);
+    runner_free(replay);
     return fails;
 }
 
-/* The public words of what is left of the prelude, if nvcc's own prelude can stand for that; or NULL. */
+/* The public words of what is left of the prelude, if nvcc's own prelude can stand for that; or
+ * NULL. */
 static GHashTable *borrowed_words(struct job *job)
 {
     GBytes *text = engine_state(job->engine)->text;
@@ -135,11 +145,36 @@ static GHashTable *borrowed_words(struct job *job)
     return words;
 }
 
+struct words {
+    GHashTable *public_words, *kept;
+    bool keep_names;
+};
+
+static bool holds(GHashTable *set, const char *word)
+{
+    return set && g_hash_table_contains(set, word_intern(word, strlen(word), WORD_NAME));
+}
+
+static bool is_private_word(const void *data, const char *word)
+{
+    const struct words *words = data;
+    return !holds(words->public_words, word) && (!words->keep_names || strpbrk(word, "\"#"));
+}
+
+static bool is_unwanted_name(const void *data, const char *name)
+{
+    const struct words *words = data;
+    return !words->keep_names && !holds(words->kept, name);
+}
+
 bool scrub(struct job *job, bool finished)
 {
-    if (!finished || job->options.keep_names)
-        return engine_scrub(job->engine, job_public_words(job), job->options.keep_names);
-    /* Whatever else a finished text took from the prelude is renamed, so that it does not collide with it. */
-    g_autoptr(GHashTable) borrowed = borrowed_words(job);
-    return engine_scrub(job->engine, borrowed, false);
+    g_autoptr(GHashTable) borrowed =
+        finished && !job->options.keep_names ? borrowed_words(job) : NULL;
+    struct words words = { job_public_words(job), finished ? borrowed : job_public_words(job),
+                           job->options.keep_names };
+    g_autoptr(GHashTable) needed = string_set_new();
+    engine_scrub(job->engine, &(struct scrubbing){ is_private_word, is_unwanted_name, &words },
+                 needed);
+    return !stop_requested();
 }

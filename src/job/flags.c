@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "base/stop.h"
 #include "base/text.h"
-#include "nvcc/flags.h"
+#include "compiler/nvcc/flags.h"
 #include "syntax/sections.h"
 
 static int clang_errors(struct job *job, const GPtrArray *flags)
@@ -29,16 +29,18 @@ static bool try_without(struct job *job, const GPtrArray *dropped)
     recipe->control.flags = other_control;
     bool standard = flags_last(dropped, FLAG_STANDARD) != NULL;
     /* A prelude that was preprocessed for one standard says nothing about another. */
-    enum route route = job->route == ROUTE_COLD || job->options.keep_includes || (standard && job->frozen)
-                           ? ROUTE_COLD
-                           : ROUTE_REPLAY;
-    struct oracle *oracle = make_oracle(job, &build, route);
+    enum route route =
+        job->route == ROUTE_COLD || job->options.keep_includes || (standard && job->frozen)
+            ? ROUTE_COLD
+            : ROUTE_REPLAY;
+    struct runner *runner = make_runner(job, &build, route);
     double start = clock_now();
-    bool same = reproduces(job, oracle, engine_state(job->engine)->text);
+    bool same = reproduces(job, runner, engine_state(job->engine)->text);
     if (same)
         job->slowest_probe = MAX(job->slowest_probe, clock_now() - start);
-    oracle_free(oracle);
-    same = same && (!standard || clang_errors(job, flags) <= clang_errors(job, recipe->build.flags));
+    runner_free(runner);
+    same =
+        same && (!standard || clang_errors(job, flags) <= clang_errors(job, recipe->build.flags));
     recipe->control.flags = same ? g_steal_pointer(&other_control) : control;
     if (same) {
         g_ptr_array_unref(control);
@@ -48,7 +50,8 @@ static bool try_without(struct job *job, const GPtrArray *dropped)
 }
 
 /* Halves the list until a part can go. */
-static void drop_what_can_go(struct job *job, const GPtrArray *list, bool (*try)(struct job *, const GPtrArray *))
+static void drop_what_can_go(struct job *job, const GPtrArray *list,
+                             bool (*try)(struct job *, const GPtrArray *))
 {
     if (list->len == 0 || stop_requested() || try(job, list) || list->len == 1)
         return;
@@ -92,8 +95,10 @@ void reduce_flags(struct job *job, bool last)
     if (!job->recipe.build.is_nvcc)
         return;
     guint count = job->recipe.build.flags->len;
-    g_autoptr(GPtrArray) plain = flags_without(job->recipe.build.flags, FLAG_MODE | FLAG_OUTPUT | FLAG_STANDARD);
-    g_autoptr(GPtrArray) standards = flags_without(job->recipe.build.flags, ~(unsigned)FLAG_STANDARD);
+    g_autoptr(GPtrArray) plain =
+        flags_without(job->recipe.build.flags, FLAG_MODE | FLAG_OUTPUT | FLAG_STANDARD);
+    g_autoptr(GPtrArray) standards =
+        flags_without(job->recipe.build.flags, ~(unsigned)FLAG_STANDARD);
     drop_what_can_go(job, plain, try_without);
     if (last)
         drop_what_can_go(job, standards, try_without);

@@ -6,13 +6,15 @@
 #include "base/message.h"
 #include "base/stop.h"
 #include "base/text.h"
-#include "nvcc/flags.h"
-#include "oracle/signature.h"
+#include "compiler/nvcc/flags.h"
+#include "predicate/predicate.h"
+#include "predicate/signature.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-/* A failure may not show every time, so a quick command gets more tries. Programs and scripts always do. */
+/* A failure may not show every time, so a quick command gets more tries. Programs and scripts
+ * always do. */
 enum { FIRST_TRIES = 5, TRYING_SECONDS = 4, RATE_RUNS = 12, RATE_SECONDS = 30 };
 
 static bool is_preprocessed(const char *input)
@@ -28,17 +30,20 @@ static char *link_to(const char *target, const char *folder, const char *name)
     return link;
 }
 
-/* nvcc pastes names into shell lines, and splits them at commas. Those that would not survive get a link. */
-static void add_input(GPtrArray *arguments, const struct command *command, const char *input, const char *folder)
+/* nvcc pastes names into shell lines, and splits them at commas. Those that would not survive get a
+ * link. */
+static void add_input(GPtrArray *arguments, const struct command *command, const char *input,
+                      const char *folder)
 {
-    g_autofree char *path = g_canonicalize_filename(input, command->directory);
+    g_autofree char *path = path_absolute(input, command->directory);
     if (!text_matches(path, "[\"$`\\\\,\\n]|/-[^/]*\\z") && !is_preprocessed(input)) {
         strings_add(arguments, input);
         return;
     }
     g_autofree char *base = g_path_get_basename(path);
     g_autofree char *safe = text_replace(base, "[^\\w.+]", "_");
-    g_autofree char *name = g_strdup_printf("%u_%s%s", arguments->len, safe, is_preprocessed(input) ? ".cu" : "");
+    g_autofree char *name =
+        g_strdup_printf("%u_%s%s", arguments->len, safe, is_preprocessed(input) ? ".cu" : "");
     g_autofree char *copy = g_build_filename(folder, name, NULL);
     g_autofree char *wrapper = g_strdup_printf("%s.folder", name);
     g_autofree char *parent = g_path_get_dirname(path);
@@ -51,19 +56,20 @@ static void add_input(GPtrArray *arguments, const struct command *command, const
     strings_add(arguments, copy);
 }
 
-static void add_flag(GPtrArray *arguments, const struct command *command, const char *flag, const char *folder)
+static void add_flag(GPtrArray *arguments, const struct command *command, const char *flag,
+                     const char *folder)
 {
     if (!text_matches(flag, "\\A(-I|--include-path|-isystem).*[$`]")) {
         strings_add(arguments, flag);
         return;
     }
-    g_autofree char *path = g_canonicalize_filename(flag_value(flag), command->directory);
+    g_autofree char *path = path_absolute(flag_value(flag), command->directory);
     g_autofree char *name = g_strdup_printf("%u.folder", arguments->len);
     g_autofree char *link = link_to(path, folder, name);
     strings_addf(arguments, "%s%s", g_str_has_prefix(flag, "-isystem") ? "-isystem=" : "-I", link);
 }
 
-struct failure *run_original(const struct job *job, const char *nvcc, const char *more_flags,
+struct outcome *run_original(const struct job *job, const char *nvcc, const char *more_flags,
                              struct pipeline **pipeline)
 {
     const struct command *command = job->command;
@@ -84,25 +90,28 @@ struct failure *run_original(const struct job *job, const char *nvcc, const char
     }
     struct toolchain toolchain = job->toolchain;
     toolchain.nvcc = nvcc ? nvcc : toolchain.nvcc;
-    struct failure *failure = toolchain_run(&toolchain, arguments, command->directory, NULL, pipeline);
-    if (failure->kind == FAILURE_NONE && job->recipe.run) {
-        g_autoptr(Failure) built = failure;
-        failure = recipe_run_program(&(struct attempt){ .toolchain = &toolchain, .recipe = &job->recipe }, folder,
-                                     built->output);
+    struct outcome *failure =
+        toolchain_run(&toolchain, arguments, command->directory, NULL, pipeline);
+    if (failure->kind == OUTCOME_SUCCESS && job->recipe.run) {
+        g_autoptr(Outcome) built = failure;
+        failure =
+            recipe_run_program(&(struct attempt){ .toolchain = &toolchain, .recipe = &job->recipe },
+                               folder, built->output);
     }
     if (!pipeline)
         folder_remove(folder);
     return failure;
 }
 
-static struct failure *run_once(struct job *job, struct pipeline **pipeline)
+static struct outcome *run_once(struct job *job, struct pipeline **pipeline)
 {
     double start = clock_now();
-    struct failure *failure;
+    struct outcome *failure;
     if (job->recipe.script || command_direct_tool(job->command)) {
         g_autoptr(Bundle) bundle = bundle_make(job->unit.text, FORM_BARE, NULL, false);
-        failure = recipe_attempt(&(struct attempt){ &job->toolchain, &job->recipe, &job->recipe.build, NULL, NULL },
-                                 bundle);
+        failure = recipe_attempt(
+            &(struct attempt){ &job->toolchain, &job->recipe, &job->recipe.build, NULL, NULL },
+            bundle);
     } else {
         failure = run_original(job, NULL, NULL, pipeline);
     }
@@ -113,7 +122,7 @@ static struct failure *run_once(struct job *job, struct pipeline **pipeline)
 
 static void run_again(struct job *job)
 {
-    failure_free(job->wanted);
+    outcome_free(job->wanted);
     g_clear_pointer(&job->pipeline, pipeline_free);
     job->wanted = run_once(job, &job->pipeline);
 }
@@ -123,8 +132,9 @@ void measure_rate(struct job *job, bool doubted)
     double start = clock_now();
     int runs = doubted || job->failures < job->runs ? RATE_RUNS : FIRST_TRIES;
     while (job->runs < runs && clock_now() - start < RATE_SECONDS && !stop_requested()) {
-        g_autoptr(Failure) again = run_once(job, NULL);
-        job->failures += failure_same(job->wanted, again);
+        g_autoptr(Outcome) again = run_once(job, NULL);
+        job->failures +=
+            predicate_holds(&(struct predicate[]){ predicate_for(job->wanted, 1, 1) }[0], again);
         runs = job->failures < job->runs ? RATE_RUNS : runs;
     }
     if (job->failures < job->runs)
@@ -136,32 +146,36 @@ static void find_failure(struct job *job)
 {
     double start = clock_now();
     run_again(job);
-    bool device_text =
-        job->command && job->command->inputs->len == 1 && is_preprocessed(strings_at(job->command->inputs, 0));
-    if (device_text && !job->unit.text && job->wanted->kind <= FAILURE_ERRORS) {
-        strings_add(job->command->flags, "-cubin"); /* it may have been preprocessed for the device */
+    bool device_text = job->command && job->command->inputs->len == 1 &&
+                       is_preprocessed(strings_at(job->command->inputs, 0));
+    if (device_text && !job->unit.text && job->wanted->kind <= OUTCOME_ERRORS) {
+        strings_add(job->command->flags,
+                    "-cubin"); /* it may have been preprocessed for the device */
         job->runs = 0;
         run_again(job);
     }
-    while (job->wanted->kind == FAILURE_NONE && job->runs < FIRST_TRIES &&
+    while (job->wanted->kind == OUTCOME_SUCCESS && job->runs < FIRST_TRIES &&
            clock_now() - start + job->seconds < TRYING_SECONDS)
         run_again(job);
-    job->failures = job->wanted->kind != FAILURE_NONE;
+    job->failures = job->wanted->kind != OUTCOME_SUCCESS;
 }
 
 /* A script may look for text as it was written, which only whole lines preserve. */
 static void find_script_failure(struct job *job)
 {
-    for (int as_lines = 0; as_lines <= 1 && (!job->wanted || job->wanted->kind == FAILURE_NONE); as_lines++) {
+    for (int as_lines = 0; as_lines <= 1 && (!job->wanted || job->wanted->kind == OUTCOME_SUCCESS);
+         as_lines++) {
         take_script_subject(job, as_lines);
-        for (job->runs = 0; job->runs < FIRST_TRIES &&
-                            (job->runs == 0 || (job->wanted->kind == FAILURE_NONE && job->seconds < 1));)
+        for (job->runs = 0;
+             job->runs < FIRST_TRIES &&
+             (job->runs == 0 || (job->wanted->kind == OUTCOME_SUCCESS && job->seconds < 1));)
             run_again(job);
     }
-    job->failures = job->wanted->kind != FAILURE_NONE;
+    job->failures = job->wanted->kind != OUTCOME_SUCCESS;
 }
 
-static bool refuse(const struct job *job, json_t *summary, const char *status, const char *why, const char *next)
+static bool refuse(const struct job *job, json_t *summary, const char *status, const char *why,
+                   const char *next)
 {
     bool printed = text_matches(job->wanted->output, "\\S");
     say("%s%s", why, printed ? " It printed:" : "");
@@ -178,7 +192,7 @@ static void follow_named_error(struct job *job)
 {
     g_auto(GStrv) lines = g_strsplit(job->wanted->output, "\n", -1);
     for (char **line = lines; *line; line++) {
-        char *kind = failure_error_kind(*line);
+        char *kind = outcome_error_kind(*line);
         if (kind && signature_matches_text(job->options.signature, *line)) {
             g_free(job->wanted->message);
             job->wanted->message = kind;
@@ -202,30 +216,37 @@ bool fails_on_generated_code(const struct job *job)
 static bool is_worth_reducing(struct job *job, json_t *summary)
 {
     const struct options *options = &job->options;
-    const struct failure *failure = job->wanted;
+    const struct outcome *failure = job->wanted;
     bool has_control = options->good || options->good_flags || options->good_nvcc;
-    if (failure->kind == FAILURE_NONE)
+    if (failure->kind == OUTCOME_SUCCESS)
         return refuse(job, summary, "passes",
                       options->test  ? "the test script does not succeed on the input."
                       : options->run ? "the input does not fail: it builds and runs."
                                      : "the input does not fail: nvcc compiles it.",
                       NULL);
-    if (failure->kind == FAILURE_HANG && (!strcmp(failure->tool, "program") || !strcmp(failure->tool, "script")))
-        die("the %s does not end within %g s. Raise --timeout; to reduce a hang, run it under timeout(1).",
+    if (failure->kind == OUTCOME_HANG &&
+        (!strcmp(failure->tool, "program") || !strcmp(failure->tool, "script")))
+        die("the %s does not end within %g s. Raise --timeout; to reduce a hang, run it under "
+            "timeout(1).",
             failure->tool, job->toolchain.timeout);
     if (options->signature && !options->test && !signature_matches(options->signature, failure)) {
-        g_autofree char *why =
-            g_strdup_printf("it fails, but its output does not match --signature \"%s\".", options->signature);
+        g_autofree char *why = g_strdup_printf(
+            "it fails, but its output does not match --signature \"%s\".", options->signature);
         return refuse(job, summary, "mismatch", why,
-                      failure->kind == FAILURE_ERRORS ? NULL : "Leave --signature out to reduce that failure.");
+                      failure->kind == OUTCOME_ERRORS
+                          ? NULL
+                          : "Leave --signature out to reduce that failure.");
     }
-    if (failure->kind == FAILURE_ERRORS && options->signature)
+    if (failure->kind == OUTCOME_ERRORS && options->signature)
         follow_named_error(job);
-    if (failure->kind == FAILURE_ERRORS && !(has_control && options->signature) && !fails_on_generated_code(job))
+    if (failure->kind == OUTCOME_ERRORS && !(has_control && options->signature) &&
+        !fails_on_generated_code(job))
         return refuse(job, summary, "errors", "nvcc fails with ordinary errors only.",
-                      "If the code is valid, give --signature and a control: --good-nvcc, --good-flags or --good.");
-    if (failure->kind == FAILURE_RUN && !has_control)
-        die("the program fails, but without a control it would be reduced to `int main() { return 1; }`.\n"
+                      "If the code is valid, give --signature and a control: --good-nvcc, "
+                      "--good-flags or --good.");
+    if (failure->kind == OUTCOME_RUN && !has_control)
+        die("the program fails, but without a control it would be reduced to `int main() { return "
+            "1; }`.\n"
             "Say how it is built so that it works, with --good-flags, --good-nvcc or --good.");
     return true;
 }
@@ -233,9 +254,10 @@ static bool is_worth_reducing(struct job *job, json_t *summary)
 void summarize_failure(const struct job *job, json_t *summary)
 {
     json_object_update_new(
-        summary, json_pack("{so so so so so}", "title", json_take_text(failure_title(job->wanted)), "key",
-                           json_take_text(failure_key(job->wanted)), "failure", failure_to_json(job->wanted),
-                           "toolkit", json_text(job->version), "nvcc", json_text(job->toolchain.nvcc)));
+        summary,
+        json_pack("{so so so so so}", "title", json_take_text(outcome_title(job->wanted)), "key",
+                  json_take_text(outcome_key(job->wanted)), "failure", outcome_to_json(job->wanted),
+                  "toolkit", json_text(job->version), "nvcc", json_text(job->toolchain.nvcc)));
 }
 
 bool identify(struct job *job, json_t *summary)
@@ -248,17 +270,17 @@ bool identify(struct job *job, json_t *summary)
             take_direct_subject(job);
         find_failure(job);
     }
-    const struct failure *failure = job->wanted;
-    if (failure->kind == FAILURE_CANCELLED) {
+    const struct outcome *failure = job->wanted;
+    if (failure->kind == OUTCOME_CANCELLED) {
         say("stopped before the failure was seen; nothing was written");
         json_set_text(summary, "status", "stopped");
         return false;
     }
-    if (failure->kind == FAILURE_ENVIRONMENT ||
-        (failure->kind == FAILURE_ERRORS && !strcmp(failure->tool, "nvcc"))) {
+    if (failure->kind == OUTCOME_ENVIRONMENT ||
+        (failure->kind == OUTCOME_ERRORS && !strcmp(failure->tool, "nvcc"))) {
         say_quoted(failure->output);
-        die("%s fails for a reason that is not in the code%s%s", failure->tool, *failure->message ? ": " : ".",
-            failure->message);
+        die("%s fails for a reason that is not in the code%s%s", failure->tool,
+            *failure->message ? ": " : ".", failure->message);
     }
     summarize_failure(job, summary);
     if (!is_worth_reducing(job, summary))

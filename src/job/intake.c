@@ -5,12 +5,12 @@
 #include "base/message.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "compiler/nvcc/flags.h"
 #include "job/run.h"
-#include "nvcc/flags.h"
 
 static void check_input(const struct command *command, const char *input)
 {
-    g_autofree char *path = g_canonicalize_filename(input, command->directory);
+    g_autofree char *path = path_absolute(input, command->directory);
     g_autoptr(GError) error = NULL;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         die("%s: %s", path, file_exists(path) ? "not a file" : "no such file");
@@ -40,11 +40,13 @@ void take_command(struct job *job)
     const char *first = NULL, *mode = flags_last(command->flags, FLAG_MODE);
     for (guint i = 0; i < command->inputs->len; i++) {
         check_input(command, strings_at(command->inputs, i));
-        first = !first && command_compiles(command, strings_at(command->inputs, i)) ? strings_at(command->inputs, i)
-                                                                                    : first;
+        first = !first && command_compiles(command, strings_at(command->inputs, i))
+                    ? strings_at(command->inputs, i)
+                    : first;
     }
     if (!first)
-        die("the command names no source file to reduce. For a name that nvcc does not know, add -x cu.");
+        die("the command names no source file to reduce. For a name that nvcc does not know, add "
+            "-x cu.");
     if (!mode && !command->compiler && !options->run)
         strings_add(command->flags, g_str_has_suffix(first, ".ptx") ? "-cubin" : "-c");
     job->name = stem_of(first);

@@ -11,8 +11,8 @@
 static bool is_own_mistake(struct job *job, json_t *summary)
 {
     g_autoptr(GString) advice = g_string_new(NULL);
-    if (job->wanted->kind != FAILURE_ERRORS || job->recipe.control.program || job->options.allow_invalid ||
-        !tell_of_mistake(job, advice))
+    if (job->wanted->kind != OUTCOME_ERRORS || job->recipe.control.program ||
+        job->options.allow_invalid || !tell_of_mistake(job, advice))
         return false;
     say("the host compiler fails with ordinary errors only. It printed:");
     say_quoted(job->wanted->output);
@@ -26,7 +26,8 @@ static int find_something_to_reduce(struct job *job, json_t *summary)
 {
     if (!identify(job, summary))
         return stop_requested() ? status_after_stop(EXIT_TROUBLE) : EXIT_NOT_AS_ASKED;
-    if (job->wanted->kind != FAILURE_ERRORS || !fails_on_generated_code(job) || !take_unit_subject(job, 0))
+    if (job->wanted->kind != OUTCOME_ERRORS || !fails_on_generated_code(job) ||
+        !take_unit_subject(job, 0))
         return 0;
     bool mistaken = is_own_mistake(job, summary);
     unit_release(&job->unit);
@@ -40,10 +41,11 @@ static int reduce(struct job *job, json_t *summary)
     int status = find_something_to_reduce(job, summary);
     if (status != 0)
         return status;
-    g_autofree char *database =
-        job->options.database ? g_strdup(job->options.database) : g_strconcat(job->name, ".cureduce.db", NULL);
+    g_autofree char *database = job->options.database
+                                    ? g_strdup(job->options.database)
+                                    : g_strconcat(job->name, ".cureduce.db", NULL);
     check_destination(job, database);
-    job->store = store_open(database, true);
+    job->store = store_open(database, STORE_WRITE);
     json_set_text(summary, "database", database);
     struct result result = choose_route(job) ? shrink(job) : (struct result){ 0 };
     return publish(job, &result, summary);
@@ -66,8 +68,9 @@ static void give_second_opinion(struct job *job, json_t *summary)
     struct opinion opinion = opinion_of_source(job);
     const char *verdict = opinion_verdict(&opinion);
     if (!tell_of_mistake(job, advice))
-        g_string_append(advice, strcmp(verdict, "accepts") == 0 ? "Clang finds no mistake in your code.\n"
-                                                                : "Clang cannot judge your code.\n");
+        g_string_append(advice, strcmp(verdict, "accepts") == 0
+                                    ? "Clang finds no mistake in your code.\n"
+                                    : "Clang cannot judge your code.\n");
     say_plainly(advice->str);
     json_object_update_new(summary, json_pack("{ss ss}", "status", "fails", "clang", verdict));
 }
@@ -86,12 +89,13 @@ static int check(struct job *job, json_t *summary)
         give_second_opinion(job, summary);
         return status_after_stop(0);
     }
-    job->store = store_open(database, true);
+    job->store = store_open(database, STORE_WRITE);
     bool saved = choose_route(job) && !stop_requested();
     json_set_text(summary, "status", saved ? "fails" : "stopped");
     if (saved)
-        json_object_set_new(summary, "bytes",
-                            json_integer((json_int_t)g_bytes_get_size(engine_state(job->engine)->text)));
+        json_object_set_new(
+            summary, "bytes",
+            json_integer((json_int_t)g_bytes_get_size(engine_state(job->engine)->text)));
     return saved ? 0 : status_after_stop(EXIT_TROUBLE);
 }
 

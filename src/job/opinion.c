@@ -3,11 +3,12 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "nvcc/flags.h"
+#include "compiler/nvcc/flags.h"
 #include "syntax/sections.h"
 
-/* What a program may decay into is undefined behaviour, which these warnings catch. Those that follow the flow of
- * control are left to recipe_run_program(): Clang gives none after an error, and nvcc's prelude always has some.
+/* What a program may decay into is undefined behaviour, which these warnings catch. Those that
+ * follow the flow of control are left to recipe_run_program(): Clang gives none after an error, and
+ * nvcc's prelude always has some.
  */
 static const char *const behaviour_warnings =
     "-Werror=null-dereference -Werror=division-by-zero -Werror=array-bounds "
@@ -18,8 +19,10 @@ char *library_context(const struct job *job, const GPtrArray *flags)
     g_autofree char *folder = scratch_folder();
     g_autofree char *includes = strings_join(job->recipe.includes, "\n");
     file_write(folder, MAIN_FILE, includes, strlen(includes));
-    g_autoptr(GPtrArray) arguments = flags_without(flags, FLAG_MODE | FLAG_OUTPUT | FLAG_TARGET | FLAG_LINKER);
-    g_autoptr(GPtrArray) more = strings_from_shell("-E -Xcompiler=-dD,-P,-U__CUDA_ARCH__ -o=context.ii " MAIN_FILE);
+    g_autoptr(GPtrArray) arguments =
+        flags_without(flags, FLAG_MODE | FLAG_OUTPUT | FLAG_TARGET | FLAG_LINKER);
+    g_autoptr(GPtrArray) more =
+        strings_from_shell("-E -Xcompiler=-dD,-P,-U__CUDA_ARCH__ -o=context.ii " MAIN_FILE);
     g_ptr_array_insert(arguments, 0, g_strdup(job->toolchain.nvcc));
     strings_extend(arguments, more);
     g_autofree char *output = process_ask(arguments, job->toolchain.environment, folder);
@@ -39,7 +42,8 @@ struct clang *make_clang(struct job *job, const GPtrArray *flags, GBytes *text, 
         job_has_prelude(job) ? g_strndup(bytes_text(text), floor) : library_context(job, flags);
     if (!prefix)
         return NULL;
-    g_autofree char *context = g_strconcat(job_has_prelude(job) ? keyword_macros : "", prefix, NULL);
+    g_autofree char *context =
+        g_strconcat(job_has_prelude(job) ? keyword_macros : "", prefix, NULL);
     g_autofree char *standard = flags_standard(flags);
     g_autoptr(GPtrArray) warnings = strings_from_shell(job->recipe.run ? behaviour_warnings : "");
     return clang_new(&(struct clang_setup){ standard, job->device, context, warnings });
@@ -60,11 +64,11 @@ static bool names_only_libraries(struct job *job, const char *message)
 struct opinion opinion_of_source(struct job *job)
 {
     if (!job->source_judged) {
-        struct clang *clang =
-            make_clang(job, job->command ? job->command->flags : job->recipe.build.flags, job->unit.text, 0);
+        struct clang *clang = make_clang(
+            job, job->command ? job->command->flags : job->recipe.build.flags, job->unit.text, 0);
         if (clang)
-            job->source_opinion =
-                clang_opinion(clang, bytes_text(job->unit.text), origins_library_end(job->unit.origins));
+            job->source_opinion = clang_opinion(clang, bytes_text(job->unit.text),
+                                                origins_library_end(job->unit.origins));
         clang_free(clang);
         if (job->source_opinion.limits + job->source_opinion.unread > 0 &&
             names_only_libraries(job, job->source_opinion.message))

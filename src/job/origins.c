@@ -2,6 +2,7 @@
 #include "job/work.h"
 
 #include "base/files.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "syntax/sections.h"
 #include "syntax/syntax.h"
@@ -23,18 +24,18 @@ char *origin_of_offset(struct job *job, int64_t step, size_t offset)
     return place(job->unit.origins, g_array_index(offsets, size_t, 0));
 }
 
-static void describe_lines(struct store *store, const struct origins *origins, int64_t step, const char *text,
-                           const GArray *starts, GString *out)
+static void describe_lines(struct store *store, const struct origins *origins, int64_t step,
+                           const char *text, const GArray *starts, GString *out)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    g_autoptr(GArray) offsets = g_array_copy((GArray *)starts);
+    g_autoptr(GArray) offsets = array_copy(starts);
     store_trace_back(store, step, offsets);
     for (guint i = 0; lines[i] && lines[i + 1]; i++) {
-        bool known =
-            i < starts->len && g_array_index(starts, size_t, i) != NO_ORIGIN && text_matches(lines[i], "\\w");
+        bool known = i < starts->len && g_array_index(starts, size_t, i) != NO_ORIGIN &&
+                     text_matches(lines[i], "\\w");
         g_autofree char *where = known ? place(origins, g_array_index(offsets, size_t, i)) : NULL;
-        g_string_append_printf(out, "  %-*s%s%s\n", where ? SOURCE_COLUMN : 0, lines[i], where ? " // " : "",
-                               where ? where : "");
+        g_string_append_printf(out, "  %-*s%s%s\n", where ? SOURCE_COLUMN : 0, lines[i],
+                               where ? " // " : "", where ? where : "");
     }
 }
 
@@ -73,22 +74,25 @@ static void describe_names(struct store *store, int64_t step, GString *out)
     struct lexer new = lexer_for_normal(bytes_text(new_text), 0, g_bytes_get_size(new_text));
     g_autoptr(GBytes) source = store_text(store, g_array_index(steps, int64_t, 0));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (const struct word *was, *is;
-         (was = lexer_next(&old)) && (is = lexer_next(&new)) && g_hash_table_size(seen) < MOST_NAMES;)
-        if (was != is && is->kind == WORD_NAME && !g_hash_table_contains(seen, is) && has_name(source, was) &&
-            g_hash_table_add(seen, (void *)is))
-            g_string_append_printf(out, "%s%s = %s", g_hash_table_size(seen) == 1 ? "Names: " : ", ", is->text,
+    for (const struct word *was, *is; (was = lexer_next(&old)) && (is = lexer_next(&new)) &&
+                                      g_hash_table_size(seen) < MOST_NAMES;)
+        if (was != is && is->kind == WORD_NAME && !g_hash_table_contains(seen, is) &&
+            has_name(source, was) && g_hash_table_add(seen, (void *)is))
+            g_string_append_printf(out, "%s%s = %s",
+                                   g_hash_table_size(seen) == 1 ? "Names: " : ", ", is->text,
                                    was->text);
     if (g_hash_table_size(seen) > 0)
         g_string_append_c(out, '\n');
 }
 
-void describe_origins(struct store *store, const struct origins *origins, int64_t step, const struct bundle *bundle,
-                      GString *out)
+void describe_origins(struct store *store, const struct origins *origins, int64_t step,
+                      const struct bundle *bundle, GString *out)
 {
     for (guint i = 0; i < bundle->names->len; i++) {
-        g_string_append_printf(out, "%s, with where each line comes from:\n", strings_at(bundle->names, i));
-        describe_lines(store, origins, step, strings_at(bundle->texts, i), bundle->origins->pdata[i], out);
+        g_string_append_printf(out, "%s, with where each line comes from:\n",
+                               strings_at(bundle->names, i));
+        describe_lines(store, origins, step, strings_at(bundle->texts, i),
+                       bundle->origins->pdata[i], out);
     }
     describe_names(store, step, out);
 }
@@ -99,9 +103,11 @@ char *job_show(struct store *store, int64_t step, bool with_origins)
     g_autoptr(GBytes) text = store_text(store, step);
     struct origins *origins = origins_decode(record.origins);
     g_autoptr(GHashTable) public_words = origins_library_words(origins, record.source);
-    bool real_prelude = prelude_end(text) > 0 && common_prefix(text, record.source) >= prelude_end(record.source);
+    bool real_prelude =
+        prelude_end(text) > 0 && common_prefix(text, record.source) >= prelude_end(record.source);
     bool borrows = step == store_final_step(store) && prelude_keeps_names(text, public_words);
-    g_autoptr(Bundle) bundle = bundle_make(text, real_prelude || borrows ? FORM_BODY : FORM_WHOLE, NULL, true);
+    g_autoptr(Bundle) bundle =
+        bundle_make(text, real_prelude || borrows ? FORM_BODY : FORM_WHOLE, NULL, true);
     GString *out = g_string_new(NULL);
     if (with_origins)
         describe_origins(store, origins, step, bundle, out);

@@ -1,8 +1,8 @@
 /* Shares the runs that make the report among the job's workers. */
 #include "job/work.h"
 
+#include "base/pool.h"
 #include "base/stop.h"
-#include "engine/pool.h"
 
 struct call {
     json_t *(*function)(const void *data, guint index);
@@ -17,7 +17,8 @@ static void make_call(void *task)
     call->answer = stop_requested() ? NULL : call->function(call->data, call->index);
 }
 
-json_t *job_map(const struct job *job, guint count, json_t *(*function)(const void *, guint), const void *data)
+json_t *job_map(const struct job *job, guint count, json_t *(*function)(const void *, guint),
+                const void *data)
 {
     struct pool *pool = pool_new(CLAMP((int)count, 1, job->options.workers), make_call);
     g_autofree struct call *calls = g_new(struct call, count);

@@ -6,15 +6,17 @@
 #include "base/message.h"
 #include "base/stop.h"
 #include "base/text.h"
-#include "nvcc/flags.h"
-#include "oracle/cold.h"
-#include "oracle/replay.h"
+#include "compiler/nvcc/flags.h"
+#include "predicate/predicate.h"
+#include "runner/cold.h"
+#include "runner/replay.h"
 #include "syntax/sections.h"
 
 /* How long a compile that is not stuck is taken to last, when only the stuck one has been seen. */
 enum { RUNAWAY_SECONDS = 2 };
 
-static struct oracle *oracle_for(const struct job *job, const struct invocation *invocation, enum route route)
+static struct runner *runner_for(const struct job *job, const struct invocation *invocation,
+                                 enum route route)
 {
     if (route == ROUTE_COLD)
         return cold_new(&job->toolchain, &job->recipe, invocation, job->cold_form, job->objects);
@@ -23,56 +25,57 @@ static struct oracle *oracle_for(const struct job *job, const struct invocation 
                       job->recipe.control.program ? (memory + 1) / 2 : memory, !job->patient);
 }
 
-struct oracle *make_oracle(const struct job *job, const struct invocation *build, enum route route)
+struct runner *make_runner(const struct job *job, const struct invocation *build, enum route route)
 {
-    struct oracle *main = oracle_for(job, build, route);
+    struct runner *main = runner_for(job, build, route);
     if (!main || !job->recipe.control.program)
         return main;
-    struct oracle *control = oracle_for(job, &job->recipe.control, route);
+    struct runner *control = runner_for(job, &job->recipe.control, route);
     if (control)
         return controlled_new(main, control, job->wanted);
-    oracle_free(main);
+    runner_free(main);
     return NULL;
 }
 
-struct failure *probe_text(const struct job *job, struct oracle *oracle, GBytes *text)
+struct outcome *probe_text(const struct job *job, struct runner *runner, GBytes *text)
 {
     struct draft draft = draft_make(text, NULL);
-    if (oracle->rebase)
-        oracle->rebase(oracle, text);
-    struct failure *failure = oracle->probe(oracle, &draft, job->toolchain.timeout, NULL);
+    if (runner->rebase)
+        runner->rebase(runner, text);
+    struct outcome *failure = runner->run(runner, &draft, job->toolchain.timeout, NULL);
     draft_release(&draft);
     return failure;
 }
 
-bool reproduces(const struct job *job, struct oracle *oracle, GBytes *text)
+bool reproduces(const struct job *job, struct runner *runner, GBytes *text)
 {
-    for (int i = 0; oracle && i < job_repeats(job); i++) {
-        g_autoptr(Failure) failure = probe_text(job, oracle, text);
-        if (failure_same(job->wanted, failure))
+    for (int i = 0; runner && i < job_repeats(job); i++) {
+        g_autoptr(Outcome) failure = probe_text(job, runner, text);
+        if (predicate_holds(&(struct predicate[]){ predicate_for(job->wanted, 1, 1) }[0], failure))
             return true;
     }
     return false;
 }
 
-struct oracle *replay_with(const struct job *job, const GPtrArray *flags)
+struct runner *replay_with(const struct job *job, const GPtrArray *flags)
 {
     struct invocation build = job->recipe.build;
     build.flags = (GPtrArray *)flags;
-    return oracle_for(job, &build, ROUTE_REPLAY);
+    return runner_for(job, &build, ROUTE_REPLAY);
 }
 
 /* Returns false if the flags do not allow the job's route. */
 static bool equip(struct job *job)
 {
-    struct oracle *oracle = make_oracle(job, &job->recipe.build, job->route);
-    if (!oracle)
+    struct runner *runner = make_runner(job, &job->recipe.build, job->route);
+    if (!runner)
         return false;
     GBytes *text = engine_state(job->engine)->text;
     size_t floor = job->frozen ? prelude_end(text) : 0;
-    double usual =
-        failure_is_runaway(job->wanted) && !job->patient ? MIN(job->seconds, RUNAWAY_SECONDS) : job->seconds;
-    engine_use_oracle(job->engine, oracle, MAX(usual, job->slowest_probe));
+    double usual = outcome_is_runaway(job->wanted) && !job->patient
+                       ? MIN(job->seconds, RUNAWAY_SECONDS)
+                       : job->seconds;
+    engine_use_runner(job->engine, runner, MAX(usual, job->slowest_probe));
     engine_use_clang(job->engine, make_clang(job, job->recipe.build.flags, text, floor), floor);
     return true;
 }
@@ -93,8 +96,8 @@ static size_t own_bytes_left(const struct job *job)
     return g_str_has_suffix(bytes_text(text), own) ? strlen(own) : 0;
 }
 
-/* Returns whether the engine's oracle reproduces the failure. The first guess shows that at less cost than the
- * whole text does. But once a route has failed, the next is not pruned on trust. */
+/* Returns whether the engine's runner reproduces the failure. The first guess shows that at less
+ * cost than the whole text does. But once a route has failed, the next is not pruned on trust. */
 static bool prune_and_check(struct job *job)
 {
     struct engine *engine = job->engine;
@@ -105,7 +108,8 @@ static bool prune_and_check(struct job *job)
     }
     if (job->failed_routes > 0 && !engine_try(engine, "check", NULL))
         return false;
-    bool fails = engine_prune(engine, origins_library_end(job->unit.origins)) && engine_try(engine, "check", NULL);
+    bool fails = engine_prune(engine, origins_library_end(job->unit.origins)) &&
+                 engine_try(engine, "check", NULL);
     return fails || engine_misled(engine); /* which shrink() deals with */
 }
 
@@ -120,8 +124,8 @@ static bool try_route(struct job *job, enum route route)
     }
     job->route = route;
     /* In a whole run, what nvcc adds to the text needs the prelude too. */
-    job->frozen =
-        job_has_prelude(job) && (job->options.keep_includes || (route == ROUTE_COLD && job->recipe.build.is_nvcc));
+    job->frozen = job_has_prelude(job) && (job->options.keep_includes ||
+                                           (route == ROUTE_COLD && job->recipe.build.is_nvcc));
     if (!equip(job) || !(prune_and_check(job) || stop_requested())) {
         job->route = before;
         job->failed_routes++;
@@ -170,17 +174,18 @@ static bool turns_out_flaky(struct job *job)
     return job_repeats(job) > 1;
 }
 
-/* Whether the control gets through the unit, which was preprocessed with the failing build's flags. */
+/* Whether the control gets through the unit, which was preprocessed with the failing build's flags.
+ */
 static bool control_reads_unit(const struct job *job)
 {
-    struct oracle *control = oracle_for(job, &job->recipe.control, ROUTE_REPLAY);
-    g_autoptr(Failure) failure = control ? probe_text(job, control, job->unit.text) : NULL;
-    oracle_free(control);
-    return !failure || failure->kind == FAILURE_NONE || failure->kind == FAILURE_CANCELLED;
+    struct runner *control = runner_for(job, &job->recipe.control, ROUTE_REPLAY);
+    g_autoptr(Outcome) failure = control ? probe_text(job, control, job->unit.text) : NULL;
+    runner_free(control);
+    return !failure || failure->kind == OUTCOME_SUCCESS || failure->kind == OUTCOME_CANCELLED;
 }
 
-/* Another -std makes the headers give other code. Such a control says nothing of the code that fails, and could be
- * kept only with the headers whole. */
+/* Another -std makes the headers give other code. Such a control says nothing of the code that
+ * fails, and could be kept only with the headers whole. */
 static void drop_control_of_other_code(struct job *job)
 {
     if (!job->recipe.control.program || job->options.keep_includes || job->options.allow_invalid ||
@@ -188,10 +193,12 @@ static void drop_control_of_other_code(struct job *job)
                   flags_last(job->recipe.control.flags, FLAG_STANDARD)) == 0 ||
         control_reads_unit(job))
         return;
-    g_autoptr(Failure) whole = run_original(job, job->recipe.control.program, job->options.good_flags, NULL);
-    if (whole->kind != FAILURE_NONE)
+    g_autoptr(Outcome) whole =
+        run_original(job, job->recipe.control.program, job->options.good_flags, NULL);
+    if (whole->kind != OUTCOME_SUCCESS)
         return;
-    say("under the control's -std your headers give other code, so it cannot vouch for the code that fails. Clang "
+    say("under the control's -std your headers give other code, so it cannot vouch for the code "
+        "that fails. Clang "
         "judges that instead.");
     g_clear_pointer(&job->recipe.control.program, g_free);
     job->options.good_flags = job->options.good_nvcc = NULL;
@@ -215,7 +222,8 @@ static bool try_units(struct job *job)
         if (try_replays(job) || (turns_out_flaky(job) && try_replays(job)))
             return true;
         if (!stop_requested())
-            say("%s alone does not reproduce the failure, so each probe is a whole run of nvcc", job->wanted->tool);
+            say("%s alone does not reproduce the failure, so each probe is a whole run of nvcc",
+                job->wanted->tool);
     }
     for (int way = 0; !stop_requested() && take_unit_subject(job, way); way++)
         if (try_cold(job) || abandon(job))
@@ -228,15 +236,17 @@ static void check_control(struct job *job)
     struct recipe *recipe = &job->recipe;
     g_autoptr(Bundle) bundle = bundle_make(job->unit.text, FORM_BODY, NULL, false);
     struct attempt attempt = { &job->toolchain, recipe, &recipe->control, NULL, job->objects };
-    g_autoptr(Failure) failure = recipe_attempt(&attempt, bundle);
-    if (failure->kind != FAILURE_NONE && failure->kind != FAILURE_CANCELLED) {
+    g_autoptr(Outcome) failure = recipe_attempt(&attempt, bundle);
+    if (failure->kind != OUTCOME_SUCCESS && failure->kind != OUTCOME_CANCELLED) {
         say_quoted(failure->output);
         die("the control must succeed on the input, and it does not.");
     }
-    recipe->sanitizer = recipe->run ? toolchain_program(&job->toolchain, "compute-sanitizer") : NULL;
-    g_autoptr(Failure) checked = recipe->sanitizer ? recipe_attempt(&attempt, bundle) : NULL;
-    if (checked && checked->kind != FAILURE_NONE) {
-        say("the control does not pass compute-sanitizer, which therefore cannot guard the reduction");
+    recipe->sanitizer =
+        recipe->run ? toolchain_program(&job->toolchain, "compute-sanitizer") : NULL;
+    g_autoptr(Outcome) checked = recipe->sanitizer ? recipe_attempt(&attempt, bundle) : NULL;
+    if (checked && checked->kind != OUTCOME_SUCCESS) {
+        say("the control does not pass compute-sanitizer, which therefore cannot guard the "
+            "reduction");
         g_clear_pointer(&recipe->sanitizer, g_free);
     }
 }
@@ -259,23 +269,25 @@ static bool try_files(struct job *job)
 static bool fails_in_one_compile(const struct job *job)
 {
     const struct step *last = pipeline_last(job->pipeline);
-    if (job->wanted->kind == FAILURE_RUN || job->options.good || !last)
+    if (job->wanted->kind == OUTCOME_RUN || job->options.good || !last)
         return false;
     const char *input = step_input(last);
     for (guint i = 0; input && i < job->command->inputs->len; i++)
         if (strcmp(input, strings_at(job->command->inputs, i)) == 0)
             return false; /* the user's own PTX */
-    return !strcmp(last->tool, TOOL_HOST) ? fails_on_generated_code(job) : replay_supports(job->wanted);
+    return !strcmp(last->tool, TOOL_HOST) ? fails_on_generated_code(job)
+                                          : replay_supports(job->wanted);
 }
 
 bool choose_route(struct job *job)
 {
     find_first_kernel(job);
-    bool found = job->unit.text
-                     ? resume_route(job) || abandon(job)
-                     : (fails_in_one_compile(job) && try_units(job)) || (!stop_requested() && try_files(job));
+    bool found = job->unit.text ? resume_route(job) || abandon(job)
+                                : (fails_in_one_compile(job) && try_units(job)) ||
+                                      (!stop_requested() && try_files(job));
     if (!found && !stop_requested())
-        die("the failure does not show outside your tree, so it cannot be reduced this way. A script can: see "
+        die("the failure does not show outside your tree, so it cannot be reduced this way. A "
+            "script can: see "
             "--test.");
     return found;
 }

@@ -3,15 +3,17 @@
 #include "base/files.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "oracle/recipe.h"
+#include "runner/recipe.h"
 
 #define SEPARATORS " \t\n'\";&|<>()`=:,"
 
 char *run_renamed(const char *run, const char *output)
 {
     output = output ? output : "a.out";
-    g_autofree char *escaped = g_regex_escape_string(output + (g_str_has_prefix(output, "./") ? 2 : 0), -1);
-    g_autofree char *pattern = g_strdup_printf("(?<![^\\s'\"=;&|(])(\\./)?%s(?![^\\s'\";&|)<>])", escaped);
+    g_autofree char *escaped =
+        g_regex_escape_string(output + (g_str_has_prefix(output, "./") ? 2 : 0), -1);
+    g_autofree char *pattern =
+        g_strdup_printf("(?<![^\\s'\"=;&|(])(\\./)?%s(?![^\\s'\";&|)<>])", escaped);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     if (!regex || !g_regex_match(regex, run, 0, NULL))
         die("--run must run what the command builds, %s.", output);
@@ -24,8 +26,8 @@ static char *unescaped(const char *text, size_t length)
     return text_replace(written, "\\\\(.)", "\\1");
 }
 
-/* A name may hold spaces, so the longest one that exists is taken. A word that only starts with a slash, such as
- * a pattern of awk, has length 0. */
+/* A name may hold spaces, so the longest one that exists is taken. A word that only starts with a
+ * slash, such as a pattern of awk, has length 0. */
 static size_t path_length(const char *text)
 {
     g_autofree char *top = text_capture(text, "\\A(/[^/\\s]+/)");
@@ -53,7 +55,8 @@ char *run_portable(const char *run, GPtrArray *paths, GPtrArray *names)
         size_t length = *at == '/' && starts_word(run, at) ? path_length(at) : 0;
         g_autofree char *path = unescaped(at, length);
         if (length == 0 ||
-            text_matches(path, "\\A/(dev/\\w+|dev/fd/\\d+|(usr/)?s?bin/[^/]+|usr/local/cuda\\S*)\\z")) {
+            text_matches(path,
+                         "\\A/(dev/\\w+|dev/fd/\\d+|(usr/)?s?bin/[^/]+|usr/local/cuda\\S*)\\z")) {
             g_string_append_len(portable, at, (gssize)MAX(length, 1));
         } else {
             if (strings_find(paths, path) < 0) {

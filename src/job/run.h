@@ -5,6 +5,7 @@
 
 /* It runs PROGRAM_NAME in place of `output` (NULL: a.out). Fatal if it does not run that. */
 char *run_renamed(const char *run, const char *output);
-/* It names files beside repro.sh in place of the user's own. Adds those to `paths`, and their stand-ins to `names`.
+/* It names files beside repro.sh in place of the user's own. Adds those to `paths`, and their
+ * stand-ins to `names`.
  */
 char *run_portable(const char *run, GPtrArray *paths, GPtrArray *names);

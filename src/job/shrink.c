@@ -8,7 +8,8 @@
 #include "syntax/sections.h"
 #include "syntax/syntax.h"
 
-/* After a stop request the user waits for the longer of these, less a moment to write the result in. */
+/* After a stop request the user waits for the longer of these, less a moment to write the result
+ * in. */
 enum { GRACE_SECONDS = 9, GRACE_COMPILES = 2 };
 
 static const struct state *state_of(const struct job *job)
@@ -19,16 +20,18 @@ static const struct state *state_of(const struct job *job)
 static void return_to(struct job *job, int64_t step)
 {
     engine_return_to(job->engine, step);
-    g_autoptr(GPtrArray) flags = strings_from_shell(state_of(job)->flags);
+    g_autoptr(GPtrArray) flags = strings_copy(state_of(job)->settings.flags);
     job_set_flags(job, flags);
 }
 
 /* The edit that puts nvcc's own prelude back, followed by `kept`. */
-static GArray *prelude_restored(const struct job *job, GBytes *text, const char *kept, GStringChunk *strings)
+static GArray *prelude_restored(const struct job *job, GBytes *text, const char *kept,
+                                GStringChunk *strings)
 {
     g_autoptr(GArray) original = sections_of(job->unit.text);
     g_autoptr(GArray) present = sections_of(text);
-    g_autofree char *prelude = g_strndup(bytes_text(job->unit.text), sections_at(original, 1)->start);
+    g_autofree char *prelude =
+        g_strndup(bytes_text(job->unit.text), sections_at(original, 1)->start);
     g_autofree char *both = g_strconcat(prelude, kept, NULL);
     GArray *edits = edits_new();
     edits_add(edits, 0, sections_at(present, 1)->start, g_string_chunk_insert(strings, both));
@@ -57,17 +60,19 @@ static bool restore_prelude(struct job *job, const char *kept)
     return engine_try(job->engine, "restore-prelude", edits);
 }
 
-/* Goes back to about the newest of the steps before `last` whose text passes a test. Returns false if none does. */
+/* Goes back to about the newest of the steps before `last` whose text passes a test. Returns false
+ * if none does. */
 static bool go_back(struct job *job, int64_t last, bool (*passes)(struct job *, GBytes *))
 {
     g_autoptr(GArray) steps = store_ancestry(job->store, last);
     g_autoptr(GPtrArray) flags = strings_copy(job->recipe.build.flags);
     int passing = -1, failing = (int)steps->len;
-    for (int index = failing - 1; failing - passing > 1 && !stop_requested(); index = (passing + failing) / 2) {
+    for (int index = failing - 1; failing - passing > 1 && !stop_requested();
+         index = (passing + failing) / 2) {
         int64_t step = g_array_index(steps, int64_t, index);
         g_autoptr(GBytes) text = store_text(job->store, step);
         g_ptr_array_unref(job->recipe.build.flags);
-        job->recipe.build.flags = strings_from_shell(store_step(job->store, step).flags);
+        job->recipe.build.flags = store_settings(job->store, step).flags;
         *(passes(job, text) ? &passing : &failing) = index;
     }
     job_set_flags(job, flags);
@@ -94,10 +99,12 @@ static void run_reducers(struct job *job)
     engine_settle(job->engine);
 }
 
-/* Goes back to a step that really runs out of memory or stack, and has each probe wait for that from now on. */
+/* Goes back to a step that really runs out of memory or stack, and has each probe wait for that
+ * from now on. */
 static bool become_patient(struct job *job, int64_t last)
 {
-    if (job->patient || job->wanted->kind != FAILURE_MEMORY || job->route == ROUTE_COLD || stop_requested())
+    if (job->patient || job->wanted->kind != OUTCOME_MEMORY || job->route == ROUTE_COLD ||
+        stop_requested())
         return false;
     say("some candidates only come close to the failure, so each probe now runs to its end");
     job->patient = true;
@@ -119,23 +126,28 @@ static bool clang_objects(const struct job *job)
     return clang_opinion(engine_clang(job->engine), bytes_text(state_of(job)->text), 0).errors > 0;
 }
 
-/* A crash after errors is on invalid code. An error that a control does not give is vouched for by the control. */
+/* A crash after errors is on invalid code. An error that a control does not give is vouched for by
+ * the control. */
 static bool needs_no_validity(const struct job *job)
 {
-    bool judged_by_clang = job->wanted->kind == FAILURE_ERRORS && !job->recipe.control.program;
-    return failure_front_errors(job->wanted) > 0 && !judged_by_clang;
+    bool judged_by_clang = job->wanted->kind == OUTCOME_ERRORS && !job->recipe.control.program;
+    return outcome_front_errors(job->wanted) > 0 && !judged_by_clang;
 }
 
-/* Clang cannot guard a large text cheaply. If valid code became invalid then, it is done again under guard. */
+/* Clang cannot guard a large text cheaply. If valid code became invalid then, it is done again
+ * under guard. */
 static void regain_validity(struct job *job)
 {
-    if (job->options.allow_invalid || job->frozen || !job_has_prelude(job) || !engine_clang(job->engine) ||
-        needs_no_validity(job) || stop_requested() || !clang_objects(job) || opinion_of_source(job).errors > 0)
+    if (job->options.allow_invalid || job->frozen || !job_has_prelude(job) ||
+        !engine_clang(job->engine) || needs_no_validity(job) || stop_requested() ||
+        !clang_objects(job) || opinion_of_source(job).errors > 0)
         return;
-    say("Clang rejects this result but not your code, so the reduction is done again with Clang checking more");
+    say("Clang rejects this result but not your code, so the reduction is done again with Clang "
+        "checking more");
     int64_t invalid = state_of(job)->step;
     g_autoptr(GArray) steps = store_ancestry(job->store, invalid);
-    for (enum vigilance vigilance = GUARD_GUESSES; vigilance <= GUARD_ALL && !stop_requested(); vigilance++) {
+    for (enum vigilance vigilance = GUARD_GUESSES; vigilance <= GUARD_ALL && !stop_requested();
+         vigilance++) {
         return_to(job, g_array_index(steps, int64_t, 0));
         equip_engine(job);
         engine_set_vigilance(job->engine, vigilance);
@@ -154,7 +166,8 @@ static struct result finish(struct job *job, bool bare_too)
         reduce_includes(job);
     if (!stop_requested())
         reduce_flags(job, true);
-    return !stop_requested() && scrub(job, true) ? verify(job, true, bare_too) : (struct result){ 0 };
+    return !stop_requested() && scrub(job, true) ? verify(job, true, bare_too)
+                                                 : (struct result){ 0 };
 }
 
 static struct result retry_patiently(struct job *job, int64_t unscrubbed)
@@ -165,7 +178,7 @@ static struct result retry_patiently(struct job *job, int64_t unscrubbed)
     return finish(job, false);
 }
 
-/* The same oracle, but with the prelude that the result will really get. */
+/* The same runner, but with the prelude that the result will really get. */
 static struct result retry_with_real_prelude(struct job *job, int64_t unscrubbed)
 {
     if (!job_has_prelude(job) || job->frozen || job->route == ROUTE_COLD || stop_requested())
@@ -192,7 +205,8 @@ static struct result retry_cold(struct job *job, int64_t unscrubbed)
     bool slowest = job->route == ROUTE_COLD && !job->objects;
     if (slowest || stop_requested() || !go_back(job, unscrubbed, body_fails_cold))
         return (struct result){ 0 };
-    say("the result does not hold in a cold run; going on from %" G_GINT64_FORMAT " tokens with whole runs of nvcc",
+    say("the result does not hold in a cold run; going on from %" G_GINT64_FORMAT
+        " tokens with whole runs of nvcc",
         state_of(job)->size.tokens);
     struct objects *objects = g_steal_pointer(&job->objects);
     job->route = ROUTE_COLD;
@@ -222,10 +236,12 @@ static bool fails_somehow(struct job *job, GBytes *text)
            (job_has_prelude(job) && fails_cold(job, text, FORM_BARE));
 }
 
-/* The scrubbing must leave time for the cold run, which is quicker than the first by what has been deleted. */
+/* The scrubbing must leave time for the cold run, which is quicker than the first by what has been
+ * deleted. */
 static struct result deliver_by(struct job *job, double deadline)
 {
-    double share = (double)g_bytes_get_size(state_of(job)->text) / (double)g_bytes_get_size(job->unit.text);
+    double share =
+        (double)g_bytes_get_size(state_of(job)->text) / (double)g_bytes_get_size(job->unit.text);
     stop_at(deadline > 0 ? deadline - MAX(job->seconds * MIN(share, 1), 1) : 0);
     release_kernel(job); /* its flag holds a name */
     if (stop_requested() || !scrub(job, false))
@@ -254,8 +270,8 @@ static struct result resume_finished(struct job *job)
         return (struct result){ 0 };
     if (final != state_of(job)->step)
         return_to(job, final);
-    job->frozen |=
-        job_has_prelude(job) && common_prefix(state_of(job)->text, job->unit.text) >= prelude_end(job->unit.text);
+    job->frozen |= job_has_prelude(job) && common_prefix(state_of(job)->text, job->unit.text) >=
+                                               prelude_end(job->unit.text);
     equip_engine(job);
     reduce_includes(job);
     return verify(job, true, true);
@@ -291,8 +307,10 @@ struct result shrink(struct job *job)
         return result;
     }
     if (stop_requested())
-        say("stopping with the best result so far%s", stop_signal() ? "; another signal quits without it" : "");
+        say("stopping with the best result so far%s",
+            stop_signal() ? "; another signal quits without it" : "");
     bool hurried = stop_requested();
     double requested = stop_acknowledge();
-    return deliver_unfinished(job, hurried ? requested + MAX(GRACE_SECONDS, GRACE_COMPILES * job->seconds) : 0);
+    return deliver_unfinished(
+        job, hurried ? requested + MAX(GRACE_SECONDS, GRACE_COMPILES * job->seconds) : 0);
 }

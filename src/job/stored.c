@@ -17,11 +17,11 @@ static void adopt_crash(struct job *job, int64_t crash)
         die("there is no other crash %" G_GINT64_FORMAT ". `cureduce log` lists them.", crash);
     job_load(job, store_step(job->store, step).reduction);
     g_clear_pointer(&job->engine, engine_free);
-    g_autoptr(GPtrArray) flags = strings_from_shell(store_step(job->store, step).flags);
+    g_autoptr(GPtrArray) flags = store_settings(job->store, step).flags;
     job_set_flags(job, flags);
     job_public_words(job);
-    failure_free(job->wanted);
-    job->wanted = failure_from_json(identity);
+    outcome_free(job->wanted);
+    job->wanted = outcome_from_json(identity);
     job->runs = job->failures = 1;
     g_clear_pointer(&job->recipe.control.program, g_free);
     unit_release(&job->unit);
@@ -38,7 +38,7 @@ static struct result export_step(struct job *job, int64_t step)
     if (step == final)
         return resume_route(job) ? shrink(job) : (struct result){ 0 };
     engine_return_to(job->engine, step);
-    g_autoptr(GPtrArray) flags = strings_from_shell(engine_state(job->engine)->flags);
+    g_autoptr(GPtrArray) flags = strings_copy(engine_state(job->engine)->settings.flags);
     job_set_flags(job, flags);
     struct result result = resume_route(job) ? deliver_unfinished(job, 0) : (struct result){ 0 };
     engine_return_to(job->engine, latest);
@@ -50,7 +50,7 @@ static void open_stored(struct job *job, const struct options *options)
     job_init(job, options);
     if (!file_exists(options->database))
         die("there is no database %s.", options->database);
-    job->store = store_open(options->database, true);
+    job->store = store_open(options->database, STORE_WRITE);
 }
 
 static void find_compiler(struct job *job)
@@ -99,12 +99,13 @@ static int resume(struct job *job, bool only_checks, json_t *summary)
         return EXIT_NOT_AS_ASKED;
     }
     if (!only_checks) {
-        struct result result = engine_has_oracle(job->engine) ? shrink(job) : (struct result){ 0 };
+        struct result result = engine_has_runner(job->engine) ? shrink(job) : (struct result){ 0 };
         return publish(job, &result, summary);
     }
     json_set_text(summary, "status", stop_requested() ? "stopped" : "fails");
-    json_object_set_new(summary, "bytes",
-                        json_integer((json_int_t)g_bytes_get_size(engine_state(job->engine)->text)));
+    json_object_set_new(
+        summary, "bytes",
+        json_integer((json_int_t)g_bytes_get_size(engine_state(job->engine)->text)));
     return stop_requested() ? status_after_stop(EXIT_TROUBLE) : 0;
 }
 

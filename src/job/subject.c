@@ -1,12 +1,13 @@
 #include "job/subject.h"
 
+#include "base/files.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "nvcc/flags.h"
+#include "compiler/nvcc/flags.h"
 
 char *stem_of(const char *path)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *absolute = path_absolute(path, NULL);
     g_autofree char *base = g_path_get_basename(absolute);
     return text_replace(base, "(?<=.)\\.[^.]*\\z", "");
 }
@@ -22,8 +23,8 @@ struct command *parse_or_die(const GPtrArray *words, const char *directory)
     return command;
 }
 
-void set_invocation(struct invocation *invocation, const char *program, bool is_nvcc, GPtrArray *flags,
-                    GPtrArray *inputs)
+void set_invocation(struct invocation *invocation, const char *program, bool is_nvcc,
+                    GPtrArray *flags, GPtrArray *inputs)
 {
     g_free(invocation->program);
     g_ptr_array_unref(invocation->flags);
@@ -48,8 +49,10 @@ void derive_control(struct job *job)
         die("--good-flags has an unclosed quote.");
     g_ptr_array_insert(words, 0, g_strdup("nvcc"));
     struct command *more = parse_or_die(words, job->command->directory);
-    g_autofree char *nvcc = options->good_nvcc ? toolkit_nvcc(options->good_nvcc) : g_strdup(job->toolchain.nvcc);
-    set_invocation(&job->recipe.control, nvcc, true, flags_override(job->recipe.build.flags, more->flags),
+    g_autofree char *nvcc =
+        options->good_nvcc ? toolkit_nvcc(options->good_nvcc) : g_strdup(job->toolchain.nvcc);
+    set_invocation(&job->recipe.control, nvcc, true,
+                   flags_override(job->recipe.build.flags, more->flags),
                    strings_copy(job->recipe.build.inputs));
     command_free(more);
 }

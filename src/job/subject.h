@@ -7,8 +7,8 @@
 char *stem_of(const char *path);
 struct command *parse_or_die(const GPtrArray *words, const char *directory);
 /* These take over their lists and the unit. */
-void set_invocation(struct invocation *invocation, const char *program, bool is_nvcc, GPtrArray *flags,
-                    GPtrArray *inputs);
+void set_invocation(struct invocation *invocation, const char *program, bool is_nvcc,
+                    GPtrArray *flags, GPtrArray *inputs);
 void set_unit(struct job *job, struct unit unit);
 /* Sets the control that is the build with another nvcc or more flags, if one was asked for. */
 void derive_control(struct job *job);

@@ -4,8 +4,8 @@
 #include "base/files.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "nvcc/flags.h"
-#include "nvcc/sources.h"
+#include "compiler/nvcc/flags.h"
+#include "source/sources.h"
 #include "syntax/sections.h"
 
 #include <unistd.h>
@@ -22,7 +22,8 @@ static char *dependency_rule(const struct job *job, const char *input)
     strings_add(arguments, "-MM");
     strings_addf(arguments, "-o=%s", path);
     strings_add(arguments, input);
-    g_autofree char *said = process_ask(arguments, job->toolchain.environment, job->command->directory);
+    g_autofree char *said =
+        process_ask(arguments, job->toolchain.environment, job->command->directory);
     char *rule = NULL;
     if (said)
         g_file_get_contents(path, &rule, NULL, NULL);
@@ -30,16 +31,19 @@ static char *dependency_rule(const struct job *job, const char *input)
     return rule;
 }
 
-/* The user's own headers: those that the preprocessor lists outside the system's and the toolkit's folders. */
+/* The user's own headers: those that the preprocessor lists outside the system's and the toolkit's
+ * folders. */
 static void add_headers(const struct job *job, const char *input, GPtrArray *paths)
 {
     const struct command *command = job->command;
     g_autofree char *rule = dependency_rule(job, input);
     g_autofree char *list = text_replace(rule ? rule : "", "\\A.*? : |\\\\\\n", " ");
     g_autoptr(GPtrArray) named = strings_from_shell(list);
-    for (guint i = named ? named->len : 0; i-- > 1;) { /* a header comes before those that include it */
-        g_autofree char *path = g_canonicalize_filename(strings_at(named, i), command->directory);
-        if (!strstr(strings_at(named, i), "/bin/../") && file_exists(path) && strings_find(paths, path) < 0)
+    for (guint i = named ? named->len : 0;
+         i-- > 1;) { /* a header comes before those that include it */
+        g_autofree char *path = path_absolute(strings_at(named, i), command->directory);
+        if (!strstr(strings_at(named, i), "/bin/../") && file_exists(path) &&
+            strings_find(paths, path) < 0)
             strings_add(paths, path);
     }
 }
@@ -50,7 +54,7 @@ GPtrArray *files_read(const struct job *job)
     strings_add(paths, job->toolchain.nvcc);
     for (guint i = 0; !command_direct_tool(job->command) && i < job->command->inputs->len; i++) {
         const char *input = strings_at(job->command->inputs, i);
-        g_ptr_array_add(paths, g_canonicalize_filename(input, job->command->directory));
+        g_ptr_array_add(paths, path_absolute(input, job->command->directory));
         if (command_compiles(job->command, input))
             add_headers(job, input, paths);
     }
@@ -58,11 +62,12 @@ GPtrArray *files_read(const struct job *job)
 }
 
 /* A command's inputs under their new names. */
-static GPtrArray *renamed_inputs(const struct command *command, const GPtrArray *paths, const GPtrArray *names)
+static GPtrArray *renamed_inputs(const struct command *command, const GPtrArray *paths,
+                                 const GPtrArray *names)
 {
     GPtrArray *inputs = strings_new();
     for (guint i = 0; i < command->inputs->len; i++) {
-        g_autofree char *path = g_canonicalize_filename(strings_at(command->inputs, i), command->directory);
+        g_autofree char *path = path_absolute(strings_at(command->inputs, i), command->directory);
         int index = strings_find(paths, path);
         strings_add(inputs, index < 0 ? path : strings_at(names, (guint)index));
     }
@@ -78,7 +83,8 @@ static GPtrArray *files_flags(const struct job *job, const struct command *comma
     return flags;
 }
 
-/* The words of a command that is not nvcc's, with neutral names for its outputs and without `inputs`. */
+/* The words of a command that is not nvcc's, with neutral names for its outputs and without
+ * `inputs`. */
 static GPtrArray *foreign_flags(const struct command *command, const GPtrArray *inputs)
 {
     GPtrArray *flags = strings_new();
@@ -103,7 +109,7 @@ static void take_whole_control(struct job *job, const GPtrArray *paths, const GP
     strings_add(line, job->options.good);
     struct command *good = parse_or_die(line, job->command->directory);
     for (guint i = good->inputs->len; i-- > 0;) {
-        g_autofree char *path = g_canonicalize_filename(strings_at(good->inputs, i), good->directory);
+        g_autofree char *path = path_absolute(strings_at(good->inputs, i), good->directory);
         if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
             g_ptr_array_remove_index(good->inputs, i); /* the value of another compiler's option */
     }
@@ -115,7 +121,8 @@ static void take_whole_control(struct job *job, const GPtrArray *paths, const GP
     GPtrArray *flags = is_nvcc ? files_flags(job, good) : foreign_flags(good, good->inputs);
     if (!is_nvcc && !good->output && job->recipe.run)
         strings_add(flags, "-o" PROGRAM_NAME);
-    set_invocation(&job->recipe.control, program, is_nvcc, flags, renamed_inputs(good, paths, names));
+    set_invocation(&job->recipe.control, program, is_nvcc, flags,
+                   renamed_inputs(good, paths, names));
     command_free(good);
 }
 
@@ -123,7 +130,8 @@ static struct unit unit_from_lists(const GPtrArray *paths, const GPtrArray *name
 {
     g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(struct source));
     for (guint i = 0; i < paths->len; i++)
-        g_array_append_vals(sources, &(struct source){ strings_at(paths, i), strings_at(names, i) }, 1);
+        g_array_append_vals(sources, &(struct source){ strings_at(paths, i), strings_at(names, i) },
+                            1);
     return unit_from_sources(sources, renamed);
 }
 
@@ -137,7 +145,7 @@ void take_files_subject(struct job *job)
         const char *input = strings_at(command->inputs, i);
         if (!command_compiles(command, input))
             continue;
-        g_ptr_array_add(sources, g_canonicalize_filename(input, command->directory));
+        g_ptr_array_add(sources, path_absolute(input, command->directory));
         if (!g_str_has_suffix(input, ".ptx"))
             add_headers(job, input, paths);
     }
@@ -149,8 +157,9 @@ void take_files_subject(struct job *job)
         lead = command_is_cuda(command, strings_at(sources, i)) ? i : lead;
     for (guint i = 0; i < sources->len; i++) {
         const char *path = strings_at(sources, i);
-        g_ptr_array_add(names, neutral_file_name(i == lead ? 0 : i + (i < lead),
-                                                 command_is_cuda(command, path) ? MAIN_FILE : path));
+        g_ptr_array_add(names,
+                        neutral_file_name(i == lead ? 0 : i + (i < lead),
+                                          command_is_cuda(command, path) ? MAIN_FILE : path));
     }
     strings_extend(paths, sources);
     set_unit(job, unit_from_lists(paths, names, true));
@@ -177,13 +186,15 @@ void take_direct_subject(struct job *job)
     bool is_ptxas = !strcmp(tool, "ptxas");
     g_autoptr(GPtrArray) inputs = strings_new();
     for (guint i = 0; i < command->arguments->len; before = strings_at(command->arguments, i++))
-        if (is_direct_input(strings_at(command->arguments, i)) && !text_matches(before, "\\A(-o|.*_name)\\z"))
+        if (is_direct_input(strings_at(command->arguments, i)) &&
+            !text_matches(before, "\\A(-o|.*_name)\\z"))
             strings_add(inputs, strings_at(command->arguments, i));
     if (inputs->len != 1)
-        die("a direct %s command needs one input that ends in %s.", tool, is_ptxas ? ".ptx" : ".ii");
+        die("a direct %s command needs one input that ends in %s.", tool,
+            is_ptxas ? ".ptx" : ".ii");
     g_autoptr(GPtrArray) paths = strings_new();
     g_autoptr(GPtrArray) names = strings_from_shell(is_ptxas ? "repro.ptx" : "repro.ii");
-    g_ptr_array_add(paths, g_canonicalize_filename(strings_at(inputs, 0), command->directory));
+    g_ptr_array_add(paths, path_absolute(strings_at(inputs, 0), command->directory));
     g_autoptr(GBytes) text = file_read(strings_at(paths, 0));
     set_unit(job, is_ptxas ? unit_from_lists(paths, names, false)
                            : unit_from_preprocessed(text, strings_at(names, 0), 0, NULL));
@@ -199,7 +210,8 @@ void take_direct_subject(struct job *job)
 
 static void add_tree(const char *name, GPtrArray *paths, GPtrArray *names, const char *suffix)
 {
-    g_autoptr(GPtrArray) entries = g_file_test(name, G_FILE_TEST_IS_DIR) ? folder_entries(name) : NULL;
+    g_autoptr(GPtrArray) entries =
+        g_file_test(name, G_FILE_TEST_IS_DIR) ? folder_entries(name) : NULL;
     for (guint i = 0; entries && i < entries->len; i++)
         if (!g_file_test(strings_at(entries, i), G_FILE_TEST_IS_SYMLINK) ||
             !g_file_test(strings_at(entries, i), G_FILE_TEST_IS_DIR))
@@ -207,7 +219,7 @@ static void add_tree(const char *name, GPtrArray *paths, GPtrArray *names, const
     if (entries)
         return;
     g_autofree char *here = g_get_current_dir();
-    g_autofree char *path = g_canonicalize_filename(name, here);
+    g_autofree char *path = path_absolute(name, here);
     bool below = g_str_has_prefix(path, here) && path[strlen(here)] == '/';
     const char *relative = below ? path + strlen(here) + 1 : strrchr(path, '/') + 1;
     if (strpbrk(relative, "\n\t"))
@@ -222,7 +234,7 @@ void take_script_subject(struct job *job, bool as_lines)
     if (options->files->len == 0 || options->words->len > 0)
         die("--test takes the files or folders to reduce, and no command.");
     g_free(job->recipe.script);
-    job->recipe.script = g_canonicalize_filename(options->test, NULL);
+    job->recipe.script = path_absolute(options->test, NULL);
     if (access(job->recipe.script, X_OK) != 0)
         die("the test script %s is missing or not executable.", options->test);
     g_autoptr(GPtrArray) paths = strings_new();

@@ -9,8 +9,8 @@
 
 #include <glob.h>
 
-static const char usual_places[] =
-    "{/usr/local/cuda*,/opt/cuda*,/opt/nvidia/hpc_sdk/*/*/cuda/*,/usr/lib/nvidia-cuda-toolkit}/bin/nvcc";
+static const char usual_places[] = "{/usr/local/cuda*,/opt/cuda*,/opt/nvidia/hpc_sdk/*/*/cuda/*,/"
+                                   "usr/lib/nvidia-cuda-toolkit}/bin/nvcc";
 
 char *toolkit_nvcc(const char *path)
 {
@@ -35,7 +35,8 @@ static char *beside(const char *program, const char *relative)
 char *toolkit_tool(struct job *job, const char *program)
 {
     char ***environment = &job->toolchain.environment;
-    g_autofree char *nvcc = process_find(job->options.nvcc ? job->options.nvcc : "nvcc", *environment, NULL);
+    g_autofree char *nvcc =
+        process_find(job->options.nvcc ? job->options.nvcc : "nvcc", *environment, NULL);
     char *tool = process_find(program, *environment, job->command->directory);
     if (!tool && nvcc && (!strchr(program, '/') || *program == '$')) /* as in $CICC_PATH/cicc */
         tool = toolchain_program(&(struct toolchain){ .nvcc = nvcc, .environment = *environment },
@@ -45,7 +46,7 @@ char *toolkit_tool(struct job *job, const char *program)
     char *own = beside(tool, g_str_has_suffix(tool, "cicc") ? "../../bin/nvcc" : "./nvcc");
     job->toolchain.nvcc = own ? own : g_strdup(tool);
     job->version = toolchain_version(&job->toolchain);
-    g_autofree char *libdevice = g_canonicalize_filename("../../libdevice", tool);
+    g_autofree char *libdevice = path_absolute("../../libdevice", tool);
     if (file_exists(libdevice))
         *environment = g_environ_setenv(*environment, "NVVMIR_LIBRARY_DIR", libdevice, FALSE);
     return tool;
@@ -77,19 +78,21 @@ static GPtrArray *list_toolkits(const struct job *job)
     return toolkits;
 }
 
-/* Frames and line numbers change with every release, so only a message can show that it is the same. */
-static const char *compare(const struct failure *wanted, const struct failure *found)
+/* Frames and line numbers change with every release, so only a message can show that it is the
+ * same. */
+static const char *compare(const struct outcome *wanted, const struct outcome *found)
 {
-    if (found->kind == FAILURE_NONE)
+    if (found->kind == OUTCOME_SUCCESS)
         return "passes";
-    if (found->kind >= FAILURE_ENVIRONMENT)
+    if (found->kind >= OUTCOME_ENVIRONMENT)
         return "could not be run";
     g_autofree char *mine = text_replace(wanted->message, "line \\d+", "");
     g_autofree char *theirs = text_replace(found->message, "line \\d+", "");
     bool same_tool = strcmp(wanted->tool, found->tool) == 0;
-    if (same_tool && wanted->kind == found->kind && wanted->number == found->number && strcmp(mine, theirs) == 0)
+    if (same_tool && wanted->kind == found->kind && wanted->number == found->number &&
+        strcmp(mine, theirs) == 0)
         return "fails in the same way";
-    return same_tool && failure_is_crash(wanted) && failure_is_crash(found)
+    return same_tool && outcome_is_crash(wanted) && outcome_is_crash(found)
                ? "crashes otherwise, possibly the same bug"
                : "fails otherwise";
 }
@@ -107,18 +110,19 @@ static json_t *try_toolkit(const void *data, guint index)
     g_auto(GStrv) parts = g_strsplit(strings_at(comparison->toolkits, index), " ", 2);
     struct invocation build = job->recipe.build;
     build.program = parts[1];
-    g_autoptr(Failure) failure =
+    g_autoptr(Outcome) failure =
         strcmp(parts[0], job->version) == 0
             ? NULL
             : recipe_attempt(&(struct attempt){ &job->toolchain, &job->recipe, &build, NULL, NULL },
                              comparison->result->bundle);
-    json_t *row =
-        json_pack("{ss ss}", "version", parts[0], "verdict", compare(job->wanted, failure ? failure : job->wanted));
-    if (failure && failure_is_crash(failure))
-        json_object_set_new(row, "failure", json_take_text(failure_title(failure)));
-    if (failure && failure->kind == FAILURE_NONE && job->command) {
-        g_autoptr(Failure) original = run_original(job, parts[1], NULL, NULL);
-        json_object_set_new(row, "original_passes", json_boolean(original->kind == FAILURE_NONE));
+    json_t *row = json_pack("{ss ss}", "version", parts[0], "verdict",
+                            compare(job->wanted, failure ? failure : job->wanted));
+    if (failure && outcome_is_crash(failure))
+        json_object_set_new(row, "failure", json_take_text(outcome_title(failure)));
+    if (failure && failure->kind == OUTCOME_SUCCESS && job->command) {
+        g_autoptr(Outcome) original = run_original(job, parts[1], NULL, NULL);
+        json_object_set_new(row, "original_passes",
+                            json_boolean(original->kind == OUTCOME_SUCCESS));
     }
     return row;
 }
@@ -136,8 +140,8 @@ static char *release_of(const json_t *rows, size_t index)
 static void tell_history(json_t *report, const json_t *rows, size_t own)
 {
     size_t first = own;
-    while (first > 0 &&
-           (verdict_is(rows, first - 1, "fails in the same") || verdict_is(rows, first - 1, "crashes")))
+    while (first > 0 && (verdict_is(rows, first - 1, "fails in the same") ||
+                         verdict_is(rows, first - 1, "crashes")))
         first--;
     if (first > 0 && verdict_is(rows, first - 1, "passes"))
         json_object_set_new(report, "regression_since", json_take_text(release_of(rows, first)));
@@ -153,14 +157,16 @@ void compare_toolkits(struct job *job, const struct result *result, json_t *repo
     if (!job->recipe.build.is_nvcc)
         return;
     g_autoptr(GPtrArray) toolkits = list_toolkits(job);
-    json_t *rows = job_map(job, toolkits->len, try_toolkit, &(struct comparison){ job, result, toolkits });
+    json_t *rows =
+        job_map(job, toolkits->len, try_toolkit, &(struct comparison){ job, result, toolkits });
     for (guint i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         if (strcmp(json_get_text(row, "version"), job->version) == 0)
             tell_history(report, rows, i);
         if (json_get_flag(row, "original_passes"))
             g_string_append_printf(advice, "Workaround: your command succeeds with nvcc %s (%s).\n",
-                                   json_get_text(row, "version"), strchr(strings_at(toolkits, i), ' ') + 1);
+                                   json_get_text(row, "version"),
+                                   strchr(strings_at(toolkits, i), ' ') + 1);
     }
     json_object_set_new(report, "toolkits", rows);
 }

@@ -1,13 +1,14 @@
 /* Inside a job. The phases, each in a file of its own, in order:
  *
- *     intake -> identify -> subject -> route -> shrink (with flags) -> deliver -> survey -> advise -> publish
+ *     intake -> identify -> subject -> route -> shrink (with flags) -> deliver -> survey -> advise
+ * -> publish
  */
 #pragma once
 
+#include "compiler/nvcc/command.h"
 #include "job/job.h"
-#include "nvcc/command.h"
-#include "nvcc/unit.h"
-#include "oracle/recipe.h"
+#include "runner/recipe.h"
+#include "source/unit.h"
 
 enum route { ROUTE_SNAPSHOTS, ROUTE_REPLAY, ROUTE_COLD };
 
@@ -20,11 +21,13 @@ struct job {
     char *version, *host_version;
 
     /* What the user's command does. */
-    struct failure *wanted;
+    struct outcome *wanted;
+    struct predicate predicate;
     struct pipeline *pipeline; /* of that run, if it was nvcc's */
     char *kernel;              /* see find_first_kernel() */
     double seconds;
-    double slowest_probe; /* in seconds, of those that the job ran itself and that failed as wanted */
+    double
+        slowest_probe; /* in seconds, of those that the job ran itself and that failed as wanted */
     int runs, failures;
 
     /* What is reduced, and how. */
@@ -48,7 +51,7 @@ struct job {
 /* A bundle that a cold run has seen fail as wanted. */
 struct result {
     struct bundle *bundle;
-    struct failure *failure;
+    struct outcome *failure;
     int64_t step;
     bool finished;
     int runs, failures; /* cold ones */
@@ -67,8 +70,10 @@ void job_begin(struct job *job);
 void job_load(struct job *job, int64_t reduction);
 void result_release(struct result *result);
 
-/* parallel.c: the answers of a thread-safe function for each index below `count`; none after a stop request. */
-json_t *job_map(const struct job *job, guint count, json_t *(*function)(const void *, guint), const void *data);
+/* parallel.c: the answers of a thread-safe function for each index below `count`; none after a stop
+ * request. */
+json_t *job_map(const struct job *job, guint count, json_t *(*function)(const void *, guint),
+                const void *data);
 
 /* identify.c: runs the user's command. Unless it fails as asked, says why and returns false. */
 bool identify(struct job *job, json_t *summary);
@@ -79,7 +84,7 @@ void measure_rate(struct job *job, bool doubted);
 /* Whether the host compiler fails on what nvcc wrote, after the front end accepted the code. */
 bool fails_on_generated_code(const struct job *job);
 /* Runs the user's command again, with another nvcc and more flags (both optional). */
-struct failure *run_original(const struct job *job, const char *nvcc, const char *more_flags,
+struct outcome *run_original(const struct job *job, const char *nvcc, const char *more_flags,
                              struct pipeline **pipeline);
 
 /* intake.c */
@@ -90,7 +95,8 @@ void take_direct_subject(struct job *job);
 void take_files_subject(struct job *job);
 /* The compiler, the inputs and the user's own headers. */
 GPtrArray *files_read(const struct job *job);
-/* subject_unit.c: the ways to make one preprocessed unit of it, best first. Returns false past the last. */
+/* subject_unit.c: the ways to make one preprocessed unit of it, best first. Returns false past the
+ * last. */
 bool take_unit_subject(struct job *job, int way);
 
 /* kernel.c: sets job->kernel if ptxas fails alike on several. */
@@ -100,20 +106,23 @@ void hold_to_kernel(struct job *job);
 /* That flag, or the user's own of its kind, which needs the same care; or NULL. */
 const char *held_kernel_flag(const struct job *job);
 
-/* route.c: finds the fastest oracle that reproduces the failure, and begins the reduction. */
+/* route.c: finds the fastest runner that reproduces the failure, and begins the reduction. */
 bool choose_route(struct job *job); /* false if it was stopped */
-/* For a job that has its unit and recipe. Returns false if nothing reproduces the engine's state. */
+/* For a job that has its unit and recipe. Returns false if nothing reproduces the engine's state.
+ */
 bool resume_route(struct job *job);
 /* NULL if the flags do not allow that route. `build` must outlive it. */
-struct oracle *make_oracle(const struct job *job, const struct invocation *build, enum route route);
-struct failure *probe_text(const struct job *job, struct oracle *oracle, GBytes *text);
-bool reproduces(const struct job *job, struct oracle *oracle, GBytes *text);
-/* The failing tool alone, started anew for each probe. NULL if nvcc would not run it with these flags. */
-struct oracle *replay_with(const struct job *job, const GPtrArray *flags);
-/* Gives the engine an oracle and a Clang for the job's present flags, route and `frozen`. */
+struct runner *make_runner(const struct job *job, const struct invocation *build, enum route route);
+struct outcome *probe_text(const struct job *job, struct runner *runner, GBytes *text);
+bool reproduces(const struct job *job, struct runner *runner, GBytes *text);
+/* The failing tool alone, started anew for each probe. NULL if nvcc would not run it with these
+ * flags. */
+struct runner *replay_with(const struct job *job, const GPtrArray *flags);
+/* Gives the engine a runner and a Clang for the job's present flags, route and `frozen`. */
 void equip_engine(struct job *job);
 
-/* opinion.c: nvcc's prelude and the libraries that the files include, with their macros; or NULL. */
+/* opinion.c: nvcc's prelude and the libraries that the files include, with their macros; or NULL.
+ */
 char *library_context(const struct job *job, const GPtrArray *flags);
 /* NULL if Clang has no say on this subject. */
 struct clang *make_clang(struct job *job, const GPtrArray *flags, GBytes *text, size_t floor);
@@ -128,14 +137,17 @@ void reduce_includes(struct job *job);
 
 /* shrink.c: reduces until nothing more goes or a stop is requested, and verifies the result. */
 struct result shrink(struct job *job);
-/* The same for the state as it is, which stays the latest. It gives up at the `deadline` (0: none). */
+/* The same for the state as it is, which stays the latest. It gives up at the `deadline` (0: none).
+ */
 struct result deliver_unfinished(struct job *job, double deadline);
 
-/* deliver.c: takes the user's names and strings out of the state. Returns false if it was stopped before that. */
+/* deliver.c: takes the user's names and strings out of the state. Returns false if it was stopped
+ * before that. */
 bool scrub(struct job *job, bool finished);
 /* Finds a form of the scrubbed state that fails in a cold run. `bundle` is NULL if none does. */
 struct result verify(struct job *job, bool finished, bool bare_too);
-/* Whether what a text has left of the prelude is not renamed, so that nvcc's own prelude can stand for it. */
+/* Whether what a text has left of the prelude is not renamed, so that nvcc's own prelude can stand
+ * for it. */
 bool prelude_keeps_names(GBytes *text, GHashTable *public_words);
 /* The form in which nvcc's own prelude is used, where there is one. */
 enum form body_form(const struct job *job, bool finished);
@@ -145,10 +157,12 @@ bool fails_cold(struct job *job, GBytes *text, enum form form);
 json_t *survey(struct job *job, const struct result *result);
 /* The result's text, if replaying it is quick; else NULL. */
 GBytes *quick_text(struct job *job, const struct result *result);
-/* toolkits.c: the path of a tool that is run without nvcc. Also notes the toolkit that it belongs to. */
+/* toolkits.c: the path of a tool that is run without nvcc. Also notes the toolkit that it belongs
+ * to. */
 char *toolkit_tool(struct job *job, const char *program);
 /* Adds the verdicts of other releases. The original's own go to `advice`. */
-void compare_toolkits(struct job *job, const struct result *result, json_t *report, GString *advice);
+void compare_toolkits(struct job *job, const struct result *result, json_t *report,
+                      GString *advice);
 
 /* advise.c: appends what only the user is to see. */
 void advise(struct job *job, const struct result *result, const json_t *report, GString *advice);
@@ -156,14 +170,15 @@ void advise(struct job *job, const struct result *result, const json_t *report, 
 bool tell_of_mistake(struct job *job, GString *advice);
 
 /* origins.c */
-void describe_origins(struct store *store, const struct origins *origins, int64_t step, const struct bundle *bundle,
-                      GString *out);
+void describe_origins(struct store *store, const struct origins *origins, int64_t step,
+                      const struct bundle *bundle, GString *out);
 /* "file:line" for an offset in a step's text (0: the source), or NULL. */
 char *origin_of_offset(struct job *job, int64_t step, size_t offset);
 
 /* publish.c */
 char *folder_of(const struct job *job);
-/* Fatal if the result cannot safely go to its folder. Call it before any work, so that none is lost. */
+/* Fatal if the result cannot safely go to its folder. Call it before any work, so that none is
+ * lost. */
 void check_destination(const struct job *job, const char *database);
 /* Releases the result, and returns the exit status. */
 int publish(struct job *job, struct result *result, json_t *summary);

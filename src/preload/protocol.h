@@ -1,6 +1,7 @@
 /* What cureduce and the library that it preloads into nvcc's tools say to each other.
  *
- * The library reports in lines on the tool's standard error, so that they keep their place in its output:
+ * The library reports in lines on the tool's standard error, so that they keep their place in its
+ * output:
  *
  *     <NOTE_MARK>TOOL WHAT DETAIL...
  *
@@ -21,7 +22,8 @@
 
 #define NOTE_MARK "\001cureduce "
 
-/* Names the input file. At its end the tool becomes a snapshot, and serves requests on standard input. */
+/* Names the input file. At its end the tool becomes a snapshot, and serves requests on standard
+ * input. */
 #define ENV_SNAPSHOT "CUREDUCE_SNAPSHOT"
 /* A tool that opens a file of this name has its files written out when it crashes or spins. */
 #define XREF_FILE "cureduce.xref"
@@ -36,7 +38,8 @@ enum { REQUEST_INPUT, REQUEST_OUTPUT, REQUEST_LIFELINE, REQUEST_DESCRIPTORS };
 /* Asks a snapshot to fork, and to read the rest of its input from REQUEST_INPUT. */
 struct request {
     uint32_t rung_count;
-    uint32_t rungs[REQUEST_RUNGS]; /* rising offsets in that input at which to leave new snapshots */
-    char stop_at[64];              /* exit instead of opening this file */
+    uint32_t
+        rungs[REQUEST_RUNGS]; /* rising offsets in that input at which to leave new snapshots */
+    char stop_at[64];         /* exit instead of opening this file */
     char directory[PATH_MAX];
 };

@@ -1,4 +1,5 @@
-/* Stops a tool in the middle of reading its input, and forks it for each continuation that is asked for. */
+/* Stops a tool in the middle of reading its input, and forks it for each continuation that is asked
+ * for. */
 #include "base/lifeline.h"
 #include "preload/preload.h"
 
@@ -35,7 +36,8 @@ static bool receive_request(int channel)
     struct iovec data = { &request, sizeof request };
     struct msghdr message = { .msg_iov = &data, .msg_iovlen = 1, .msg_control = control };
     message.msg_controllen = sizeof control;
-    if (TEMP_FAILURE_RETRY(recvmsg(channel, &message, 0)) != sizeof request || !CMSG_FIRSTHDR(&message))
+    if (TEMP_FAILURE_RETRY(recvmsg(channel, &message, 0)) != sizeof request ||
+        !CMSG_FIRSTHDR(&message))
         return false;
     memcpy(descriptors, CMSG_DATA(CMSG_FIRSTHDR(&message)),
            (REQUEST_DESCRIPTORS + request.rung_count) * sizeof(int));
@@ -109,7 +111,8 @@ static void note_exit(int status, void *unused)
         note("exit", status & 0xff, NULL, 0, NULL);
 }
 
-/* From 13.1 on, the front end makes names absolute as it starts. Each fork has a folder of its own. */
+/* From 13.1 on, the front end makes names absolute as it starts. Each fork has a folder of its own.
+ */
 EXPORT char *getcwd(char *buffer, size_t size)
 {
     static const char present[] = "/proc/self/cwd";

@@ -74,12 +74,14 @@ static int occurrences(const uintptr_t *frames, int count, uintptr_t frame)
 }
 
 /* Keeps, once each, the frames that occur at least `times` times among `others`. */
-static int keep_frames(uintptr_t *frames, int count, const uintptr_t *others, int other_count, int times)
+static int keep_frames(uintptr_t *frames, int count, const uintptr_t *others, int other_count,
+                       int times)
 {
     uintptr_t kept[DEPTH];
     int kept_count = 0;
     for (int i = 0; i < count; i++)
-        if (occurrences(others, other_count, frames[i]) >= times && !occurrences(kept, kept_count, frames[i]))
+        if (occurrences(others, other_count, frames[i]) >= times &&
+            !occurrences(kept, kept_count, frames[i]))
             kept[kept_count++] = frames[i];
     memcpy(frames, kept, (size_t)kept_count * sizeof *kept);
     return kept_count;
@@ -100,7 +102,8 @@ static bool is_overflow(int number, const siginfo_t *info, const ucontext_t *con
 #else
     uintptr_t stack = context->uc_mcontext.sp;
 #endif
-    return number == SIGSEGV && (uintptr_t)info->si_addr - (stack - OVERFLOW_REACH) < 2 * (uintptr_t)OVERFLOW_REACH;
+    return number == SIGSEGV &&
+           (uintptr_t)info->si_addr - (stack - OVERFLOW_REACH) < 2 * (uintptr_t)OVERFLOW_REACH;
 }
 
 static void on_fatal_signal(int number, siginfo_t *info, void *context)
@@ -113,7 +116,8 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
         note("signal", number, frames, count, NULL);
     if (tracing)
         fflush(NULL);
-    /* Hand over to what the tool asked for: a fault happens again on return, a sent signal does not. */
+    /* Hand over to what the tool asked for: a fault happens again on return, a sent signal does
+     * not. */
     real_sigaction(number, &tool_handlers[number], NULL);
     if (info->si_code <= 0)
         raise(number);
@@ -175,8 +179,9 @@ void spin_start(void)
     long microseconds = strtol(period, NULL, 10) * 1000 / SAMPLES;
     struct timeval interval = { microseconds / 1000000, microseconds % 1000000 };
     samples_taken = 0;
-    real_sigaction(SIGPROF, &(struct sigaction){ .sa_handler = on_sample, .sa_flags = SA_RESTART | SA_ONSTACK },
-                   NULL);
+    real_sigaction(
+        SIGPROF,
+        &(struct sigaction){ .sa_handler = on_sample, .sa_flags = SA_RESTART | SA_ONSTACK }, NULL);
     setitimer(ITIMER_PROF, &(struct itimerval){ interval, interval }, NULL);
 }
 
@@ -184,8 +189,8 @@ static ssize_t write_message(void *unused, const char *text, size_t size)
 {
     (void)unused;
     static bool noted;
-    if (!noted &&
-        (memmem(text, size, "nternal compiler error", 22) || memmem(text, size, "Compilation aborted", 19))) {
+    if (!noted && (memmem(text, size, "nternal compiler error", 22) ||
+                   memmem(text, size, "Compilation aborted", 19))) {
         uintptr_t frames[DEPTH];
         noted = true;
         note("message", 0, frames, take_frames(frames), NULL);
@@ -218,7 +223,8 @@ __attribute__((constructor)) static void watch(void)
     uintptr_t frames[DEPTH];
     take_frames(frames); /* loads the unwinder, which a handler could not do safely */
     sigaltstack(&(stack_t){ .ss_sp = handler_stack, .ss_size = sizeof handler_stack }, NULL);
-    struct sigaction action = { .sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK };
+    struct sigaction action = { .sa_sigaction = on_fatal_signal,
+                                .sa_flags = SA_SIGINFO | SA_ONSTACK };
     for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++)
         real_sigaction(fatal_signals[i], &action, NULL);
     stderr = fopencookie(NULL, "w", (cookie_io_functions_t){ .write = write_message });

@@ -4,25 +4,30 @@
 #include "base/json.h"
 
 static const char *const queries[] = {
-    [LIST_REDUCTIONS] = "SELECT id AS reduction, name, created,"
-                        " (SELECT tokens FROM steps WHERE reduction = r.id ORDER BY id LIMIT 1) AS start,"
-                        " (SELECT tokens FROM steps WHERE reduction = r.id ORDER BY id DESC LIMIT 1) AS tokens,"
-                        " CASE WHEN (SELECT max(final) FROM steps WHERE reduction = r.id) THEN 'finished' ELSE "
-                        "'unfinished' END AS state,"
-                        " json_extract(identity, '$.tool') AS tool, json_extract(identity, '$.kind') AS kind FROM "
-                        "reductions r WHERE ?1 IS ?1 ORDER BY id",
-    [LIST_STEPS] = "SELECT id AS step, round(seconds, 2) AS seconds, tokens, bytes, reducer FROM steps"
-                   " WHERE reduction = ? ORDER BY id",
+    [LIST_REDUCTIONS] =
+        "SELECT id AS reduction, name, created,"
+        " (SELECT tokens FROM steps WHERE reduction = r.id ORDER BY id LIMIT 1) AS start,"
+        " (SELECT tokens FROM steps WHERE reduction = r.id ORDER BY id DESC LIMIT 1) AS tokens,"
+        " CASE WHEN (SELECT max(final) FROM steps WHERE reduction = r.id) THEN 'finished' ELSE "
+        "'unfinished' END AS state,"
+        " json_extract(identity, '$.tool') AS tool, json_extract(identity, '$.kind') AS kind FROM "
+        "reductions r WHERE ?1 IS ?1 ORDER BY id",
+    [LIST_STEPS] =
+        "SELECT id AS step, round(seconds, 2) AS seconds, tokens, bytes, reducer FROM steps"
+        " WHERE reduction = ? ORDER BY id",
     [LIST_STATISTICS] =
         "WITH gains AS (SELECT s.reducer, count(*) AS steps, sum(p.tokens - s.tokens) AS removed"
         "  FROM steps s JOIN steps p ON p.id = s.parent WHERE s.reduction = ?1 GROUP BY 1)"
-        " SELECT reducer, count(*) AS probes, sum(verdict = 'same') AS same, coalesce(steps, 0) AS steps,"
+        " SELECT reducer, count(*) AS probes, sum(verdict = 'same') AS same, coalesce(steps, 0) AS "
+        "steps,"
         "  coalesce(removed, 0) AS removed, round(sum(seconds), 2) AS seconds,"
         "  CAST(coalesce(removed, 0) / max(sum(seconds), 0.001) AS INTEGER) AS per_second"
-        " FROM probes LEFT JOIN gains USING (reducer) WHERE reduction = ?1 GROUP BY 1 ORDER BY sum(seconds) DESC",
+        " FROM probes LEFT JOIN gains USING (reducer) WHERE reduction = ?1 GROUP BY 1 ORDER BY "
+        "sum(seconds) DESC",
     [LIST_SIGHTINGS] =
         "SELECT s.id AS crash, count AS seen, tokens, s.key AS failure FROM sightings s"
-        " JOIN probes p ON p.id = probe JOIN steps t ON t.id = step WHERE s.reduction = ? ORDER BY s.id",
+        " JOIN probes p ON p.id = probe JOIN steps t ON t.id = step WHERE s.reduction = ? ORDER BY "
+        "s.id",
 };
 
 static json_t *column_value(sqlite3_stmt *row, int column)

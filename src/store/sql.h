@@ -14,8 +14,9 @@ struct store {
     double committed;
 };
 
-/* Prepares a literal once, and binds one argument for each letter of `types`: i int64_t, n the same with 0
- * as NULL, d double, t text, b GBytes. Step it with sql_row() until that returns false, or reset it. */
+/* Prepares a literal once, and binds one argument for each letter of `types`: i int64_t, n the same
+ * with 0 as NULL, d double, t text, b GBytes. Step it with sql_row() until that returns false, or
+ * reset it. */
 sqlite3_stmt *sql(struct store *store, const char *text, const char *types, ...);
 bool sql_row(struct store *store, sqlite3_stmt *statement);
 /* Runs a statement to its end, and returns the first column of its first row, or 0. */

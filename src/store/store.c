@@ -3,20 +3,24 @@
 #include "base/json.h"
 #include "base/message.h"
 #include "base/stop.h"
+#include "base/text.h"
 
 bool store_begin(struct store *store, struct reduction_record *record)
 {
-    record->id =
-        sql_run(store, sql(store, "SELECT id FROM reductions WHERE fingerprint = ?", "t", record->fingerprint));
+    record->id = sql_run(store, sql(store, "SELECT id FROM reductions WHERE fingerprint = ?", "t",
+                                    record->fingerprint));
     bool is_new = record->id == 0;
     if (is_new) {
         g_autofree char *setup = json_format(record->setup, false);
         g_autofree char *identity = json_format(record->identity, false);
-        sql_run(store, sql(store, "INSERT INTO reductions (fingerprint, name, setup, identity) VALUES (?, ?, ?, ?)",
-                           "tttt", record->fingerprint, record->name, setup, identity));
+        sql_run(
+            store,
+            sql(store,
+                "INSERT INTO reductions (fingerprint, name, setup, identity) VALUES (?, ?, ?, ?)",
+                "tttt", record->fingerprint, record->name, setup, identity));
         record->id = sqlite3_last_insert_rowid(store->db);
-        sql_run(store, sql(store, "INSERT INTO sources VALUES (?, ?, ?)", "ibb", record->id, record->source,
-                           record->origins));
+        sql_run(store, sql(store, "INSERT INTO sources VALUES (?, ?, ?)", "ibb", record->id,
+                           record->source, record->origins));
     }
     store->reduction = record->id;
     return is_new;
@@ -29,7 +33,8 @@ void store_abandon(struct store *store)
         "DELETE FROM steps WHERE reduction = ?",     "DELETE FROM sources WHERE reduction = ?",
         "DELETE FROM reductions WHERE id = ?",
     };
-    if (sql_run(store, sql(store, "SELECT count(*) FROM steps WHERE reduction = ?", "i", store->reduction)) > 1)
+    if (sql_run(store, sql(store, "SELECT count(*) FROM steps WHERE reduction = ?", "i",
+                           store->reduction)) > 1)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(deletions); i++)
         sql_run(store, sql(store, deletions[i], "i", store->reduction));
@@ -46,11 +51,11 @@ static json_t *column_json(const struct store *store, sqlite3_stmt *row, int col
 
 struct reduction_record store_load(struct store *store, int64_t id)
 {
-    sqlite3_stmt *row =
-        sql(store,
-            "SELECT id, fingerprint, name, setup, identity, text, origins FROM reductions JOIN sources"
-            " ON reduction = id WHERE id = coalesce(?, (SELECT max(id) FROM reductions))",
-            "n", id);
+    sqlite3_stmt *row = sql(
+        store,
+        "SELECT id, fingerprint, name, setup, identity, text, origins FROM reductions JOIN sources"
+        " ON reduction = id WHERE id = coalesce(?, (SELECT max(id) FROM reductions))",
+        "n", id);
     if (!sql_row(store, row))
         die("%s holds no such reduction.", store->path);
     struct reduction_record record = { sqlite3_column_int64(row, 0),
@@ -78,11 +83,16 @@ void reduction_record_release(struct reduction_record *record)
 int64_t store_add_step(struct store *store, const struct step_record *step)
 {
     g_autofree char *edits = step->edits ? edits_encode(step->edits) : g_strdup("");
-    sql_run(store, sql(store,
-                       "INSERT INTO steps (reduction, parent, reducer, flags, tokens, bytes, seconds, edits)"
-                       " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                       "inttiidt", store->reduction, step->parent, step->reducer, step->flags, step->tokens,
-                       step->bytes, step->seconds, edits));
+    const struct settings *settings = step->settings;
+    g_autofree char *flags = strings_to_shell(settings->flags);
+    g_autofree char *control_flags = strings_to_shell(settings->control_flags);
+    g_autofree char *includes = strings_to_shell(settings->includes);
+    sql_run(store,
+            sql(store,
+                "INSERT INTO steps (reduction, parent, reducer, tokens, bytes, seconds, edits,"
+                " plan, flags, control_flags, includes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "intiidttttt", store->reduction, step->parent, step->reducer, step->tokens,
+                step->bytes, step->seconds, edits, settings->plan, flags, control_flags, includes));
     int64_t id = sqlite3_last_insert_rowid(store->db);
     sql_commit(store);
     return id;
@@ -90,32 +100,53 @@ int64_t store_add_step(struct store *store, const struct step_record *step)
 
 struct step_record store_step(struct store *store, int64_t id)
 {
-    sqlite3_stmt *row = sql(store,
-                            "SELECT id, reduction, parent, reducer, flags, tokens, bytes, seconds FROM steps"
-                            " WHERE id = coalesce(?, (SELECT max(id) FROM steps WHERE reduction = ?))",
-                            "ni", id, store->reduction);
+    sqlite3_stmt *row =
+        sql(store,
+            "SELECT id, reduction, parent, reducer, tokens, bytes, seconds FROM steps"
+            " WHERE id = coalesce(?, (SELECT max(id) FROM steps WHERE reduction = ?))",
+            "ni", id, store->reduction);
     struct step_record step = { 0 };
     if (sql_row(store, row))
         step = (struct step_record){ .id = sqlite3_column_int64(row, 0),
                                      .reduction = sqlite3_column_int64(row, 1),
                                      .parent = sqlite3_column_int64(row, 2),
-                                     .reducer = g_string_chunk_insert_const(store->strings, sql_text(row, 3)),
-                                     .flags = g_string_chunk_insert_const(store->strings, sql_text(row, 4)),
-                                     .tokens = sqlite3_column_int64(row, 5),
-                                     .bytes = sqlite3_column_int64(row, 6),
-                                     .seconds = sqlite3_column_double(row, 7) };
+                                     .reducer = g_string_chunk_insert_const(store->strings,
+                                                                            sql_text(row, 3)),
+                                     .tokens = sqlite3_column_int64(row, 4),
+                                     .bytes = sqlite3_column_int64(row, 5),
+                                     .seconds = sqlite3_column_double(row, 6) };
     sqlite3_reset(row);
     return step;
+}
+
+static GPtrArray *column_words(const struct store *store, sqlite3_stmt *row, int column)
+{
+    GPtrArray *words = strings_from_shell(sql_text(row, column));
+    if (!words)
+        store_is_damaged(store);
+    return words;
+}
+
+struct settings store_settings(struct store *store, int64_t step)
+{
+    sqlite3_stmt *row = sql(
+        store, "SELECT plan, flags, control_flags, includes FROM steps WHERE id = ?", "i", step);
+    if (!sql_row(store, row))
+        store_is_damaged(store);
+    struct settings settings = { g_intern_string(sql_text(row, 0)), column_words(store, row, 1),
+                                 column_words(store, row, 2), column_words(store, row, 3) };
+    sqlite3_reset(row);
+    return settings;
 }
 
 GArray *store_ancestry(struct store *store, int64_t step)
 {
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    sqlite3_stmt *rows =
-        sql(store,
-            "WITH RECURSIVE line (id) AS (VALUES (?) UNION SELECT parent FROM steps JOIN line USING (id)"
-            " WHERE parent IS NOT NULL) SELECT id FROM line ORDER BY id",
-            "i", step);
+    sqlite3_stmt *rows = sql(store,
+                             "WITH RECURSIVE line (id) AS (VALUES (?) UNION SELECT parent FROM "
+                             "steps JOIN line USING (id)"
+                             " WHERE parent IS NOT NULL) SELECT id FROM line ORDER BY id",
+                             "i", step);
     while (sql_row(store, rows)) {
         int64_t id = sqlite3_column_int64(rows, 0);
         g_array_append_val(ids, id);
@@ -149,7 +180,8 @@ static GBytes *apply_row(struct store *store, GBytes *text, sqlite3_stmt *row)
 
 GBytes *store_text(struct store *store, int64_t step)
 {
-    sqlite3_stmt *row = sql(store, "SELECT text FROM sources JOIN steps USING (reduction) WHERE id = ?", "i", step);
+    sqlite3_stmt *row =
+        sql(store, "SELECT text FROM sources JOIN steps USING (reduction) WHERE id = ?", "i", step);
     if (!sql_row(store, row))
         die("%s holds no step %" G_GINT64_FORMAT ".", store->path, step);
     GBytes *text = sql_bytes(row, 0);
@@ -165,17 +197,18 @@ void store_trace_back(struct store *store, int64_t step, GArray *offsets)
     g_autoptr(GArray) ids = store_ancestry(store, step);
     for (guint i = ids->len; i-- > 0;) {
         g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
-        g_autoptr(GArray) edits =
-            take_edits(store, edits_of_step(store, g_array_index(ids, int64_t, i)), SIZE_MAX, texts);
+        g_autoptr(GArray) edits = take_edits(
+            store, edits_of_step(store, g_array_index(ids, int64_t, i)), SIZE_MAX, texts);
         for (guint k = 0; k < offsets->len; k++)
-            g_array_index(offsets, size_t, k) = edits_trace_back(edits, g_array_index(offsets, size_t, k));
+            g_array_index(offsets, size_t, k) =
+                edits_trace_back(edits, g_array_index(offsets, size_t, k));
     }
 }
 
 int64_t store_final_step(struct store *store)
 {
-    return sql_run(store,
-                   sql(store, "SELECT max(id) FROM steps WHERE reduction = ? AND final", "i", store->reduction));
+    return sql_run(store, sql(store, "SELECT max(id) FROM steps WHERE reduction = ? AND final", "i",
+                              store->reduction));
 }
 
 void store_finish(struct store *store, int64_t step)
@@ -187,7 +220,8 @@ void store_finish(struct store *store, int64_t step)
 char *store_advice(struct store *store)
 {
     sqlite3_stmt *row =
-        sql(store, "SELECT advice FROM reductions WHERE id = ? AND advice IS NOT NULL", "i", store->reduction);
+        sql(store, "SELECT advice FROM reductions WHERE id = ? AND advice IS NOT NULL", "i",
+            store->reduction);
     char *advice = sql_row(store, row) ? g_strdup(sql_text(row, 0)) : NULL;
     sqlite3_reset(row);
     return advice;
@@ -195,29 +229,32 @@ char *store_advice(struct store *store)
 
 void store_set_advice(struct store *store, const char *advice)
 {
-    sql_run(store, sql(store, "UPDATE reductions SET advice = ? WHERE id = ?", "ti", advice, store->reduction));
+    sql_run(store, sql(store, "UPDATE reductions SET advice = ? WHERE id = ?", "ti", advice,
+                       store->reduction));
 }
 
 int64_t store_add_probe(struct store *store, const struct probe_record *probe)
 {
     g_autofree char *edits = edits_encode(probe->edits);
-    sql_run(store,
-            sql(store,
-                "INSERT INTO probes (reduction, step, reducer, key, verdict, clang_errors, started, seconds, edits)"
-                " VALUES (?, ?, ?, ?, ?, nullif(?, -1), ?, ?, ?)",
-                "iitttiddt", store->reduction, probe->step, probe->reducer, probe->key, probe->verdict,
-                (int64_t)probe->clang_errors, probe->started, probe->seconds, edits));
+    sql_run(store, sql(store,
+                       "INSERT INTO probes (reduction, step, reducer, key, verdict, clang_errors, "
+                       "started, seconds, edits)"
+                       " VALUES (?, ?, ?, ?, ?, nullif(?, -1), ?, ?, ?)",
+                       "iitttiddt", store->reduction, probe->step, probe->reducer, probe->key,
+                       probe->verdict, (int64_t)probe->clang_errors, probe->started, probe->seconds,
+                       edits));
     int64_t id = sqlite3_last_insert_rowid(store->db);
     if (clock_now() - store->committed > 1)
         sql_commit(store);
     return id;
 }
 
-void store_each_probe(struct store *store, void (*take)(const struct probe_record *, void *), void *data)
+void store_each_probe(struct store *store, void (*take)(const struct probe_record *, void *),
+                      void *data)
 {
-    sqlite3_stmt *rows =
-        sql(store, "SELECT key, verdict, coalesce(clang_errors, -1) FROM probes WHERE reduction = ?", "i",
-            store->reduction);
+    sqlite3_stmt *rows = sql(
+        store, "SELECT key, verdict, coalesce(clang_errors, -1) FROM probes WHERE reduction = ?",
+        "i", store->reduction);
     while (sql_row(store, rows))
         take(&(struct probe_record){ .key = sql_text(rows, 0),
                                      .verdict = sql_text(rows, 1),
@@ -229,17 +266,20 @@ void store_add_sighting(struct store *store, const char *key, const json_t *iden
 {
     g_autofree char *text = json_format(identity, false);
     sql_run(store, sql(store,
-                       "INSERT INTO sightings (reduction, key, identity, probe) VALUES (?, ?, ?, ?) ON CONFLICT"
-                       " (reduction, key) DO UPDATE SET count = count + 1, identity = excluded.identity, probe = "
+                       "INSERT INTO sightings (reduction, key, identity, probe) VALUES (?, ?, ?, "
+                       "?) ON CONFLICT"
+                       " (reduction, key) DO UPDATE SET count = count + 1, identity = "
+                       "excluded.identity, probe = "
                        "excluded.probe",
                        "itti", store->reduction, key, text, probe));
 }
 
 GBytes *store_sighting_text(struct store *store, int64_t id, int64_t *step, json_t **identity)
 {
-    sqlite3_stmt *row =
-        sql(store, "SELECT step, identity, probe FROM sightings s JOIN probes p ON p.id = probe WHERE s.id = ?",
-            "i", id);
+    sqlite3_stmt *row = sql(store,
+                            "SELECT step, identity, probe FROM sightings s JOIN probes p ON p.id = "
+                            "probe WHERE s.id = ?",
+                            "i", id);
     if (!sql_row(store, row))
         return NULL;
     *step = sqlite3_column_int64(row, 0);

@@ -1,14 +1,22 @@
-/* The history, in SQLite: reductions, their accepted steps as deltas, and every probe. docs/database.md has
- * the schema. A step is durable against a kill once store_add_step() returns. Errors are fatal. Main thread only.
+/* The history, in SQLite: reductions, their accepted steps as deltas, and every probe.
+ * docs/database.md has the schema. A step is durable against a kill once store_add_step() returns.
+ * Errors are fatal. Main thread only.
  */
 #pragma once
 
 #include "base/edit.h"
+#include "store/settings.h"
 
 #include <jansson.h>
 
-/* Holds the file for this process alone. It is made, readable by its owner only, if `create` is set. */
-struct store *store_open(const char *path, bool create);
+enum store_access {
+    STORE_READ,
+    STORE_WRITE,         /* for this process alone. It is made, readable by its owner only, if it is
+                            missing. */
+    STORE_WRITE_OR_COPY, /* the same, but a copy in the scratch space if the file cannot be had for
+                            writing */
+};
+struct store *store_open(const char *path, enum store_access access);
 void store_close(struct store *store);
 
 struct reduction_record {
@@ -20,8 +28,8 @@ struct reduction_record {
     GBytes *source, *origins;
 };
 
-/* Finds the reduction with this fingerprint, or adds it without steps. Sets `record->id`, and makes it the
- * current one. Returns whether it is new. */
+/* Finds the reduction with this fingerprint, or adds it without steps. Sets `record->id`, and makes
+ * it the current one. Returns whether it is new. */
 bool store_begin(struct store *store, struct reduction_record *record);
 /* Deletes the current reduction, unless it has made progress. */
 void store_abandon(struct store *store);
@@ -34,15 +42,16 @@ struct step_record {
     int64_t parent; /* the step that `edits` apply to; 0 for the source */
     const char *reducer;
     const GArray *edits;
-    const char *flags; /* nvcc's, as a shell line */
+    const struct settings *settings;
     int64_t tokens, bytes;
     double seconds; /* since the reduction began, over all its runs */
 };
 
 int64_t store_add_step(struct store *store, const struct step_record *step);
-/* A step of any reduction, without its edits; 0 gives the current reduction's latest. `id` is 0 if there is
- * none. Its strings last until the store closes. */
+/* A step of any reduction, without its edits and settings; 0 gives the current reduction's latest.
+ * `id` is 0 if there is none. Its strings last until the store closes. */
 struct step_record store_step(struct store *store, int64_t id);
+struct settings store_settings(struct store *store, int64_t step);
 /* The ids (int64_t) of the steps that lead to one, oldest first, itself included. */
 GArray *store_ancestry(struct store *store, int64_t step);
 GBytes *store_text(struct store *store, int64_t step);
@@ -61,7 +70,7 @@ struct probe_record {
     int64_t step; /* that it was made from */
     const char *reducer;
     const GArray *edits;
-    const char *key; /* a hash of the candidate and the oracle */
+    const char *key; /* a hash of the candidate and the runner */
     const char *verdict;
     int clang_errors; /* -1 if Clang was not asked */
     double started, seconds;
@@ -70,12 +79,15 @@ struct probe_record {
 /* Returns its id. It is committed with the next step, or within a second of other probes. */
 int64_t store_add_probe(struct store *store, const struct probe_record *probe);
 /* Calls `take` for the current reduction's probes, without their edits. */
-void store_each_probe(struct store *store, void (*take)(const struct probe_record *, void *), void *data);
+void store_each_probe(struct store *store, void (*take)(const struct probe_record *, void *),
+                      void *data);
 /* Notes another crash, with the latest (and so about the smallest) probe that showed it. */
-void store_add_sighting(struct store *store, const char *key, const json_t *identity, int64_t probe);
+void store_add_sighting(struct store *store, const char *key, const json_t *identity,
+                        int64_t probe);
 /* The step and edits of a sighting's probe, applied. NULL if there is no such sighting. */
 GBytes *store_sighting_text(struct store *store, int64_t id, int64_t *step, json_t **identity);
 
-/* Tables for people and programs, as arrays of objects. All but the first are of the current reduction. */
+/* Tables for people and programs, as arrays of objects. All but the first are of the current
+ * reduction. */
 enum listing { LIST_REDUCTIONS, LIST_STEPS, LIST_STATISTICS, LIST_SIGHTINGS };
 json_t *store_list(struct store *store, enum listing listing);

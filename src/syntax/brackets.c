@@ -20,8 +20,8 @@ static void pair(struct syntax *s, struct stack *stack, int closer)
 
 static bool fits(const struct syntax *s, int opener, int closer)
 {
-    return (is(s, opener, "(") && is(s, closer, ")")) || (is(s, opener, "[") && is(s, closer, "]")) ||
-           (is(s, opener, "{") && is(s, closer, "}"));
+    return (is(s, opener, "(") && is(s, closer, ")")) ||
+           (is(s, opener, "[") && is(s, closer, "]")) || (is(s, opener, "{") && is(s, closer, "}"));
 }
 
 static void match_plain(struct syntax *s, struct stack *stack)
@@ -61,7 +61,8 @@ static void note_template(struct syntax *s, int i)
         angles += is(s, i, "<") - is(s, i, ">");
         if (angles < 0 || is_one_of(s, i, ";{") || (angles == 0 && is_one_of(s, i, ",=")))
             return;
-        next_name |= angles == 0 && (has_trait(s, i, IS_CLASS_KEY) || is(s, i, "using") || is(s, i, "concept"));
+        next_name |= angles == 0 &&
+                     (has_trait(s, i, IS_CLASS_KEY) || is(s, i, "using") || is(s, i, "concept"));
         if (angles == 0 && is_name(s, i) && (next_name || is_one_of(s, i + 1, "(=;{"))) {
             add_role(s, i, ROLE_TEMPLATE);
             return;
@@ -71,17 +72,20 @@ static void note_template(struct syntax *s, int i)
 
 static bool opens_template_list(const struct syntax *s, int i)
 {
-    if (is(s, i - 1, "template") || has_trait(s, i - 1, IS_CAST) || has_role(s, i - 1, ROLE_TEMPLATE))
+    if (is(s, i - 1, "template") || has_trait(s, i - 1, IS_CAST) ||
+        has_role(s, i - 1, ROLE_TEMPLATE))
         return true;
     bool after_call_operator = is(s, i - 3, "operator") && is(s, i - 1, ")");
     if (after_call_operator || (is_name(s, i - 1) && is(s, i - 2, "template")))
         return true;
     bool type_follows = has_trait(s, i + 1, IS_BUILTIN_TYPE | IS_CLASS_KEY | IS_TYPEOF) ||
                         is(s, i + 1, "typename") || is(s, i + 1, "const") || is(s, i + 1, ">");
-    if (type_follows && !is(s, i - 1, "operator") && !(has_trait(s, i + 1, IS_BUILTIN_TYPE) && is(s, i + 2, "(")))
+    if (type_follows && !is(s, i - 1, "operator") &&
+        !(has_trait(s, i + 1, IS_BUILTIN_TYPE) && is(s, i + 2, "(")))
         return true;
     /* Built-in templates and those of headers that were not read: name < name , or name < name > */
-    return is_name(s, i - 1) && is_name(s, i + 1) && (is(s, i + 2, ">") || has_role(s, i + 1, ROLE_TEMPLATE)) &&
+    return is_name(s, i - 1) && is_name(s, i + 1) &&
+           (is(s, i + 2, ">") || has_role(s, i + 1, ROLE_TEMPLATE)) &&
            (g_str_has_prefix(word_at(s, i - 1)->text, "__make_") || is(s, i + 2, ">"));
 }
 
@@ -97,7 +101,8 @@ static void close_angle(struct syntax *s, struct stack *stack, int i)
         pair(s, stack, i);
         if (is(s, opener - 1, "template"))
             note_template(s, i + 1);
-    } else if (is(s, opener, "<<<") && is(s, i - 1, ">") && is(s, i - 2, ">") && !closes(s, i - 2)) {
+    } else if (is(s, opener, "<<<") && is(s, i - 1, ">") && is(s, i - 2, ">") &&
+               !closes(s, i - 2)) {
         pair(s, stack, i);
     }
 }

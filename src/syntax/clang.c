@@ -19,7 +19,8 @@ enum { MOST_HELPERS = 16, LARGE_CONTEXT = 100000, CORES_PER_LARGE_HELPER = 4 };
 const size_t clang_text_offset = sizeof CONTEXT_LINE - 1;
 
 /* A launch calls one of these, depending on the release of Clang. */
-static const char launch_support[] = "int cudaConfigureCall(...);\nunsigned __cudaPushCallConfiguration(...);\n";
+static const char launch_support[] =
+    "int cudaConfigureCall(...);\nunsigned __cudaPushCallConfiguration(...);\n";
 
 /* Clang allows these by default, and other compilers do not. */
 static const char *const strict_arguments[] = {
@@ -38,12 +39,16 @@ static const char *const strict_arguments[] = {
 
 /* Errors on code that is right for nvcc and its host compiler. */
 static const char limit_pattern[] =
-    "'__(builtin|nv|nvvm|atomic|sync|integer_pack|is|has|reference|malloc)_?\\w*'|_Float\\d|__float128|__bf16|"
-    "not supported on this target|in asm|asm constraint|unknown register name|cannot overload __|builtin function|"
-    "builtin functions|static declaration of '\\w+' follows non-static|exception specification in declaration|"
+    "'__(builtin|nv|nvvm|atomic|sync|integer_pack|is|has|reference|malloc)_?\\w*'|_Float\\d|__"
+    "float128|__bf16|"
+    "not supported on this target|in asm|asm constraint|unknown register name|cannot overload "
+    "__|builtin function|"
+    "builtin functions|static declaration of '\\w+' follows non-static|exception specification in "
+    "declaration|"
     "'(managed|grid_constant)' attribute|requires target feature|invalid suffix '(b?f\\d+x?|[qQ])'";
 
-/* Overloads that are ordered by a concept with no dependent argument are ambiguous to some compilers only. */
+/* Overloads that are ordered by a concept with no dependent argument are ambiguous to some
+ * compilers only. */
 static const char disputed_pattern[] =
     "(requires|&&|\\|\\|) \\w+ < (int|void|bool|char|long|float|double)[ *&]*> (&&|\\|\\||;|\\{)";
 
@@ -62,8 +67,9 @@ struct clang {
     GAsyncQueue *idle; /* of struct helper, the warmest first */
 };
 
-/* GCC's  Sequence<T, __integer_pack(N)...>  is Clang's  __make_integer_seq<Sequence, T, N> , which is shorter. So
- * it is written in place, and no offset changes. Without it, nothing that uses a tuple is understood. */
+/* GCC's  Sequence<T, __integer_pack(N)...>  is Clang's  __make_integer_seq<Sequence, T, N> , which
+ * is shorter. So it is written in place, and no offset changes. Without it, nothing that uses a
+ * tuple is understood. */
 static void translate_integer_packs(char *text)
 {
     for (char *at = text; (at = strstr(at, "__integer_pack")); at++) {
@@ -86,15 +92,19 @@ static void translate_integer_packs(char *text)
 static struct clang *create(GPtrArray *arguments, char *context)
 {
     struct clang *clang = g_new(struct clang, 1);
-    *clang =
-        (struct clang){ arguments,          context, scratch_folder(), NULL, 10 + (double)strlen(context) / 2e5,
-                        g_async_queue_new() };
+    *clang = (struct clang){
+        arguments,          context, scratch_folder(), NULL, 10 + (double)strlen(context) / 2e5,
+        g_async_queue_new()
+    };
     clang->environment = g_environ_setenv(g_get_environ(), "TMPDIR", clang->folder, TRUE);
-    clang->environment = g_environ_setenv(clang->environment, "LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
+    clang->environment =
+        g_environ_setenv(clang->environment, "LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
     translate_integer_packs(context);
     file_write(clang->folder, "context.h", context, strlen(context));
-    /* Each helper parses the context for itself. With a large one, it is quicker to wait for a helper that has. */
-    int helpers = strlen(context) > LARGE_CONTEXT ? machine_cores() / CORES_PER_LARGE_HELPER : MOST_HELPERS;
+    /* Each helper parses the context for itself. With a large one, it is quicker to wait for a
+     * helper that has. */
+    int helpers =
+        strlen(context) > LARGE_CONTEXT ? machine_cores() / CORES_PER_LARGE_HELPER : MOST_HELPERS;
     for (int i = 0; i < CLAMP(helpers, 1, MOST_HELPERS); i++) {
         struct helper *helper = g_new0(struct helper, 1);
         helper->folder = g_strdup_printf("%s/%d", clang->folder, i);
@@ -105,8 +115,9 @@ static struct clang *create(GPtrArray *arguments, char *context)
 
 struct clang *clang_new(const struct clang_setup *setup)
 {
-    GPtrArray *arguments = strings_from_shell("unit.cu -x cuda -nocudainc -nocudalib --cuda-path=/nonexistent "
-                                              "-Xclang -fcuda-allow-variadic-functions --cuda-gpu-arch=sm_80");
+    GPtrArray *arguments =
+        strings_from_shell("unit.cu -x cuda -nocudainc -nocudalib --cuda-path=/nonexistent "
+                           "-Xclang -fcuda-allow-variadic-functions --cuda-gpu-arch=sm_80");
     g_ptr_array_insert(arguments, 0, companion_path("cureduce-clang"));
     strings_add(arguments, setup->device ? "--cuda-device-only" : "--cuda-host-only");
     strings_addf(arguments, "-std=%s", setup->standard);
@@ -126,8 +137,8 @@ static void start_helper(const struct clang *clang, struct helper *helper)
 {
     int ends[2];
     socket_open(SOCK_STREAM, ends);
-    helper->process = process_start(
-        &(struct launch){ clang->arguments, clang->environment, helper->folder, HELPER_MEMORY, ends[1] });
+    helper->process = process_start(&(struct launch){ clang->arguments, clang->environment,
+                                                      helper->folder, HELPER_MEMORY, ends[1] });
     helper->channel = ends[0];
     close(ends[1]);
 }
@@ -163,7 +174,8 @@ static bool is_complete(const char *output, void *unused)
     return g_str_has_suffix(output, "\nend\n");
 }
 
-static bool send_request(const struct clang *clang, struct helper *helper, const char *unit, const char *request)
+static bool send_request(const struct clang *clang, struct helper *helper, const char *unit,
+                         const char *request)
 {
     file_write(helper->folder, "unit.cu", unit, strlen(unit));
     if (!helper->process.id)
@@ -222,7 +234,8 @@ GBytes *clang_link_records(struct clang *clang, const char *text, const atomic_b
     struct helper *helper = g_async_queue_pop(clang->idle);
     g_auto(GStrv) answer = ask(clang, helper, text, "l", cancel);
     g_autofree char *path = g_build_filename(helper->folder, LINKS_FILE, NULL);
-    GBytes *records = answer && g_strv_contains((const char *const *)answer, "linked") ? file_read(path) : NULL;
+    GBytes *records =
+        answer && g_strv_contains((const char *const *)answer, "linked") ? file_read(path) : NULL;
     g_async_queue_push_front(clang->idle, helper);
     return records;
 }
@@ -251,7 +264,8 @@ static void judge(struct clang *clang, const char *text, size_t own_code, struct
     }
 }
 
-/* The text with all blanked but one source and the headers that it includes. Headers come first in a text. */
+/* The text with all blanked but one source and the headers that it includes. Headers come first in
+ * a text. */
 static char *one_source(GBytes *text, const GArray *sections, guint index)
 {
     char *alone = g_strndup(bytes_text(text), sections_at(sections, index)->end);
@@ -266,8 +280,9 @@ static char *one_source(GBytes *text, const GArray *sections, guint index)
 
 struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_code)
 {
-    struct opinion opinion = { .known = true,
-                               .disputed = strstr(text, "requires") && text_matches(text, disputed_pattern) };
+    struct opinion opinion = {
+        .known = true, .disputed = strstr(text, "requires") && text_matches(text, disputed_pattern)
+    };
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
     g_autoptr(GArray) sections = sections_of(bytes);
     if (sections->len <= 1 || prelude_end(bytes) > 0) {
@@ -292,5 +307,7 @@ bool opinion_no_worse(const struct opinion *after, const struct opinion *before)
 
 const char *opinion_verdict(const struct opinion *opinion)
 {
-    return opinion->errors ? "rejects" : opinion->known && !opinion->limits ? "accepts" : "inconclusive";
+    return opinion->errors                      ? "rejects"
+           : opinion->known && !opinion->limits ? "accepts"
+                                                : "inconclusive";
 }

@@ -1,5 +1,5 @@
-/* libclang, reached through helper processes that start on demand. A helper that crashes or hangs costs
- * one answer. All but clang_new() and clang_free() is thread-safe. */
+/* libclang, reached through helper processes that start on demand. A helper that crashes or hangs
+ * costs one answer. All but clang_new() and clang_free() is thread-safe. */
 #pragma once
 
 #include <glib.h>
@@ -17,7 +17,8 @@ struct clang_setup {
 struct clang *clang_new(const struct clang_setup *setup);
 /* Another, whose context goes on with `more`. */
 struct clang *clang_extended(const struct clang *clang, const char *more);
-/* Has at most so many helpers start on the context, and returns at once. Call it before any question. */
+/* Has at most so many helpers start on the context, and returns at once. Call it before any
+ * question. */
 void clang_warm(struct clang *clang, int helpers);
 void clang_free(struct clang *clang);
 
@@ -32,7 +33,8 @@ struct opinion {
     char message[300];
 };
 
-/* Judges a text in sections, each source on its own. What comes before the offset `own_code` is not judged. */
+/* Judges a text in sections, each source on its own. What comes before the offset `own_code` is not
+ * judged. */
 struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_code);
 
 /* "accepts", "rejects" or "inconclusive". */
@@ -40,8 +42,8 @@ const char *opinion_verdict(const struct opinion *opinion);
 /* Whether `after` has no more errors than `before`, and none of a new kind. */
 bool opinion_no_worse(const struct opinion *after, const struct opinion *before);
 
-/* The helper's answer to a request (see clang_helper/main.c) in lines, or NULL. Its offsets are in `text` once
- * clang_text_offset is subtracted. */
+/* The helper's answer to a request (see clang_helper/main.c) in lines, or NULL. Its offsets are in
+ * `text` once clang_text_offset is subtracted. */
 char **clang_ask(struct clang *clang, const char *text, bool expressions);
 /* The same for the records of link_record.h. It gives up when `*cancel` is set. */
 GBytes *clang_link_records(struct clang *clang, const char *text, const atomic_bool *cancel);

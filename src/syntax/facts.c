@@ -33,11 +33,12 @@ static void ask_arguments(struct quiz *quiz, const struct node *node)
 static bool is_computed_type(const struct syntax *s, struct range type)
 {
     int last = chain_last_name(s, type.end);
-    if (is(s, type.end, "::") || is(s, type.first - 1, "using") || last == NOWHERE || is(s, last + 2, "auto"))
+    if (is(s, type.end, "::") || is(s, type.first - 1, "using") || last == NOWHERE ||
+        is(s, last + 2, "auto"))
         return false;
     const struct node *node = node_around(s, type.first);
-    bool is_alias_target =
-        node && node->kind == NODE_ALIAS && node->header == NOWHERE && type.first == node->value + 1;
+    bool is_alias_target = node && node->kind == NODE_ALIAS && node->header == NOWHERE &&
+                           type.first == node->value + 1;
     return is(s, type.first, "typename") || has_trait(s, last, IS_TYPEOF) ||
            (has_role(s, last, ROLE_ALIAS) && !has_role(s, last, ROLE_TYPE_PARAMETER) &&
             (is_alias_target || !opens_with(s, last + 1, "<")));
@@ -45,7 +46,8 @@ static bool is_computed_type(const struct syntax *s, struct range type)
 
 static void ask_type(struct quiz *quiz, struct range type)
 {
-    g_string_append_printf(quiz_before(quiz, type.first), "__cr_type<%u, ", quiz_add(quiz, FACT_TYPE, type));
+    g_string_append_printf(quiz_before(quiz, type.first), "__cr_type<%u, ",
+                           quiz_add(quiz, FACT_TYPE, type));
     g_string_prepend(quiz_before(quiz, type.end), " > ");
 }
 
@@ -54,10 +56,13 @@ static int constant_end(const struct syntax *s, int i)
 {
     if (is(s, i, "sizeof") || is(s, i, "alignof"))
         return operand_end(s, i);
-    int end = starts_chain(s, i) && !is(s, i, "typename") ? chain_end(s, i) : i, last = chain_last_name(s, end);
-    bool is_constant =
-        end > i + 1 && has_role(s, last, ROLE_VARIABLE) && is(s, last - 2, ">") != is(s, last + 1, "<");
-    return is_constant && !is_declared_name(s, last) && !is(s, end, "(") && !is_member_access(s, i) ? end : i;
+    int end = starts_chain(s, i) && !is(s, i, "typename") ? chain_end(s, i) : i,
+        last = chain_last_name(s, end);
+    bool is_constant = end > i + 1 && has_role(s, last, ROLE_VARIABLE) &&
+                       is(s, last - 2, ">") != is(s, last + 1, "<");
+    return is_constant && !is_declared_name(s, last) && !is(s, end, "(") && !is_member_access(s, i)
+               ? end
+               : i;
 }
 
 static void ask_value(struct quiz *quiz, struct range value)
@@ -76,7 +81,8 @@ static void ask_deduced(struct quiz *quiz, const struct node *node)
     struct range type = declared_type(s, node);
     if (!is(s, type.first, "auto") || node->scope == IN_CONTROL || node->header != NOWHERE)
         return;
-    g_string_append_printf(quiz_before(quiz, node->end), "static_assert(sizeof(__cr_t<%u, decltype(%s)>), \"\");",
+    g_string_append_printf(quiz_before(quiz, node->end),
+                           "static_assert(sizeof(__cr_t<%u, decltype(%s)>), \"\");",
                            quiz_add(quiz, FACT_TYPE, type), word_at(s, node->name)->text);
 }
 
@@ -92,7 +98,8 @@ static void ask_everything(struct quiz *quiz, const bool *spoiled)
     for (int i = 0; i < s->count; i++) {
         if (spoiled[i])
             continue;
-        struct range type = { i, starts_type(s, i) ? type_end(s, i) : i }, value = { i, constant_end(s, i) };
+        struct range type = { i, starts_type(s, i) ? type_end(s, i) : i },
+                     value = { i, constant_end(s, i) };
         if (!range_is_empty(type) && is_computed_type(s, type))
             ask_type(quiz, type);
         else if (!range_is_empty(value))
@@ -100,13 +107,14 @@ static void ask_everything(struct quiz *quiz, const bool *spoiled)
     }
 }
 
-/* A question is put by spelling, so it may stand where none can. Its error then takes with it the declaration, and
- * all answers that need that. Returns whether there was such a one. */
+/* A question is put by spelling, so it may stand where none can. Its error then takes with it the
+ * declaration, and all answers that need that. Returns whether there was such a one. */
 static bool note_spoiled(const struct quiz *quiz, char **lines, bool *spoiled)
 {
     bool any = false;
     for (char **line = lines; *line; line++) {
-        if (!text_matches(*line, "\\Aerror \\d+ (?!use of undeclared|no \\w+ named|unknown type name)"))
+        if (!text_matches(*line,
+                          "\\Aerror \\d+ (?!use of undeclared|no \\w+ named|unknown type name)"))
             continue;
         size_t offset = g_ascii_strtoull(*line + strlen("error "), NULL, 10);
         int innermost = NOWHERE;
@@ -134,7 +142,8 @@ static void take_answers(struct syntax *s, const struct quiz *quiz, char **lines
     }
 }
 
-/* Leaves out the questions that start at a `spoiled` token. Returns whether it is worth asking again. */
+/* Leaves out the questions that start at a `spoiled` token. Returns whether it is worth asking
+ * again. */
 static bool learn_answers(struct syntax *s, struct clang *clang, bool *spoiled)
 {
     struct quiz quiz = quiz_make(s);
@@ -160,7 +169,8 @@ static void learn_expressions(struct syntax *s, struct clang *clang)
         struct range range = { token_at_offset(s, start + first - clang_text_offset),
                                token_at_offset(s, start + end - clang_text_offset) };
         if (!range_is_empty(range))
-            add_fact(s, is_value ? FACT_VALUE : FACT_EXPRESSION, range, spell_type(g_strchug(rest)));
+            add_fact(s, is_value ? FACT_VALUE : FACT_EXPRESSION, range,
+                     spell_type(g_strchug(rest)));
     }
 }
 

@@ -14,7 +14,8 @@ struct asked {
 static int class_of(const struct syntax *s, const struct node *function)
 {
     if (function->scope == IN_CLASS)
-        return find_in_head(s, function, "friend") == NOWHERE ? node_parent(s, function)->name : NOWHERE;
+        return find_in_head(s, function, "friend") == NOWHERE ? node_parent(s, function)->name
+                                                              : NOWHERE;
     int colons = function->name - 1 - is(s, function->name - 1, "~");
     int qualifier = is(s, colons, "::") ? chain_last_name(s, colons) : NOWHERE;
     return has_role(s, qualifier, ROLE_CLASS) ? qualifier : NOWHERE;
@@ -23,8 +24,8 @@ static int class_of(const struct syntax *s, const struct node *function)
 /* Not so a member that is defined outside its class, under that class's header alone. */
 static bool has_own_parameters(const struct syntax *s, const struct node *function, int class)
 {
-    bool is_of_class =
-        function->scope != IN_CLASS && opens_with(s, class + 1, "<") && function->header == function->first + 1;
+    bool is_of_class = function->scope != IN_CLASS && opens_with(s, class + 1, "<") &&
+                       function->header == function->first + 1;
     return function->header != NOWHERE && (class == NOWHERE || !is_of_class);
 }
 
@@ -35,11 +36,12 @@ static struct asked ask(struct quiz *quiz, const struct node *function)
     int class = class_of(s, function);
     struct asked asked = { is_name(s, class), quiz->questions->len, 0 };
     if (asked.is_member)
-        quiz_ask_name(quiz, function->body, (struct range){ class, class + 1 }, word_at(s, class)->text, true,
-                      false);
+        quiz_ask_name(quiz, function->body, (struct range){ class, class + 1 },
+                      word_at(s, class)->text, true, false);
     if (has_own_parameters(s, function, class)) {
         g_autoptr(GArray) items = list_items(s, inside(s, function->header));
-        for (guint i = 0; i < items->len && quiz_ask_parameter(quiz, function->body, item_at(items, i)); i++)
+        for (guint i = 0;
+             i < items->len && quiz_ask_parameter(quiz, function->body, item_at(items, i)); i++)
             continue;
     }
     asked.end = quiz->questions->len;
@@ -56,8 +58,8 @@ static void append_namespaces(GString *out, const struct syntax *s, const struct
             g_string_append_printf(out, "%s::", word_at(s, i)->text);
 }
 
-static struct instance spell_instance(const struct syntax *s, const struct node *function, struct asked asked,
-                                      const GPtrArray *answers)
+static struct instance spell_instance(const struct syntax *s, const struct node *function,
+                                      struct asked asked, const GPtrArray *answers)
 {
     struct instance instance = { NULL, NULL };
     g_autoptr(GPtrArray) arguments = strings_new();
@@ -77,7 +79,8 @@ static struct instance spell_instance(const struct syntax *s, const struct node 
         g_string_append_printf(name, "%s::", class);
     else
         append_namespaces(name, s, node_parent(s, function));
-    for (int i = function->name; i < (is_name(s, function->name) ? function->name + 1 : function->parameters); i++)
+    for (int i = function->name;
+         i < (is_name(s, function->name) ? function->name + 1 : function->parameters); i++)
         g_string_append_printf(name, "%s ", word_at(s, i)->text);
     g_autofree char *list = strings_join(arguments, ", ");
     if (*list)

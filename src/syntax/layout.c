@@ -44,7 +44,8 @@ static bool would_merge(const struct syntax *s, int i)
     if (is_wordlike(s, i - 1) && is_wordlike(s, i))
         return true;
     if (is(s, i - 1, ">") && *right->text == '>') /* a shift, or not, as it was */
-        return right->length > 1 || (!closes(s, i - 1) && s->tokens[i].offset != s->tokens[i - 1].offset + 1);
+        return right->length > 1 ||
+               (!closes(s, i - 1) && s->tokens[i].offset != s->tokens[i - 1].offset + 1);
     if ((is(s, i - 1, ".") && *right->text == '.') || (is(s, i - 1, "<") && *right->text == ':'))
         return true;
     if (left->kind != WORD_MARK && left->kind != WORD_NUMBER)
@@ -76,23 +77,26 @@ static bool wants_space(const struct syntax *s, int i)
         return false;
     if (is(s, i, ">") && is(s, i + 1, ">") && (closes(s, i + 1) || closes(s, i + 2)))
         return false;
-    if (opens(s, before) || is_one_of(s, before, ".~!") || is(s, before, "::") || is(s, before, "operator") ||
-        is_member_arrow(s, before))
+    if (opens(s, before) || is_one_of(s, before, ".~!") || is(s, before, "::") ||
+        is(s, before, "operator") || is_member_arrow(s, before))
         return false;
     if (is(s, i, "::"))
         return !is_name(s, before) && !closes(s, before);
-    if (has_trait(s, before, IS_PREFIX) && is_kind(s, before, WORD_MARK) && !ends_operand(s, before - 1))
+    if (has_trait(s, before, IS_PREFIX) && is_kind(s, before, WORD_MARK) &&
+        !ends_operand(s, before - 1))
         return false;
     if (is(s, i, ":") && (has_trait(s, before, IS_ACCESS) || is(s, before, "default")))
         return false;
     if (is(s, i, "{")) {
         const struct node *node = node_around(s, i);
-        return is_spread(s, i) || (node && node->body == i) || !(is_name(s, before) || is(s, before, ">"));
+        return is_spread(s, i) || (node && node->body == i) ||
+               !(is_name(s, before) || is(s, before, ">"));
     }
     if (!opens(s, i))
         return !((is(s, i, "++") || is(s, i, "--")) && ends_operand(s, before));
     bool spaced_keyword = is(s, before, "if") || is(s, before, "for") || is(s, before, "while") ||
-                          is(s, before, "switch") || is(s, before, "return") || is(s, before, "template");
+                          is(s, before, "switch") || is(s, before, "return") ||
+                          is(s, before, "template");
     return spaced_keyword ||
            (is_kind(s, before, WORD_MARK) && !closes(s, before) && !is(s, before - 1, "operator"));
 }
@@ -105,7 +109,8 @@ static bool wants_newline(const struct syntax *s, int i, int parentheses)
     if (is(s, i, "}") && is_spread(s, mate(s, i)))
         return true;
     const struct node *node = node_around(s, i);
-    return (is(s, before, ";") && parentheses == 0) || (node && node->first == i && node->scope != IN_CONTROL);
+    return (is(s, before, ";") && parentheses == 0) ||
+           (node && node->first == i && node->scope != IN_CONTROL);
 }
 
 static void start_line(struct page *page, const struct syntax *s, int i, int depth)
@@ -122,7 +127,8 @@ static void start_line(struct page *page, const struct syntax *s, int i, int dep
 
 char *layout(GBytes *text, size_t start, size_t end, GArray *origins)
 {
-    g_autoptr(Syntax) s = syntax_parse(text, 0, NULL); /* the headers before it say what is a type */
+    g_autoptr(Syntax) s =
+        syntax_parse(text, 0, NULL); /* the headers before it say what is a type */
     struct page page = { g_string_new(NULL), origins, 0, 0 };
     bool ptx = dialect_at(bytes_text(text), end) == DIALECT_PTX;
     int parentheses = 0;
@@ -130,9 +136,11 @@ char *layout(GBytes *text, size_t start, size_t end, GArray *origins)
         if (is_kind(s, i, WORD_BOUNDARY))
             continue;
         page.depth -= is(s, i, "}") && is_spread(s, mate(s, i));
-        bool space = ptx ? !is_one_of(s, i, ",;)]<>") && !is_one_of(s, i - 1, "([<@!") : wants_space(s, i);
-        bool ptx_header = ptx && page.depth == 0 &&
-                          (is(s, i, ".target") || is(s, i, ".address_size") || is(s, i - 2, ".address_size"));
+        bool space =
+            ptx ? !is_one_of(s, i, ",;)]<>") && !is_one_of(s, i - 1, "([<@!") : wants_space(s, i);
+        bool ptx_header =
+            ptx && page.depth == 0 &&
+            (is(s, i, ".target") || is(s, i, ".address_size") || is(s, i - 2, ".address_size"));
         if (page.out->len == 0 || ptx_header || wants_newline(s, i, parentheses))
             start_line(&page, s, i, page.depth);
         else if (space && page.out->len - page.line_start + word_at(s, i)->length > WIDTH)

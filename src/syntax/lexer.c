@@ -5,16 +5,19 @@
 
 #include <string.h>
 
-/* Longest first. `>>` is missing on purpose: it stays two tokens, which normal form writes without a gap. */
-static const char *const long_marks[] = { "<<<", "<<=", ">>=", "<=>", "->*", "...", "::", "->", "++",
-                                          "--",  "<<",  "<=",  ">=",  "==",  "!=",  "&&", "||", "+=",
-                                          "-=",  "*=",  "/=",  "%=",  "^=",  "&=",  "|=", ".*" };
+/* Longest first. `>>` is missing on purpose: it stays two tokens, which normal form writes without
+ * a gap. */
+static const char *const long_marks[] = {
+    "<<<", "<<=", ">>=", "<=>", "->*", "...", "::", "->", "++", "--", "<<", "<=", ">=",
+    "==",  "!=",  "&&",  "||",  "+=",  "-=",  "*=", "/=", "%=", "^=", "&=", "|=", ".*"
+};
 
 enum dialect dialect_of(const char *file_name)
 {
     if (g_str_has_suffix(file_name, ".ptx"))
         return DIALECT_PTX;
-    bool cxx = text_matches(file_name, "(?i)\\.(c|cc|cpp|cxx|c\\+\\+|cu|cup|cuh|h|hh|hpp|hxx|inl|ipp|tcc|i|ii)$");
+    bool cxx = text_matches(
+        file_name, "(?i)\\.(c|cc|cpp|cxx|c\\+\\+|cu|cup|cuh|h|hh|hpp|hxx|inl|ipp|tcc|i|ii)$");
     return cxx || strcmp(file_name, SECTION_PRELUDE) == 0 ? DIALECT_CXX : DIALECT_LINES;
 }
 
@@ -27,7 +30,8 @@ static enum dialect dialect_of_boundary(const char *boundary)
 
 enum dialect dialect_at(const char *text, size_t offset)
 {
-    for (const char *at = text + offset; (at = memrchr(text, BOUNDARY_MARK[2], (size_t)(at - text)));)
+    for (const char *at = text + offset;
+         (at = memrchr(text, BOUNDARY_MARK[2], (size_t)(at - text)));)
         if (at - text >= 3 && g_str_has_prefix(at - 3, "\n" BOUNDARY_MARK))
             return dialect_of_boundary(at - 2);
     return DIALECT_CXX;
@@ -41,7 +45,8 @@ struct lexer lexer_for_source(const char *text, size_t size, enum dialect dialec
 
 struct lexer lexer_for_normal(const char *text, size_t start, size_t end)
 {
-    return (struct lexer){ text + start, text + end, text + start, dialect_at(text, start), false, true };
+    return (struct lexer){ text + start, text + end, text + start, dialect_at(text, start),
+                           false,        true };
 }
 
 static bool is_name_character(char c)
@@ -67,7 +72,8 @@ static const char *end_of_number(const char *at)
 {
     for (at++;; at++) {
         bool sign = (*at == '+' || *at == '-') && strchr("eEpP", at[-1]);
-        if (!sign && !is_name_character(*at) && *at != '.' && !(*at == '\'' && g_ascii_isalnum(at[1])))
+        if (!sign && !is_name_character(*at) && *at != '.' &&
+            !(*at == '\'' && g_ascii_isalnum(at[1])))
             return at;
     }
 }
@@ -145,7 +151,8 @@ static const struct word *take_directive(struct lexer *lexer)
 
 static bool at_boundary(const struct lexer *lexer)
 {
-    return lexer->sections && lexer->line_start && *lexer->at == '/' && g_str_has_prefix(lexer->at, BOUNDARY_MARK);
+    return lexer->sections && lexer->line_start && *lexer->at == '/' &&
+           g_str_has_prefix(lexer->at, BOUNDARY_MARK);
 }
 
 static void skip_space(struct lexer *lexer)
@@ -185,21 +192,24 @@ const struct word *lexer_next(struct lexer *lexer)
     const char *end = lexer->dialect == DIALECT_PTX ? end_of_ptx_name(at) : end_of_name(at);
     if ((*end == '"' || *end == '\'') && (end == at || is_literal_prefix(at, end))) {
         enum word_kind kind = *end == '"' ? WORD_STRING : WORD_NUMBER;
-        return take(lexer, end > at && end[-1] == 'R' ? end_of_raw_string(end) : end_of_quoted(end), kind);
+        return take(lexer, end > at && end[-1] == 'R' ? end_of_raw_string(end) : end_of_quoted(end),
+                    kind);
     }
     return end > at ? take(lexer, end, WORD_NAME) : take(lexer, end_of_mark(at), WORD_MARK);
 }
 
 void normal_append(GString *out, const struct lexer *lexer, const struct word *word)
 {
-    bool line = word->kind == WORD_DIRECTIVE || word->kind == WORD_BOUNDARY || lexer->dialect == DIALECT_LINES;
+    bool line = word->kind == WORD_DIRECTIVE || word->kind == WORD_BOUNDARY ||
+                lexer->dialect == DIALECT_LINES;
     char first = word->text[0];
     if (line)
         g_string_append_c(out, '\n');
     g_string_append_len(out, word->text, word->length);
     bool ends_line = first == ';' || first == '{' || first == '}';
-    bool maybe_unclosed = word->kind != WORD_NAME && word->kind != WORD_MARK && word->kind != WORD_KEYWORD &&
-                          !line && strpbrk(word->text, "\"'") && *lexer->at == '\n';
+    bool maybe_unclosed = word->kind != WORD_NAME && word->kind != WORD_MARK &&
+                          word->kind != WORD_KEYWORD && !line && strpbrk(word->text, "\"'") &&
+                          *lexer->at == '\n';
     if (line || ends_line || maybe_unclosed)
         g_string_append_c(out, '\n');
     else if (!(first == '>' && word->length == 1 && *lexer->at == '>'))

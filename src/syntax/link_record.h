@@ -1,4 +1,5 @@
-/* How cureduce-clang hands over links (links.h): as an array of records, in a file in its folder. */
+/* How cureduce-clang hands over links (links.h): as an array of records, in a file in its folder.
+ */
 #pragma once
 
 #include <stdint.h>
@@ -8,7 +9,8 @@
 enum link_kind {
     LINK_NAME,     /* the name or operator refers to this declaration */
     LINK_OVERLOAD, /* it may: the arguments will decide */
-    LINK_NEEDS,    /* what is here needs that without naming it: a constructor, another declaration, its own end */
+    LINK_NEEDS,    /* what is here needs that without naming it: a constructor, another declaration,
+                      its own end */
 };
 
 struct link_record {

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 
-/* Clang overloads on execution spaces where nvcc redeclares, and resolves no call from one space to another. So it
- * reads the text without them. */
+/* Clang overloads on execution spaces where nvcc redeclares, and resolves no call from one space to
+ * another. So it reads the text without them. */
 static const char no_spaces[] = "#define __host__\n#define __device__\n#define __global__\n";
 
 struct links {
@@ -34,14 +34,15 @@ struct links *links_new(const struct syntax *s, GBytes *records, size_t from)
     links->first = g_new0(int, s->count + 1);
     int kept = 0;
     for (size_t i = 0; i < count; i++) {
-        struct link link = { token_of(s, record[i].use, from), token_of(s, record[i].declared, from),
-                             record[i].kind };
+        struct link link = { token_of(s, record[i].use, from),
+                             token_of(s, record[i].declared, from), record[i].kind };
         if (link.use == NOWHERE || link.declared == NOWHERE)
             continue;
         found[kept++] = link;
         links->first[link.use]++;
     }
-    /* A counting sort: `first` holds the end of each token's links, and moves to their start as they are placed. */
+    /* A counting sort: `first` holds the end of each token's links, and moves to their start as
+     * they are placed. */
     for (int token = 1; token <= s->count; token++)
         links->first[token] += links->first[token - 1];
     links->all = g_new(struct link, kept + 1);

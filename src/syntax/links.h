@@ -1,5 +1,6 @@
-/* Links: which declaration each name and operator of a text refers to, as libclang has resolved it. There are none
- * where a template's parameters decide, and none where Clang could not read the code. */
+/* Links: which declaration each name and operator of a text refers to, as libclang has resolved it.
+ * There are none where a template's parameters decide, and none where Clang could not read the
+ * code. */
 #pragma once
 
 #include "syntax/clang.h"
@@ -11,8 +12,8 @@ struct link {
     enum link_kind kind;
 };
 
-/* Has Clang read `text` from the offset `from` on, where its context ends. Thread-safe. The records are for
- * links_new(); NULL if Clang gave none or `*cancel` was set. */
+/* Has Clang read `text` from the offset `from` on, where its context ends. Thread-safe. The records
+ * are for links_new(); NULL if Clang gave none or `*cancel` was set. */
 GBytes *links_ask(struct clang *clang, GBytes *text, size_t from, const atomic_bool *cancel);
 /* `s` is a reading of the same text from the same offset. */
 struct links *links_new(const struct syntax *s, GBytes *records, size_t from);

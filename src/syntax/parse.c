@@ -16,10 +16,14 @@ static int parse_item(struct parser *p, struct range range, int parent, enum sco
 
 static struct node blank_node(enum node_kind kind, int first, int parent, enum scope scope)
 {
-    struct node node = {
-        .kind = kind, .scope = scope, .first = first, .end = first + 1, .parent = parent, .start = first
-    };
-    node.name = node.header = node.arguments = node.parameters = node.colon = node.value = node.body = NOWHERE;
+    struct node node = { .kind = kind,
+                         .scope = scope,
+                         .first = first,
+                         .end = first + 1,
+                         .parent = parent,
+                         .start = first };
+    node.name = node.header = node.arguments = node.parameters = node.colon = node.value =
+        node.body = NOWHERE;
     return node;
 }
 
@@ -48,8 +52,8 @@ static void parse_nested(struct parser *p, int first, int end, int parent)
     for (int i = first; i < end; i++) {
         if (!opens_with(s, i, "{") || mate(s, i) >= end)
             continue;
-        bool is_class =
-            has_trait(s, i - 1, IS_CLASS_KEY) || (has_trait(s, i - 2, IS_CLASS_KEY) && is_name(s, i - 1));
+        bool is_class = has_trait(s, i - 1, IS_CLASS_KEY) ||
+                        (has_trait(s, i - 2, IS_CLASS_KEY) && is_name(s, i - 1));
         if (is_class || is_block(s, i)) {
             parse_scope(p, inside(s, i), parent, is_class ? IN_CLASS : IN_BLOCK);
             i = mate(s, i);
@@ -69,7 +73,8 @@ static int skip_headers(const struct syntax *s, struct node *node)
     return i;
 }
 
-/* The name in  (*name)  or  (Class::*name) , or NOWHERE. It may have parameters:  int (*name(char))[2]  */
+/* The name in  (*name)  or  (Class::*name) , or NOWHERE. It may have parameters:  int
+ * (*name(char))[2]  */
 static int pointer_name(const struct syntax *s, int opener)
 {
     int i = opener + 1;
@@ -87,7 +92,8 @@ static int pointer_name(const struct syntax *s, int opener)
 static int shielded_name(const struct syntax *s, int opener)
 {
     int closer = mate(s, opener);
-    bool is_shielded = closer > opener + 1 && chain_end(s, opener + 1) == closer && opens_with(s, closer + 1, "(");
+    bool is_shielded =
+        closer > opener + 1 && chain_end(s, opener + 1) == closer && opens_with(s, closer + 1, "(");
     return is_shielded ? chain_last_name(s, closer) : NOWHERE;
 }
 
@@ -127,7 +133,8 @@ static bool scan_brace(const struct syntax *s, struct scan *scan, int i)
 {
     struct node *node = scan->node;
     bool member_initializer = node->colon != NOWHERE && (is_name(s, i - 1) || is(s, i - 1, ">"));
-    if (node->value != NOWHERE || node->body != NOWHERE || (node->parameters != NOWHERE && member_initializer))
+    if (node->value != NOWHERE || node->body != NOWHERE ||
+        (node->parameters != NOWHERE && member_initializer))
         return false;
     if (node->parameters == NOWHERE && scan->class_key == NOWHERE) {
         node->value = i;
@@ -175,10 +182,12 @@ static int scan_declaration(const struct syntax *s, struct scan *scan, int limit
             scan_name(s, scan, i);
         } else if (is(s, i, ";")) {
             return i + 1;
-        } else if (has_trait(s, i, IS_ATTRIBUTE | IS_TYPEOF | IS_EXCEPTION | IS_ASM) && is(s, i + 1, "(")) {
+        } else if (has_trait(s, i, IS_ATTRIBUTE | IS_TYPEOF | IS_EXCEPTION | IS_ASM) &&
+                   is(s, i + 1, "(")) {
             next = skip(s, i + 1);
         } else if (is(s, i, "operator") && in_head(scan) && (!scan->settled || node->several)) {
-            node->several = false; /* the comma was in a template's list that was not known for one */
+            node->several =
+                false; /* the comma was in a template's list that was not known for one */
             node->name = i;
             node->arguments = NOWHERE;
             scan->settled = true;
@@ -203,14 +212,16 @@ static int scan_declaration(const struct syntax *s, struct scan *scan, int limit
     return MAX(i, node->first + 1);
 }
 
-/* Whether the parentheses of  A a(b);  hold an initializer. They do in a block, and after a qualified name, which
- * only a template's specialization or instantiation may declare again. */
+/* Whether the parentheses of  A a(b);  hold an initializer. They do in a block, and after a
+ * qualified name, which only a template's specialization or instantiation may declare again. */
 static bool is_initialized_object(const struct syntax *s, const struct node *node)
 {
     if (node->body != NOWHERE || node->scope >= IN_BLOCK)
         return node->body == NOWHERE;
-    bool of_template = node->header != NOWHERE || is(s, node->start + is(s, node->start, "extern"), "template");
-    return node->scope == IN_NAMESPACE && is(s, node->name - 1, "::") && node->value == NOWHERE && !of_template;
+    bool of_template =
+        node->header != NOWHERE || is(s, node->start + is(s, node->start, "extern"), "template");
+    return node->scope == IN_NAMESPACE && is(s, node->name - 1, "::") && node->value == NOWHERE &&
+           !of_template;
 }
 
 static enum node_kind classify(const struct syntax *s, const struct scan *scan)
@@ -232,14 +243,16 @@ static enum node_kind classify(const struct syntax *s, const struct scan *scan)
         return NODE_ALIAS;
     if (node->name == NOWHERE || is(s, lead, "static_assert"))
         return NODE_OTHER;
-    return node->parameters != NOWHERE && !is_initialized_object(s, node) ? NODE_FUNCTION : NODE_VARIABLE;
+    return node->parameters != NOWHERE && !is_initialized_object(s, node) ? NODE_FUNCTION
+                                                                          : NODE_VARIABLE;
 }
 
 static void note_roles(struct syntax *s, const struct node *node)
 {
     static const uint16_t roles[NODE_OTHER + 1] = {
-        [NODE_NAMESPACE] = ROLE_NAMESPACE, [NODE_CLASS] = ROLE_CLASS,       [NODE_ENUM] = ROLE_CLASS,
-        [NODE_FUNCTION] = ROLE_FUNCTION,   [NODE_VARIABLE] = ROLE_VARIABLE, [NODE_ALIAS] = ROLE_ALIAS,
+        [NODE_NAMESPACE] = ROLE_NAMESPACE, [NODE_CLASS] = ROLE_CLASS,
+        [NODE_ENUM] = ROLE_CLASS,          [NODE_FUNCTION] = ROLE_FUNCTION,
+        [NODE_VARIABLE] = ROLE_VARIABLE,   [NODE_ALIAS] = ROLE_ALIAS,
         [NODE_CONCEPT] = ROLE_CONCEPT,
     };
     if (!is_name(s, node->name) || is_constructor(s, node, NULL))
@@ -267,7 +280,8 @@ static int parse_declaration(struct parser *p, struct range range, int parent, e
     node.end = scan_declaration(s, &scan, range.end);
     node.end = MIN(node.end, range.end);
     node.kind = classify(s, &scan);
-    if (node.kind == NODE_OTHER || (is(s, node.start, "using") && is(s, node.start + 1, "namespace")))
+    if (node.kind == NODE_OTHER ||
+        (is(s, node.start, "using") && is(s, node.start + 1, "namespace")))
         node.name = NOWHERE;
     if (node.kind == NODE_VARIABLE && node.parameters != NOWHERE) {
         node.value = node.parameters;
@@ -289,7 +303,8 @@ static int namespace_body(const struct syntax *s, int i, int *name)
     i += is(s, i, "inline");
     if (!is(s, i, "namespace"))
         return NOWHERE;
-    for (i = specifiers_end(s, i + 1); is_name(s, i) || is(s, i, "::"); i = specifiers_end(s, i + 1))
+    for (i = specifiers_end(s, i + 1); is_name(s, i) || is(s, i, "::");
+         i = specifiers_end(s, i + 1))
         *name = is_name(s, i) ? i : *name;
     return opens_with(s, i, "{") ? i : NOWHERE;
 }
@@ -312,7 +327,8 @@ static int statement_end(const struct syntax *s, int i, int limit)
 
 static bool is_control(const struct syntax *s, int i)
 {
-    return is(s, i, "if") || is(s, i, "for") || is(s, i, "while") || is(s, i, "switch") || is(s, i, "catch");
+    return is(s, i, "if") || is(s, i, "for") || is(s, i, "while") || is(s, i, "switch") ||
+           is(s, i, "catch");
 }
 
 static int parse_statement(struct parser *p, struct range range, int parent, enum scope scope)
@@ -346,14 +362,16 @@ static int parse_statement(struct parser *p, struct range range, int parent, enu
 
 static bool looks_like_declaration(const struct syntax *s, int i)
 {
-    if (is(s, i, "using") || is(s, i, "typedef") || is(s, i, "namespace") || has_trait(s, i, IS_CLASS_KEY))
+    if (is(s, i, "using") || is(s, i, "typedef") || is(s, i, "namespace") ||
+        has_trait(s, i, IS_CLASS_KEY))
         return true;
     int type = specifiers_end(s, i), name = specifiers_end(s, type_end(s, type));
     if (has_trait(s, type, IS_CLASS_KEY))
         return true;
     while (is_one_of(s, name, "*&") || is(s, name, "&&"))
         name = specifiers_end(s, name + 1);
-    return name > type && type_end(s, type) > type && is_name(s, name) && is_one_of(s, name + 1, "=;({[,");
+    return name > type && type_end(s, type) > type && is_name(s, name) &&
+           is_one_of(s, name + 1, "=;({[,");
 }
 
 static int label_end(const struct syntax *s, struct range range, enum scope scope)
@@ -362,7 +380,8 @@ static int label_end(const struct syntax *s, struct range range, enum scope scop
     if (is(s, i, "case"))
         while (i + 1 < range.end && !is_one_of(s, i + 1, ":;"))
             i++;
-    else if (!has_trait(s, i, IS_ACCESS) && !is(s, i, "default") && !(scope >= IN_BLOCK && is_name(s, i)))
+    else if (!has_trait(s, i, IS_ACCESS) && !is(s, i, "default") &&
+             !(scope >= IN_BLOCK && is_name(s, i)))
         return NOWHERE;
     return is(s, i + 1, ":") ? i + 2 : NOWHERE;
 }
@@ -406,7 +425,8 @@ static int parse_item(struct parser *p, struct range range, int parent, enum sco
 static void parse_scope(struct parser *p, struct range range, int parent, enum scope scope)
 {
     while (range.first < range.end)
-        range.first = is_barrier(p->s, range.first) ? range.first + 1 : parse_item(p, range, parent, scope);
+        range.first =
+            is_barrier(p->s, range.first) ? range.first + 1 : parse_item(p, range, parent, scope);
 }
 
 static void note_type_parameters(struct syntax *s)
@@ -423,7 +443,9 @@ static void note_type_parameters(struct syntax *s)
 
 void parse_nodes(struct syntax *s)
 {
-    struct parser parser = { s, g_array_sized_new(FALSE, FALSE, sizeof(struct node), (guint)s->count / 12 + 1), 0 };
+    struct parser parser = {
+        s, g_array_sized_new(FALSE, FALSE, sizeof(struct node), (guint)s->count / 12 + 1), 0
+    };
     note_type_parameters(s);
     parse_scope(&parser, (struct range){ 0, s->count }, NOWHERE, IN_NAMESPACE);
     s->node_count = (int)parser.nodes->len;

@@ -9,9 +9,11 @@ static const char machinery[] =
     "template <int, long long...> struct [[deprecated]] __cr_values {};\n"
     "template <int I, class... T> struct __cr_t { typedef __cr_types<I, T...> said; };\n"
     "template <int I, long long... V> struct __cr_v { typedef __cr_values<I, V...> said; };\n"
-    "template <int I, class T> struct __cr_same { typedef __cr_types<I, T> said; typedef T type; };\n"
+    "template <int I, class T> struct __cr_same { typedef __cr_types<I, T> said; typedef T type; "
+    "};\n"
     "template <int I, class T> using __cr_type = typename __cr_same<I, T>::type;\n"
-    "template <int I, class T, T V> struct __cr_value { typedef __cr_values<I, (long long)V> said;\n"
+    "template <int I, class T, T V> struct __cr_value { typedef __cr_values<I, (long long)V> "
+    "said;\n"
     "  static constexpr T value = V; };\n";
 
 static void free_insertion(void *text)
@@ -23,7 +25,8 @@ static void free_insertion(void *text)
 struct quiz quiz_make(const struct syntax *s)
 {
     struct quiz quiz = { s, g_array_new(FALSE, FALSE, sizeof(struct fact)),
-                         g_ptr_array_new_with_free_func(free_insertion), g_new0(size_t, s->count + 1) };
+                         g_ptr_array_new_with_free_func(free_insertion),
+                         g_new0(size_t, s->count + 1) };
     g_ptr_array_set_size(quiz.before, s->count + 1);
     return quiz;
 }
@@ -48,12 +51,14 @@ GString *quiz_before(struct quiz *quiz, int token)
     return quiz->before->pdata[token];
 }
 
-guint quiz_ask_name(struct quiz *quiz, int body, struct range range, const char *name, bool is_type, bool pack)
+guint quiz_ask_name(struct quiz *quiz, int body, struct range range, const char *name, bool is_type,
+                    bool pack)
 {
     guint number = quiz_add(quiz, FACT_ARGUMENT, range);
-    g_string_append_printf(quiz_before(quiz, body + 1), "static_assert(sizeof(%s<%u, %s%s%s>), \"\");",
-                           is_type ? "__cr_t" : "__cr_v", number, is_type ? "" : "(long long)", name,
-                           pack ? "..." : "");
+    g_string_append_printf(quiz_before(quiz, body + 1),
+                           "static_assert(sizeof(%s<%u, %s%s%s>), \"\");",
+                           is_type ? "__cr_t" : "__cr_v", number, is_type ? "" : "(long long)",
+                           name, pack ? "..." : "");
     return number;
 }
 
@@ -88,8 +93,9 @@ char **quiz_put(struct quiz *quiz, struct clang *clang)
 char *spell_type(const char *printed)
 {
     g_autofree char *plain = text_replace(printed, "\\((anonymous namespace)\\)::", "");
-    return text_matches(plain, "\\((lambda|unnamed|anonymous)|type-parameter-|__cr_") ? NULL
-                                                                                      : g_steal_pointer(&plain);
+    return text_matches(plain, "\\((lambda|unnamed|anonymous)|type-parameter-|__cr_")
+               ? NULL
+               : g_steal_pointer(&plain);
 }
 
 char *quiz_answer(const struct quiz *quiz, const char *line, guint *number)

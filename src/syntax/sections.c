@@ -25,7 +25,8 @@ GArray *sections_of(GBytes *text)
                    *start = newline + (*newline != 0);
         next = strstr(start, opening);
         struct section section = { g_strndup(name, (size_t)(newline - name)), (size_t)(at - base),
-                                   (size_t)(start - base), next ? (size_t)(next - base) : g_bytes_get_size(text) };
+                                   (size_t)(start - base),
+                                   next ? (size_t)(next - base) : g_bytes_get_size(text) };
         g_array_append_val(sections, section);
     }
     return sections;

@@ -1,5 +1,6 @@
-/* The text under reduction is one string of named sections, each opened by a boundary line. A section is a
- * file of the result, or the prelude: what nvcc puts in front of the file that follows. */
+/* The text under reduction is one string of named sections, each opened by a boundary line. A
+ * section is a file of the result, or the prelude: what nvcc puts in front of the file that
+ * follows. */
 #pragma once
 
 #include <glib.h>

@@ -81,10 +81,10 @@ bool is_member_access(const struct syntax *s, int name)
     int before = name - 1 - (is(s, name - 1, "template") || is(s, name - 1, "~"));
     if (!is(s, before, "->"))
         return is(s, before, ".");
-    bool after_head =
-        is(s, before - 1, ")") || is_kind(s, before - 1, WORD_KEYWORD) || is_one_of(s, before - 1, "&}]");
-    bool returns_type =
-        after_head && !is(s, before - 1, "this") && has_role(s, name, ROLE_TYPE | ROLE_NAMESPACE | ROLE_CONCEPT);
+    bool after_head = is(s, before - 1, ")") || is_kind(s, before - 1, WORD_KEYWORD) ||
+                      is_one_of(s, before - 1, "&}]");
+    bool returns_type = after_head && !is(s, before - 1, "this") &&
+                        has_role(s, name, ROLE_TYPE | ROLE_NAMESPACE | ROLE_CONCEPT);
     return !returns_type || is(s, name - 1, "~");
 }
 
@@ -121,7 +121,8 @@ bool starts_type(const struct syntax *s, int i)
 {
     if (has_trait(s, i, IS_BUILTIN_TYPE))
         return !has_trait(s, i - 1, IS_BUILTIN_TYPE);
-    if (!starts_chain(s, i) || has_trait(s, i - 1, IS_CLASS_KEY) || is(s, i - 1, "~") || is(s, i - 1, "."))
+    if (!starts_chain(s, i) || has_trait(s, i - 1, IS_CLASS_KEY) || is(s, i - 1, "~") ||
+        is(s, i - 1, "."))
         return false;
     int end = chain_end(s, i), last = chain_last_name(s, end);
     if (is(s, i, "typename"))
@@ -129,7 +130,8 @@ bool starts_type(const struct syntax *s, int i)
     if (has_trait(s, last, IS_TYPEOF))
         return true;
     bool declared = is_declared_name(s, last) || (is(s, i - 1, "...") && is_one_of(s, end, ",>"));
-    return !declared && (has_role(s, last, ROLE_TYPE) || (is_name(s, end) && !has_role(s, last, ROLE_CONCEPT)));
+    return !declared &&
+           (has_role(s, last, ROLE_TYPE) || (is_name(s, end) && !has_role(s, last, ROLE_CONCEPT)));
 }
 
 struct range declared_type(const struct syntax *s, const struct node *node)
@@ -230,9 +232,11 @@ bool starts_operand(const struct syntax *s, int i)
         is(s, before - 1, "operator"))
         return false;
     const struct node *node = node_around(s, i);
-    if (!node || node->kind == NODE_NAMESPACE || node->kind == NODE_USING || node->kind == NODE_LABEL)
+    if (!node || node->kind == NODE_NAMESPACE || node->kind == NODE_USING ||
+        node->kind == NODE_LABEL)
         return false;
-    if ((node->name >= i && node->name < end) || node->body == i || (opens_with(s, i, "{") && is_block(s, i)))
+    if ((node->name >= i && node->name < end) || node->body == i ||
+        (opens_with(s, i, "{") && is_block(s, i)))
         return false;
     return !(type_end(s, i) == end && starts_type(s, i));
 }
@@ -248,7 +252,8 @@ int expression_end(const struct syntax *s, int i)
 int constraint_end(const struct syntax *s, int i)
 {
     for (;; i++) {
-        bool trait = is_name(s, i) && g_str_has_prefix(word_at(s, i)->text, "__is_") && opens_with(s, i + 1, "(");
+        bool trait = is_name(s, i) && g_str_has_prefix(word_at(s, i)->text, "__is_") &&
+                     opens_with(s, i + 1, "(");
         i = trait ? skip(s, i + 1) : primary_end(s, i + is(s, i, "!"));
         if (!is(s, i, "&&") && !is(s, i, "||"))
             return i;
@@ -295,7 +300,8 @@ struct range table_of(const struct syntax *s, const struct node *node)
         return (struct range){ 0 };
     while (brace < node->end && !opens_with(s, brace, "{"))
         brace++;
-    bool is_table = brace < node->end && mate(s, brace) - brace > TABLE_TOKENS && !is_block(s, brace);
+    bool is_table =
+        brace < node->end && mate(s, brace) - brace > TABLE_TOKENS && !is_block(s, brace);
     return is_table ? (struct range){ brace, skip(s, brace) } : (struct range){ 0 };
 }
 
@@ -325,7 +331,9 @@ struct range item_with_comma(const GArray *items, guint index)
 
 struct parameter parameter_of(const struct syntax *s, struct range item)
 {
-    struct parameter parameter = { .type = item, .name = NOWHERE, .fallback = { item.end, item.end } };
+    struct parameter parameter = { .type = item,
+                                   .name = NOWHERE,
+                                   .fallback = { item.end, item.end } };
     int type = specifiers_end(s, item.first), after_type = MAX(type_end(s, type), type + 1);
     if (is(s, type, "template"))
         after_type = skip(s, type + 1) + 1;
@@ -340,7 +348,8 @@ struct parameter parameter_of(const struct syntax *s, struct range item)
         }
         if (is_name(s, i) && parameter.name == NOWHERE)
             parameter.type.end = parameter.name = i;
-        else if (is(s, i, "(") && is_one_of(s, i + 1, "*&") && is_name(s, i + 2) && parameter.name == NOWHERE)
+        else if (is(s, i, "(") && is_one_of(s, i + 1, "*&") && is_name(s, i + 2) &&
+                 parameter.name == NOWHERE)
             parameter.name = i + 2;
     }
     return parameter;

@@ -1,5 +1,5 @@
-/* The extents of names, types, operands and list items. Each *_end(s, i) returns the end of the thing that
- * starts at `i`, or `i` itself if none does. */
+/* The extents of names, types, operands and list items. Each *_end(s, i) returns the end of the
+ * thing that starts at `i`, or `i` itself if none does. */
 #pragma once
 
 #include "syntax/syntax.h"
@@ -9,7 +9,7 @@ int specifiers_end(const struct syntax *s, int i);
 /* One attribute: [[...]], __attribute__((...)), alignas(...). */
 int attribute_end(const struct syntax *s, int i);
 
-/* A chain is a name with its qualifiers and template arguments:  typename a::b<c>::template d<e>  */
+/* A chain is a name with its qualifiers and template arguments:  typename a::b<c>::template d<e> */
 int chain_end(const struct syntax *s, int i);
 /* The start of the chain that leads up to the name at `i`. */
 int chain_start(const struct syntax *s, int name);
@@ -39,7 +39,8 @@ int constraint_end(const struct syntax *s, int i);
 
 /* Whether braces hold statements rather than initializers. */
 bool is_block(const struct syntax *s, int brace);
-/* Whether a function is a constructor or destructor. Without its class, only if it is defined outside it. */
+/* Whether a function is a constructor or destructor. Without its class, only if it is defined
+ * outside it. */
 bool is_constructor(const struct syntax *s, const struct node *node, const struct node *parent);
 /* The end of what would be left of a definition as a mere declaration. */
 int head_end(const struct syntax *s, const struct node *node);

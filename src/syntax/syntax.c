@@ -12,7 +12,8 @@ static void read_tokens(struct syntax *s, size_t from)
     for (const struct word *word; (word = lexer_next(&lexer));) {
         if ((size_t)s->count + 2 > room)
             s->tokens = g_renew(struct token, s->tokens, room *= 2);
-        bool line = word->kind == WORD_DIRECTIVE || word->kind == WORD_BOUNDARY || lexer.dialect == DIALECT_LINES;
+        bool line = word->kind == WORD_DIRECTIVE || word->kind == WORD_BOUNDARY ||
+                    lexer.dialect == DIALECT_LINES;
         size_t offset = (size_t)(lexer.token - text) - line; /* a line owns the newline before it */
         s->tokens[s->count++] = (struct token){ word, (uint32_t)offset, NOWHERE };
     }
@@ -22,8 +23,10 @@ static void read_tokens(struct syntax *s, size_t from)
 /* Whether `final` or `override` here ends the head of a class or of a member function. */
 static bool ends_head(const struct syntax *s, int i)
 {
-    bool after_parameters = is(s, i - 1, ")") || is(s, i - 1, "noexcept") || word_as_name(word_at(s, i - 1));
-    for (int k = i - 1; is(s, k, "const") || is(s, k, "volatile") || is(s, k, "&") || is(s, k, "&&"); k--)
+    bool after_parameters =
+        is(s, i - 1, ")") || is(s, i - 1, "noexcept") || word_as_name(word_at(s, i - 1));
+    for (int k = i - 1;
+         is(s, k, "const") || is(s, k, "volatile") || is(s, k, "&") || is(s, k, "&&"); k--)
         after_parameters = is(s, k - 1, ")");
     bool goes_on = is_one_of(s, i + 1, "{:;=,") || is_kind(s, i + 1, WORD_KEYWORD);
     if (after_parameters || !goes_on)

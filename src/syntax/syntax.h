@@ -1,8 +1,8 @@
 /* The tokens of a text in normal form, with its bracket tree and its declarations and statements.
  *
- * This is a tolerant reading, made at tens of megabytes a second, of text that may be broken. It can be
- * wrong, which costs only a failed probe. Positions are token indexes, ranges are half-open, and any index
- * may be looked at, even outside the text.
+ * This is a tolerant reading, made at tens of megabytes a second, of text that may be broken. It
+ * can be wrong, which costs only a failed probe. Positions are token indexes, ranges are half-open,
+ * and any index may be looked at, even outside the text.
  */
 #pragma once
 
@@ -88,8 +88,8 @@ struct syntax {
     GArray *facts; /* what libclang knows, if it was asked: see facts.h */
 };
 
-/* Reads `text` from the offset `from` on, which must start a declaration. `earlier` (optional) is a reading
- * of what comes before, and tells what the names declared there are. */
+/* Reads `text` from the offset `from` on, which must start a declaration. `earlier` (optional) is a
+ * reading of what comes before, and tells what the names declared there are. */
 struct syntax *syntax_parse(GBytes *text, size_t from, const struct syntax *earlier);
 void syntax_free(struct syntax *syntax);
 typedef struct syntax Syntax;
@@ -114,7 +114,8 @@ static inline bool is(const struct syntax *s, int i, const char *text)
 /* Whether the token is a one-character mark among `marks`. */
 static inline bool is_one_of(const struct syntax *s, int i, const char *marks)
 {
-    return word_at(s, i)->length == 1 && word_at(s, i)->kind == WORD_MARK && strchr(marks, *word_at(s, i)->text);
+    return word_at(s, i)->length == 1 && word_at(s, i)->kind == WORD_MARK &&
+           strchr(marks, *word_at(s, i)->text);
 }
 
 static inline bool is_kind(const struct syntax *s, int i, enum word_kind kind)
@@ -189,9 +190,11 @@ static inline bool node_holds(const struct node *node, int token)
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
-#define each_node(n, s) for (const struct node *n = (s)->nodes; n < (s)->nodes + (s)->node_count; n++)
-#define each_child(n, s, p)                                                                                        \
+#define each_node(n, s)                                                                            \
+    for (const struct node *n = (s)->nodes; n < (s)->nodes + (s)->node_count; n++)
+#define each_child(n, s, p)                                                                        \
     for (const struct node *n = (p) + 1; n < (s)->nodes + (p)->after; n = (s)->nodes + n->after)
 /* Each token that is spelled like the name at `token`, that one included. */
-#define each_use(i, s, token) for (int i = name_info(s, token)->first_use; i != NOWHERE; i = (s)->next_use[i])
+#define each_use(i, s, token)                                                                      \
+    for (int i = name_info(s, token)->first_use; i != NOWHERE; i = (s)->next_use[i])
 /* NOLINTEND(bugprone-macro-parentheses) */

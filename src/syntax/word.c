@@ -10,10 +10,12 @@ static const struct {
     const char *spellings;
 } vocabulary[] = {
     { WORD_KEYWORD, IS_BUILTIN_TYPE,
-      "void bool char wchar_t char8_t char16_t char32_t short int long signed unsigned float double auto __int128 "
+      "void bool char wchar_t char8_t char16_t char32_t short int long signed unsigned float "
+      "double auto __int128 "
       "_Float16 __bf16 __float128 _Complex __complex__ __signed__" },
     { WORD_KEYWORD, IS_SPECIFIER,
-      "const volatile static inline constexpr consteval constinit extern virtual mutable friend register "
+      "const volatile static inline constexpr consteval constinit extern virtual mutable friend "
+      "register "
       "thread_local __inline__ __inline __restrict__ __restrict __extension__ __volatile__ "
       "__const __thread __forceinline__" },
     { WORD_KEYWORD, IS_SPECIFIER | IS_EXCEPTION, "explicit" },
@@ -31,14 +33,17 @@ static const struct {
     { WORD_KEYWORD, IS_PREFIX, "new delete co_await co_yield not compl" },
     { WORD_KEYWORD, IS_BINARY, "and or xor bitand bitor not_eq and_eq or_eq xor_eq" },
     { WORD_KEYWORD, 0,
-      "alignof __alignof__ break case catch concept continue co_return default do else export for goto if "
-      "namespace operator requires return sizeof static_assert switch template try typedef typeid typename "
+      "alignof __alignof__ break case catch concept continue co_return default do else export for "
+      "goto if "
+      "namespace operator requires return sizeof static_assert switch template try typedef typeid "
+      "typename "
       "using while" },
     { WORD_MARK, IS_OPENER, "( [ {" },
     { WORD_MARK, IS_CLOSER, ") ] }" },
     { WORD_MARK, IS_BINARY | IS_PREFIX, "+ - * &" },
     { WORD_MARK, IS_PREFIX, "! ~ ++ --" },
-    { WORD_MARK, IS_BINARY, "/ % ^ | && || << < > <= >= == != <=> = += -= *= /= %= ^= &= |= <<= >>= .* ->*" },
+    { WORD_MARK, IS_BINARY,
+      "/ % ^ | && || << < > <= >= == != <=> = += -= *= /= %= ^= &= |= <<= >>= .* ->*" },
 };
 
 /* The plainest words of their kinds, cheapest first. */
@@ -75,7 +80,8 @@ static uint32_t count_tokens(const char *text)
 {
     uint32_t count = 0;
     for (const char *c = text; *c; c++) {
-        count += !g_ascii_isspace(*c) && !(is_word_character(*c) && c > text && is_word_character(c[-1]));
+        count += !g_ascii_isspace(*c) &&
+                 !(is_word_character(*c) && c > text && is_word_character(c[-1]));
         if (*c != '"' || (c > text && c[-1] == '\''))
             continue;
         while (c[1] && c[1] != '"')
@@ -121,7 +127,8 @@ static void add_vocabulary(void)
     for (size_t i = 0; i < G_N_ELEMENTS(vocabulary); i++) {
         g_auto(GStrv) spellings = g_strsplit(vocabulary[i].spellings, " ", -1);
         for (char **spelling = spellings; *spelling; spelling++)
-            add_word(*spelling, strlen(*spelling), vocabulary[i].kind)->traits = vocabulary[i].traits;
+            add_word(*spelling, strlen(*spelling), vocabulary[i].kind)->traits =
+                vocabulary[i].traits;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(contextual); i++) {
         size_t length = strlen(contextual[i].spelling);

@@ -1,5 +1,5 @@
-/* Words: the distinct spellings of tokens. They are interned for the life of the process, so equal spellings
- * are one pointer. Main thread only. */
+/* Words: the distinct spellings of tokens. They are interned for the life of the process, so equal
+ * spellings are one pointer. Main thread only. */
 #pragma once
 
 #include <glib.h>
@@ -39,9 +39,11 @@ struct word {
     const char *text;
     uint32_t length;
     uint32_t id; /* dense, from 0 */
-    /* How many tokens the figures count it as: each word, string and punctuation character is one. */
+    /* How many tokens the figures count it as: each word, string and punctuation character is one.
+     */
     uint32_t tokens;
-    /* What a reduction minimizes: mostly `tokens`, with ties going to `int`, `0`, keywords, short strings. */
+    /* What a reduction minimizes: mostly `tokens`, with ties going to `int`, `0`, keywords, short
+     * strings. */
     uint32_t cost;
     enum word_kind kind;
     unsigned traits;
@@ -52,8 +54,8 @@ enum { TOKEN_COST = 64 };
 
 /* `kind` counts only when the spelling is new. */
 const struct word *word_intern(const char *text, size_t length, enum word_kind kind);
-/* `final` and `override` are keywords only at the end of a head. This is the same spelling as a name, which is a
- * word of its own; or NULL for any other word. */
+/* `final` and `override` are keywords only at the end of a head. This is the same spelling as a
+ * name, which is a word of its own; or NULL for any other word. */
 const struct word *word_as_name(const struct word *word);
 uint32_t word_count(void);
 

@@ -1,4 +1,5 @@
-/* Inside a triage. All its state is in a private work folder, where each job has a folder of its own:
+/* Inside a triage. All its state is in a private work folder, where each job has a folder of its
+ * own:
  *
  *     batch.json            this run's jobs and limits
  *     known.json            when each bug was first seen
@@ -6,12 +7,12 @@
  *     ID/history.db         its database, if it is a compiler failure
  *     ID/reduce.json, ID/result/
  *
- * One task at a time works on a job, and each file is replaced in one step. So tasks on many machines need no
- * locks, and anything can be killed and run again.
+ * One task at a time works on a job, and each file is replaced in one step. So tasks on many
+ * machines need no locks, and anything can be killed and run again.
  */
 #pragma once
 
-#include "nvcc/command.h"
+#include "compiler/nvcc/command.h"
 #include "triage/triage.h"
 
 struct batch {
@@ -20,14 +21,15 @@ struct batch {
     json_t *jobs;
 };
 
-/* inputs.c. A job has "id", "name", "failed" (it is known to have failed), and "words" with "directory", or
- * "database", or "refused" with the reason. */
+/* inputs.c. A job has "id", "name", "failed" (it is known to have failed), and "words" with
+ * "directory", or "database", or "refused" with the reason. */
 json_t *gather_jobs(const struct triage_options *options);
 
 /* logs.c: the failing nvcc commands of a build log, as objects with "line" and "directory". */
 json_t *commands_in_log(const char *log, const char *directory);
 /* trust.c: the words to run for a command that came from a log; or NULL, with `*reason` set. */
-GPtrArray *trusted_words(const struct command *command, const struct triage_options *options, char **reason);
+GPtrArray *trusted_words(const struct command *command, const struct triage_options *options,
+                         char **reason);
 
 /* tasks.c */
 enum stage_of_triage { CHECKING, REDUCING };
@@ -39,13 +41,14 @@ json_t *job_outcome(const struct batch *batch, const json_t *job, enum stage_of_
 void forget_stale_jobs(const struct batch *batch);
 /* The jobs (not owned) that this run has yet to take through a stage, the cheapest first. */
 GPtrArray *pending_jobs(const struct batch *batch, enum stage_of_triage stage);
-void run_jobs(const struct batch *batch, enum stage_of_triage stage, const GPtrArray *jobs, int cores);
+void run_jobs(const struct batch *batch, enum stage_of_triage stage, const GPtrArray *jobs,
+              int cores);
 /* Runs cureduce --json with more arguments, and returns its summary. */
 json_t *ask_cureduce(const GPtrArray *arguments, const char *directory, double seconds);
 
 /* groups.c */
-/* The jobs with one identity on one toolkit, as arrays of {job, check}, each cheapest first. A job whose identity
- * could be another bug's too is alone. */
+/* The jobs with one identity on one toolkit, as arrays of {job, check}, each cheapest first. A job
+ * whose identity could be another bug's too is alone. */
 json_t *group_by_identity(const struct batch *batch);
 /* The results: the bugs, and each job's class. */
 json_t *collect_results(const struct batch *batch);

@@ -58,8 +58,8 @@ static int run_child(char **command, bool silently)
     return status;
 }
 
-/* The output went straight to the build, so the command is run once more to see how it fails. The job gets its
- * name only when it is whole. */
+/* The output went straight to the build, so the command is run once more to see how it fails. The
+ * job gets its name only when it is whole. */
 static void save_job(const char *folder, char **command)
 {
     g_autofree char *unique = g_uuid_string_random();

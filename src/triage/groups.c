@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "oracle/failure.h"
+#include "compiler/outcome.h"
 
 enum { CROSS_CHECK_SECONDS = 900 };
 
@@ -16,16 +16,18 @@ static const json_t *check_of(const json_t *member)
 static int cheapest_first(const void *left, const void *right)
 {
     const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
-    double difference = json_get_number(check_of(a), "bytes") - json_get_number(check_of(b), "bytes");
+    double difference =
+        json_get_number(check_of(a), "bytes") - json_get_number(check_of(b), "bytes");
     if (difference != 0)
         return difference < 0 ? -1 : 1;
-    return strcmp(json_get_text(json_object_get(a, "job"), "id"), json_get_text(json_object_get(b, "job"), "id"));
+    return strcmp(json_get_text(json_object_get(a, "job"), "id"),
+                  json_get_text(json_object_get(b, "job"), "id"));
 }
 
 static bool is_telling(const json_t *check)
 {
-    g_autoptr(Failure) failure = failure_from_json(json_object_get(check, "failure"));
-    return failure_is_telling(failure);
+    g_autoptr(Outcome) failure = outcome_from_json(json_object_get(check, "failure"));
+    return outcome_is_telling(failure);
 }
 
 json_t *group_by_identity(const struct batch *batch)
@@ -43,7 +45,8 @@ json_t *group_by_identity(const struct batch *batch)
     for (guint i = 0; i < members->len; i++) {
         json_t *member = members->pdata[i];
         const json_t *check = check_of(member);
-        g_autofree char *key = g_strconcat(json_get_text(check, "toolkit"), " ", json_get_text(check, "key"), NULL);
+        g_autofree char *key =
+            g_strconcat(json_get_text(check, "toolkit"), " ", json_get_text(check, "key"), NULL);
         json_t *group = is_telling(check) ? json_object_get(by_key, key) : NULL;
         if (!group) {
             json_array_append_new(groups, group = json_array());
@@ -57,16 +60,17 @@ json_t *group_by_identity(const struct batch *batch)
 /* A group with its best reduction: {members, check, and if there is one reduction and folder}. */
 static json_t *with_result(const struct batch *batch, json_t *members)
 {
-    json_t *group =
-        json_pack("{sO sO s{}}", "members", members, "check", check_of(json_array_get(members, 0)), "elsewhere");
+    json_t *group = json_pack("{sO sO s{}}", "members", members, "check",
+                              check_of(json_array_get(members, 0)), "elsewhere");
     for (size_t i = 0; i < json_array_size(members); i++) {
         const json_t *job = json_object_get(json_array_get(members, i), "job");
         g_autoptr(json_t) outcome = job_outcome(batch, job, REDUCING);
         const json_t *best = json_object_get(group, "reduction");
         if (json_object_get(outcome, "report") &&
             (!best || json_get_number(outcome, "tokens") < json_get_number(best, "tokens")))
-            json_object_update_new(group, json_pack("{sO so}", "reduction", outcome, "folder",
-                                                    json_take_text(job_file(batch, job, "result"))));
+            json_object_update_new(group,
+                                   json_pack("{sO so}", "reduction", outcome, "folder",
+                                             json_take_text(job_file(batch, job, "result"))));
     }
     return group;
 }
@@ -87,7 +91,8 @@ static bool brings_about(json_t *group, const json_t *other)
         strings_addf(arguments, "--nvcc=%s", nvcc);
         strings_add(arguments, "--");
         strings_extend(arguments, command);
-        g_autoptr(json_t) check = ask_cureduce(arguments, json_get_text(group, "folder"), CROSS_CHECK_SECONDS);
+        g_autoptr(json_t) check =
+            ask_cureduce(arguments, json_get_text(group, "folder"), CROSS_CHECK_SECONDS);
         json_set_text(elsewhere, nvcc, json_get_text(check, "key"));
     }
     return strcmp(json_get_text(elsewhere, nvcc), json_get_text(check_of(other), "key")) == 0;
@@ -98,10 +103,13 @@ static bool same_bug(json_t *a, json_t *b)
     if (!report_of(a) || !report_of(b))
         return false;
     const json_t *first = check_of(a), *second = check_of(b);
-    bool same_code = json_equal(json_object_get(report_of(a), "sources"), json_object_get(report_of(b), "sources"));
+    bool same_code = json_equal(json_object_get(report_of(a), "sources"),
+                                json_object_get(report_of(b), "sources"));
     if (strcmp(json_get_text(first, "toolkit"), json_get_text(second, "toolkit")) == 0)
-        return same_code && strcmp(json_get_text(first, "title"), json_get_text(second, "title")) == 0;
-    return (same_code || (is_telling(first) && is_telling(second))) && brings_about(a, b) && brings_about(b, a);
+        return same_code &&
+               strcmp(json_get_text(first, "title"), json_get_text(second, "title")) == 0;
+    return (same_code || (is_telling(first) && is_telling(second))) && brings_about(a, b) &&
+           brings_about(b, a);
 }
 
 /* Lists of groups, in which each is the same bug as the first. */
@@ -112,7 +120,8 @@ static json_t *merge_by_results(const struct batch *batch)
     for (size_t i = 0; i < json_array_size(groups); i++) {
         json_t *group = with_result(batch, json_array_get(groups, i));
         size_t k = 0;
-        while (k < json_array_size(bugs) && !same_bug(json_array_get(json_array_get(bugs, k), 0), group))
+        while (k < json_array_size(bugs) &&
+               !same_bug(json_array_get(json_array_get(bugs, k), 0), group))
             k++;
         if (k == json_array_size(bugs))
             json_array_append_new(bugs, json_array());
@@ -127,14 +136,14 @@ static char *name_of(const json_t *group)
     const json_t *check = check_of(group);
     g_autofree char *code =
         report_of(group) ? json_format(json_object_get(report_of(group), "sources"), false) : NULL;
-    const char *job =
-        json_get_text(json_object_get(json_array_get(json_object_get(group, "members"), 0), "job"), "id");
-    g_autofree char *text =
-        g_strconcat(json_get_text(check, "toolkit"), json_get_text(check, is_telling(check) ? "key" : "title"),
-                    is_telling(check) ? ""
-                    : code            ? code
-                                      : job,
-                    NULL);
+    const char *job = json_get_text(
+        json_object_get(json_array_get(json_object_get(group, "members"), 0), "job"), "id");
+    g_autofree char *text = g_strconcat(json_get_text(check, "toolkit"),
+                                        json_get_text(check, is_telling(check) ? "key" : "title"),
+                                        is_telling(check) ? ""
+                                        : code            ? code
+                                                          : job,
+                                        NULL);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     return g_strdup_printf("bug-%.8s", hash);
 }
@@ -154,7 +163,8 @@ static json_t *first_record(const json_t *groups, json_t *known, const char *run
     return record;
 }
 
-static json_t *describe_bug(const struct batch *batch, const json_t *groups, json_t *known, json_t *bug_of_job)
+static json_t *describe_bug(const struct batch *batch, const json_t *groups, json_t *known,
+                            json_t *bug_of_job)
 {
     const char *run = json_get_text(batch->facts, "run");
     g_autoptr(json_t) record = first_record(groups, known, run);
@@ -162,22 +172,25 @@ static json_t *describe_bug(const struct batch *batch, const json_t *groups, jso
     g_autoptr(GPtrArray) toolkits = strings_new();
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(groups); i++) {
-        const json_t *group = json_array_get(groups, i), *members = json_object_get(group, "members");
+        const json_t *group = json_array_get(groups, i),
+                     *members = json_object_get(group, "members");
         if (strings_find(toolkits, json_get_text(check_of(group), "toolkit")) < 0)
             strings_add(toolkits, json_get_text(check_of(group), "toolkit"));
         for (size_t k = 0; k < json_array_size(members); k++, count++)
-            json_set_text(bug_of_job, json_get_text(json_object_get(json_array_get(members, k), "job"), "id"),
+            json_set_text(bug_of_job,
+                          json_get_text(json_object_get(json_array_get(members, k), "job"), "id"),
                           json_get_text(record, "bug"));
     }
     strings_sort(toolkits);
     const char *title = json_get_text(reduction ? report_of(lead) : check_of(lead), "title");
-    return json_pack("{ss ss sb ss sI so ss sO? sO? sO? sO?}", "bug", json_get_text(record, "bug"), "title", title,
-                     "new", strcmp(json_get_text(record, "first_seen"), run) == 0, "first_seen",
-                     json_get_text(record, "first_seen"), "count", (json_int_t)count, "toolkits",
-                     json_from_strings(toolkits), "status",
+    return json_pack("{ss ss sb ss sI so ss sO? sO? sO? sO?}", "bug", json_get_text(record, "bug"),
+                     "title", title, "new", strcmp(json_get_text(record, "first_seen"), run) == 0,
+                     "first_seen", json_get_text(record, "first_seen"), "count", (json_int_t)count,
+                     "toolkits", json_from_strings(toolkits), "status",
                      reduction ? json_get_text(reduction, "status") : "not reduced", "tokens",
-                     json_object_get(reduction, "tokens"), "curve", json_object_get(reduction, "curve"), "report",
-                     report_of(lead), "folder", json_object_get(lead, "folder"));
+                     json_object_get(reduction, "tokens"), "curve",
+                     json_object_get(reduction, "curve"), "report", report_of(lead), "folder",
+                     json_object_get(lead, "folder"));
 }
 
 static json_t *describe_job(const struct batch *batch, const json_t *job, const json_t *bug_of_job)
@@ -192,8 +205,8 @@ static json_t *describe_job(const struct batch *batch, const json_t *job, const 
         class = json_get_flag(job, "failed") ? "no longer reproduces" : "passes";
     else if (!check && !json_object_get(job, "refused"))
         class = "not checked";
-    json_t *row =
-        json_pack("{ss ss ss}", "id", json_get_text(job, "id"), "name", json_get_text(job, "name"), "class", class);
+    json_t *row = json_pack("{ss ss ss}", "id", json_get_text(job, "id"), "name",
+                            json_get_text(job, "name"), "class", class);
     if (json_object_get(bug_of_job, json_get_text(job, "id")))
         json_set_text(row, "bug", json_get_text(bug_of_job, json_get_text(job, "id")));
     if (!strcmp(class, "environment error"))
@@ -213,10 +226,13 @@ json_t *collect_results(const struct batch *batch)
     g_autoptr(json_t) bug_of_job = json_object();
     json_t *bugs = json_array(), *jobs = json_array();
     for (size_t i = 0; i < json_array_size(merged); i++)
-        json_array_append_new(bugs, describe_bug(batch, json_array_get(merged, i), known, bug_of_job));
+        json_array_append_new(bugs,
+                              describe_bug(batch, json_array_get(merged, i), known, bug_of_job));
     for (size_t i = 0; i < json_array_size(batch->jobs); i++)
-        json_array_append_new(jobs, describe_job(batch, json_array_get(batch->jobs, i), bug_of_job));
+        json_array_append_new(jobs,
+                              describe_job(batch, json_array_get(batch->jobs, i), bug_of_job));
     g_autofree char *text = json_format(known, true);
     file_replace(path, text, 0600);
-    return json_pack("{ss so so}", "run", json_get_text(batch->facts, "run"), "bugs", bugs, "jobs", jobs);
+    return json_pack("{ss so so}", "run", json_get_text(batch->facts, "run"), "bugs", bugs, "jobs",
+                     jobs);
 }

@@ -20,17 +20,20 @@ static void add_job(struct gathering *g, json_t *job, const char *name, bool fai
     g_autofree char *text = json_format(job, false);
     char *id = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     id[16] = '\0';
-    json_object_update_new(job, json_pack("{ss so sb}", "id", id, "name", json_text(name), "failed", failed));
+    json_object_update_new(
+        job, json_pack("{ss so sb}", "id", id, "name", json_text(name), "failed", failed));
     if (g_hash_table_add(g->ids, id))
         json_array_append(g->jobs, job);
     json_decref(job);
 }
 
-static void add_command(struct gathering *g, const GPtrArray *words, const char *directory, const char *name,
-                        bool failed)
+static void add_command(struct gathering *g, const GPtrArray *words, const char *directory,
+                        const char *name, bool failed)
 {
-    add_job(g, json_pack("{so so}", "words", json_from_strings(words), "directory", json_text(directory)), name,
-            failed);
+    add_job(
+        g,
+        json_pack("{so so}", "words", json_from_strings(words), "directory", json_text(directory)),
+        name, failed);
 }
 
 static void add_source(struct gathering *g, const char *path)
@@ -40,13 +43,13 @@ static void add_source(struct gathering *g, const char *path)
     strings_add(words, g->options->nvcc);
     strings_add(words, "-c");
     strings_extend(words, g->options->flags);
-    g_ptr_array_add(words, g_canonicalize_filename(path, directory));
+    g_ptr_array_add(words, path_absolute(path, directory));
     add_command(g, words, directory, path, false);
 }
 
 static void add_captured(struct gathering *g, const char *path)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *absolute = path_absolute(path, NULL);
     add_job(g, json_pack("{so}", "database", json_text(absolute)), path, true);
 }
 
@@ -55,8 +58,9 @@ static void add_compile_commands(struct gathering *g, const char *path)
     json_error_t error;
     g_autoptr(json_t) entries = json_load_file(path, 0, &error);
     if (!json_is_array(entries))
-        die("%s is no list of compile commands%s%s", path, entries ? "." : ": ", entries ? "" : error.text);
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+        die("%s is no list of compile commands%s%s", path, entries ? "." : ": ",
+            entries ? "" : error.text);
+    g_autofree char *absolute = path_absolute(path, NULL);
     g_autofree char *beside = g_path_get_dirname(absolute);
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i);
@@ -64,12 +68,13 @@ static void add_compile_commands(struct gathering *g, const char *path)
         if (words->len == 0)
             strings_add(words, json_get_text(entry, "command"));
         g_autofree char *line = strings_join(words, " ");
-        g_autofree char *directory = g_canonicalize_filename(json_get_text(entry, "directory"), beside);
+        g_autofree char *directory = path_absolute(json_get_text(entry, "directory"), beside);
         if (text_matches(line, "(\\A|[\\s/\"])nvcc(_wrapper)?\"?\\s"))
             add_command(g, words, directory, json_get_text(entry, "file"), false);
         else if (g_str_has_suffix(json_get_text(entry, "file"), ".cu"))
-            add_job(g, json_pack("{ss sO}", "refused", "its command does not run nvcc", "entry", entry),
-                    json_get_text(entry, "file"), false);
+            add_job(
+                g, json_pack("{ss sO}", "refused", "its command does not run nvcc", "entry", entry),
+                json_get_text(entry, "file"), false);
     }
 }
 
@@ -84,8 +89,10 @@ static void add_logged(struct gathering *g, const json_t *found, const char *log
     if (words)
         add_command(g, words, command->directory, name, true);
     else
-        add_job(g, json_pack("{so sO}", "refused", json_text(reason), "line", json_object_get(found, "line")), name,
-                true);
+        add_job(g,
+                json_pack("{so sO}", "refused", json_text(reason), "line",
+                          json_object_get(found, "line")),
+                name, true);
     if (command)
         command_free(command);
 }
@@ -94,14 +101,16 @@ static void add_log(struct gathering *g, const char *path)
 {
     g_autoptr(GBytes) raw = file_read(path);
     bool wide = g_str_has_prefix(bytes_text(raw), "\xff\xfe"); /* as PowerShell redirects */
-    g_autofree char *text =
-        wide ? g_convert(bytes_text(raw), (gssize)g_bytes_get_size(raw), "UTF-8", "UTF-16", NULL, NULL, NULL)
-             : g_utf8_make_valid(bytes_text(raw), (gssize)g_bytes_get_size(raw));
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *text = wide
+                                ? g_convert(bytes_text(raw), (gssize)g_bytes_get_size(raw), "UTF-8",
+                                            "UTF-16", NULL, NULL, NULL)
+                                : g_utf8_make_valid(bytes_text(raw), (gssize)g_bytes_get_size(raw));
+    g_autofree char *absolute = path_absolute(path, NULL);
     g_autofree char *beside = g_path_get_dirname(absolute);
     g_autoptr(json_t) commands = commands_in_log(text ? text : "", beside);
     if (json_array_size(commands) == 0)
-        say("%s holds no failing nvcc command. Make prints commands only without -s, and CMake's with VERBOSE=1.",
+        say("%s holds no failing nvcc command. Make prints commands only without -s, and CMake's "
+            "with VERBOSE=1.",
             path);
     for (size_t i = 0; i < json_array_size(commands); i++)
         add_logged(g, json_array_get(commands, i), path);
@@ -110,8 +119,9 @@ static void add_log(struct gathering *g, const char *path)
 static void add_path(struct gathering *g, const char *path, bool named)
 {
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        g_autoptr(GPtrArray) entries =
-            named || !g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? folder_entries(path) : strings_new();
+        g_autoptr(GPtrArray) entries = named || !g_file_test(path, G_FILE_TEST_IS_SYMLINK)
+                                           ? folder_entries(path)
+                                           : strings_new();
         g_autofree char *work = g_strconcat(g->options->folder, ".work", NULL);
         for (guint i = 0; i < entries->len; i++)
             if (!path_is_within(strings_at(entries, i), g->options->folder) &&

@@ -1,6 +1,7 @@
 /* Finds the failing commands in what Make, Ninja or a CI system printed. */
 #include "triage/batch.h"
 
+#include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -13,7 +14,8 @@ static char *cleaned(const char *log)
     /* Padding, time stamps, prefixes of build tools, and continued lines. */
     static const char *const noise[] = {
         "(?<![ \\t])[ \\t]++$",
-        "^(\\[?\\d{4}-\\d\\d-\\d\\d[T ])?\\[?\\d\\d:\\d\\d:\\d\\d([.,]\\d+)?(Z|[+-]\\d\\d:?\\d\\d)?\\]? ?",
+        "^(\\[?\\d{4}-\\d\\d-\\d\\d[T "
+        "])?\\[?\\d\\d:\\d\\d:\\d\\d([.,]\\d+)?(Z|[+-]\\d\\d:?\\d\\d)?\\]? ?",
         "^(#\\d+ \\d+\\.\\d+ |\\[ *\\d+(%|/\\d+)\\] |\\+ )",
         "\\\\\\n",
     };
@@ -36,7 +38,8 @@ static bool is_compile(const char *line)
 /* Make names the target that failed. Its command is the one that writes it, or else the latest. */
 static void blame(const char *line, json_t *seen, json_t *failing)
 {
-    g_autofree char *target = text_capture(line, "\\*\\*\\* \\[(?:.*: )?(.+?)\\] (?:Error|Segm|Abort|Killed)");
+    g_autofree char *target =
+        text_capture(line, "\\*\\*\\* \\[(?:.*: )?(.+?)\\] (?:Error|Segm|Abort|Killed)");
     size_t count = json_array_size(seen);
     for (size_t i = count; target && i-- > 0;) {
         if (strstr(json_get_text(json_array_get(seen, i), "line"),
@@ -59,23 +62,26 @@ json_t *commands_in_log(const char *log, const char *directory)
     strings_add(folders, directory);
     for (char **line = lines; *line; line++) {
         const char *here = strings_at(folders, folders->len - 1);
-        g_autofree char *entered = strstr(*line, "Entering directory")
-                                       ? text_capture(*line, "Entering directory [`'‘\"]+(.*?)['’\"]+$")
-                                       : NULL;
+        g_autofree char *entered =
+            strstr(*line, "Entering directory")
+                ? text_capture(*line, "Entering directory [`'‘\"]+(.*?)['’\"]+$")
+                : NULL;
         if (entered) {
-            g_ptr_array_add(folders, g_canonicalize_filename(entered, here));
+            g_ptr_array_add(folders, path_absolute(entered, here));
         } else if (strstr(*line, ": Leaving directory") && folders->len > 1) {
             g_ptr_array_remove_index(folders, folders->len - 1);
         } else if (is_compile(*line)) {
             bool after_failed = line > lines && g_str_has_prefix(line[-1], "FAILED: ");
-            json_array_append_new(after_failed ? failing : seen,
-                                  json_pack("{so so}", "line", json_text(*line), "directory", json_text(here)));
+            json_array_append_new(
+                after_failed ? failing : seen,
+                json_pack("{so so}", "line", json_text(*line), "directory", json_text(here)));
         } else if (strstr(*line, "*** [")) {
             blame(*line, seen, failing);
         }
     }
     /* A log of neither tool does not say which failed. */
-    if (json_array_size(failing) == 0 && !text_matches(text, "^FAILED: |^(g?make|ninja)(\\[\\d+\\])?: "))
+    if (json_array_size(failing) == 0 &&
+        !text_matches(text, "^FAILED: |^(g?make|ninja)(\\[\\d+\\])?: "))
         json_array_extend(failing, seen);
     return failing;
 }

@@ -24,7 +24,8 @@ void append_markup(GString *out, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *markup = g_markup_vprintf_escaped(format, arguments);
     va_end(arguments);
-    g_autofree char *legal = text_replace(markup, "&#x(?:1?[0-9a-f]);", "?"); /* XML has no control characters */
+    g_autofree char *legal =
+        text_replace(markup, "&#x(?:1?[0-9a-f]);", "?"); /* XML has no control characters */
     g_string_append(out, legal);
 }
 
@@ -37,17 +38,19 @@ static const json_t *bug_named(const json_t *results, const char *name)
     return NULL;
 }
 
-/* A compiler failure is a failure, a broken environment an error, and the user's own errors are skipped. */
+/* A compiler failure is a failure, a broken environment an error, and the user's own errors are
+ * skipped. */
 static char *junit(const json_t *results)
 {
     const json_t *jobs = json_object_get(results, "jobs");
     g_autoptr(GString) cases = g_string_new(NULL);
     int failures = 0, errors = 0, skipped = 0;
     for (size_t i = 0; i < json_array_size(jobs); i++) {
-        const json_t *job = json_array_get(jobs, i), *bug = bug_named(results, json_get_text(job, "bug"));
+        const json_t *job = json_array_get(jobs, i),
+                     *bug = bug_named(results, json_get_text(job, "bug"));
         const char *class = json_get_text(job, "class");
-        append_markup(cases, "  <testcase classname=\"nvcc\" name=\"%s [%.8s]\">", json_get_text(job, "name"),
-                      json_get_text(job, "id"));
+        append_markup(cases, "  <testcase classname=\"nvcc\" name=\"%s [%.8s]\">",
+                      json_get_text(job, "name"), json_get_text(job, "id"));
         if (bug && ++failures)
             append_markup(cases, "<failure type=\"%s\" message=\"%s\"/>", json_get_text(bug, "bug"),
                           json_get_text(bug, "title"));
@@ -57,9 +60,10 @@ static char *junit(const json_t *results)
             append_markup(cases, "<skipped message=\"%s\"/>", class);
         g_string_append(cases, "</testcase>\n");
     }
-    return g_strdup_printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"" GENERATOR
-                           "\" tests=\"%zu\" failures=\"%d\" errors=\"%d\" skipped=\"%d\">\n%s</testsuite>\n",
-                           json_array_size(jobs), failures, errors, skipped, cases->str);
+    return g_strdup_printf(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"" GENERATOR
+        "\" tests=\"%zu\" failures=\"%d\" errors=\"%d\" skipped=\"%d\">\n%s</testsuite>\n",
+        json_array_size(jobs), failures, errors, skipped, cases->str);
 }
 
 /* Written anew from its facts, so that a file which the user has edited is never replaced. */

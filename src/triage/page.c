@@ -9,17 +9,19 @@
 enum { PLOT_WIDTH = 170, PLOT_HEIGHT = 56, LONGEST_SOURCE = 3000 };
 
 static const char head[] =
-    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"generator\" content=\"" GENERATOR
-    "\">\n"
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"generator\" "
+    "content=\"" GENERATOR "\">\n"
     "<meta name=\"viewport\" content=\"width=device-width\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
+    "'unsafe-inline'\">\n"
     "<title>nvcc failures</title>\n<style>\n"
     ":root { color-scheme: light dark; font: 15px/1.4 system-ui, sans-serif }\n"
     "body { margin: 2em auto; padding: 0 1em; max-width: 80em }\n"
     "table { border-collapse: collapse; width: 100% }\n"
     "th, td { text-align: left; vertical-align: top; padding: .7em; border-top: 1px solid #8885 }\n"
     "td:first-child { max-width: 24em; overflow-wrap: anywhere }\n"
-    "pre { margin: 0 0 .4em; padding: .6em; background: #8882; white-space: pre-wrap; font-size: 13px }\n"
+    "pre { margin: 0 0 .4em; padding: .6em; background: #8882; white-space: pre-wrap; font-size: "
+    "13px }\n"
     "mark { padding: 0 .4em; border-radius: .3em } small { opacity: .75 } svg { display: block }\n"
     "</style>\n<h1>nvcc failures</h1>\n";
 
@@ -34,24 +36,29 @@ static void add_plot(GString *out, const json_t *curve)
     size_t count = json_array_size(curve);
     if (count == 0)
         return;
-    double seconds = MAX(curve_value(curve, count - 1, 0), 0.1), top = log(MAX(curve_value(curve, 0, 1), 2));
+    double seconds = MAX(curve_value(curve, count - 1, 0), 0.1),
+           top = log(MAX(curve_value(curve, 0, 1), 2));
     g_string_append_printf(
-        out, "<svg width=\"%d\" height=\"%d\" role=\"img\" aria-label=\"size over time\"><path d=\"M1 2",
+        out,
+        "<svg width=\"%d\" height=\"%d\" role=\"img\" aria-label=\"size over time\"><path d=\"M1 2",
         PLOT_WIDTH + 2, PLOT_HEIGHT + 4);
     for (size_t i = 0; i < count; i++)
-        g_string_append_printf(out, "H%.0fV%.0f", 1 + PLOT_WIDTH * curve_value(curve, i, 0) / seconds,
+        g_string_append_printf(out, "H%.0fV%.0f",
+                               1 + PLOT_WIDTH * curve_value(curve, i, 0) / seconds,
                                2 + PLOT_HEIGHT * (1 - log(MAX(curve_value(curve, i, 1), 1)) / top));
-    g_string_append_printf(out,
-                           "\" fill=\"none\" stroke=\"#2a9d4b\" stroke-width=\"2\"/></svg><small>%.0f to %.0f "
-                           "tokens in %.0f s</small>",
-                           curve_value(curve, 0, 1), curve_value(curve, count - 1, 1), seconds);
+    g_string_append_printf(
+        out,
+        "\" fill=\"none\" stroke=\"#2a9d4b\" stroke-width=\"2\"/></svg><small>%.0f to %.0f "
+        "tokens in %.0f s</small>",
+        curve_value(curve, 0, 1), curve_value(curve, count - 1, 1), seconds);
 }
 
 static void add_row(GString *out, const json_t *bug)
 {
     const json_t *report = json_object_get(bug, "report");
     const char *name = json_get_text(bug, "bug"),
-               *source = json_get_text(json_array_get(json_object_get(report, "sources"), 0), "text");
+               *source =
+                   json_get_text(json_array_get(json_object_get(report, "sources"), 0), "text");
     g_autoptr(GPtrArray) toolkits = json_get_strings(bug, "toolkits");
     g_autoptr(GPtrArray) words = json_get_strings(report, "command");
     g_autofree char *releases = strings_join(toolkits, ", ");
@@ -81,7 +88,8 @@ char *results_page(const json_t *results)
     g_autofree char *tally = results_tally(results);
     GString *out = g_string_new(head);
     append_markup(out, "<p>%s <small>%.10s</small>\n", tally, json_get_text(results, "run"));
-    g_string_append(out, "<table>\n<tr><th>Bug<th>Jobs<th>Toolkits<th>Reproducer<th>Size over time\n");
+    g_string_append(out,
+                    "<table>\n<tr><th>Bug<th>Jobs<th>Toolkits<th>Reproducer<th>Size over time\n");
     for (size_t i = 0; i < json_array_size(bugs); i++)
         add_row(out, json_array_get(bugs, i));
     g_string_append(out, "</table>\n</html>\n");
@@ -94,11 +102,12 @@ char *results_tally(const json_t *results)
     g_autoptr(json_t) counts = json_object();
     for (size_t i = 0; i < json_array_size(jobs); i++) {
         const char *class = json_get_text(json_array_get(jobs, i), "class");
-        json_object_set_new(counts, class, json_integer((json_int_t)json_get_number(counts, class) + 1));
+        json_object_set_new(counts, class,
+                            json_integer((json_int_t)json_get_number(counts, class) + 1));
     }
     GString *tally = g_string_new(NULL);
-    g_string_printf(tally, "Bugs: %zu. Jobs: %zu", json_array_size(json_object_get(results, "bugs")),
-                    json_array_size(jobs));
+    g_string_printf(tally, "Bugs: %zu. Jobs: %zu",
+                    json_array_size(json_object_get(results, "bugs")), json_array_size(jobs));
     const char *class;
     json_t *count;
     json_object_foreach(counts, class, count)

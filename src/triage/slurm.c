@@ -1,5 +1,5 @@
-/* Two job arrays: one checks, and the next, which waits for it, reduces. Each task takes every n-th job, so an
- * array is never larger than the cluster allows. */
+/* Two job arrays: one checks, and the next, which waits for it, reduces. Each task takes every n-th
+ * job, so an array is never larger than the cluster allows. */
 #include "triage/batch.h"
 
 #include "base/files.h"
@@ -15,7 +15,8 @@
 /* Each reducing task reads every job's check, so more of them would gain little. */
 enum { MOST_TASKS = 256, POLL_SECONDS = 2, SLURM_SECONDS = 120 };
 
-/* Some variables would hide our jobs from squeue, or show those that have ended; one makes sbatch wait. */
+/* Some variables would hide our jobs from squeue, or show those that have ended; one makes sbatch
+ * wait. */
 static char **slurm_environment(void)
 {
     g_auto(GStrv) names = g_listenv();
@@ -29,8 +30,9 @@ static char **slurm_environment(void)
 static char *ask_slurm(const GPtrArray *command)
 {
     g_auto(GStrv) environment = slurm_environment();
-    struct run run = process_run(&(struct launch){ .arguments = command, .environment = environment },
-                                 &(struct patience){ .seconds = SLURM_SECONDS });
+    struct run run =
+        process_run(&(struct launch){ .arguments = command, .environment = environment },
+                    &(struct patience){ .seconds = SLURM_SECONDS });
     if (run.ending != CANCELLED && (run.ending != ENDED || run.status != 0)) {
         say_quoted(run.output->str);
         die("%s failed.", strings_at(command, 0));
@@ -52,8 +54,8 @@ static int largest_array(void)
 }
 
 /* Returns the array's job id, with a semicolon and the cluster if sbatch names one. */
-static char *submit(const struct batch *batch, const struct triage_options *options, enum stage_of_triage stage,
-                    int count, const char *after)
+static char *submit(const struct batch *batch, const struct triage_options *options,
+                    enum stage_of_triage stage, int count, const char *after)
 {
     g_autoptr(GPtrArray) task = strings_new();
     g_ptr_array_add(task, g_file_read_link("/proc/self/exe", NULL));
@@ -62,8 +64,8 @@ static char *submit(const struct batch *batch, const struct triage_options *opti
     strings_add(task, stage_names[stage]);
     strings_addf(task, "%d", count);
     g_autofree char *line = strings_to_shell(task);
-    g_autoptr(GPtrArray) command =
-        strings_from_shell("sbatch --parsable --requeue --open-mode=append --output=slurm-%A_%a.log");
+    g_autoptr(GPtrArray) command = strings_from_shell(
+        "sbatch --parsable --requeue --open-mode=append --output=slurm-%A_%a.log");
     strings_addf(command, "--job-name=cureduce-%s", stage_names[stage]);
     strings_addf(command, "--chdir=%s", batch->work);
     strings_addf(command, "--array=0-%d", count - 1);
@@ -91,7 +93,8 @@ bool slurm_is_busy(const struct batch *batch)
     g_autofree char *ids = NULL;
     if (!g_file_get_contents(path, &ids, NULL, NULL))
         return false;
-    /* Not --jobs, which fails for a job that Slurm has forgotten. --all shows hidden partitions too. */
+    /* Not --jobs, which fails for a job that Slurm has forgotten. --all shows hidden partitions
+     * too. */
     g_autoptr(GPtrArray) command = strings_from_shell("squeue --noheader --all --format=%F");
     g_autofree char *cluster = text_capture(ids, ";(\\S+)");
     strings_addf(command, "--user=%u", getuid());
@@ -123,9 +126,10 @@ bool slurm_submit(const struct batch *batch, const struct triage_options *option
         return false;
     int most = largest_array();
     g_autofree char *checking =
-        unchecked->len ? submit(batch, options, CHECKING, MIN((int)unchecked->len, most), NULL) : NULL;
-    g_autofree char *reducing =
-        submit(batch, options, REDUCING, MIN((int)(unchecked->len + unreduced->len), most), checking);
+        unchecked->len ? submit(batch, options, CHECKING, MIN((int)unchecked->len, most), NULL)
+                       : NULL;
+    g_autofree char *reducing = submit(batch, options, REDUCING,
+                                       MIN((int)(unchecked->len + unreduced->len), most), checking);
     g_autofree char *path = submitted_path(batch);
     g_autofree char *ids = g_strdup_printf("%s %s\n", checking ? checking : "", reducing);
     file_replace(path, ids, 0600);

@@ -1,4 +1,5 @@
-/* Checks and reduces jobs, each in a cureduce process of its own, so that a bad job cannot stop the batch. */
+/* Checks and reduces jobs, each in a cureduce process of its own, so that a bad job cannot stop the
+ * batch. */
 #include "triage/batch.h"
 
 #include "base/files.h"
@@ -39,8 +40,8 @@ static char *stamp_of(const json_t *check)
     for (guint i = 0; i < files->len; i++) {
         struct stat status = { 0 };
         stat(strings_at(files, i), &status);
-        g_string_append_printf(stamp, "%lx.%lx.%lx ", (long)status.st_size, (long)status.st_mtim.tv_sec,
-                               status.st_mtim.tv_nsec);
+        g_string_append_printf(stamp, "%lx.%lx.%lx ", (long)status.st_size,
+                               (long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
     }
     return g_string_free(stamp, FALSE);
 }
@@ -70,7 +71,8 @@ static json_t *member_to_reduce(const struct batch *batch, const json_t *group)
         json_t *job = json_object_get(json_array_get(group, i), "job");
         g_autoptr(json_t) outcome = job_outcome(batch, job, REDUCING);
         const char *status = json_get_text(outcome, "status");
-        if (!strcmp(status, "reduced") || (!strcmp(status, "unfinished") && is_of_this_run(batch, outcome)))
+        if (!strcmp(status, "reduced") ||
+            (!strcmp(status, "unfinished") && is_of_this_run(batch, outcome)))
             return NULL;
         untried = !untried && !is_of_this_run(batch, outcome) ? job : untried;
     }
@@ -89,8 +91,8 @@ GPtrArray *pending_jobs(const struct batch *batch, enum stage_of_triage stage)
     for (size_t i = 0; stage == CHECKING && i < json_array_size(batch->jobs); i++) {
         json_t *job = json_array_get(batch->jobs, i);
         g_autoptr(json_t) check = job_outcome(batch, job, CHECKING);
-        bool may_be_mended =
-            text_matches(json_get_text(check, "status"), "trouble|stopped") && !is_of_this_run(batch, check);
+        bool may_be_mended = text_matches(json_get_text(check, "status"), "trouble|stopped") &&
+                             !is_of_this_run(batch, check);
         if (!json_object_get(job, "refused") && (!check || may_be_mended))
             g_ptr_array_add(pending, job);
     }
@@ -163,10 +165,11 @@ static void run_job(void *job, void *data)
     if (task->stage == CHECKING)
         copy_captured(batch, job, folder);
     g_autoptr(GPtrArray) arguments = arguments_for(task, job);
-    const char *directory =
-        task->stage == CHECKING && json_object_get(job, "directory") ? json_get_text(job, "directory") : folder;
-    g_autoptr(json_t) outcome =
-        ask_cureduce(arguments, directory, json_get_number(batch->facts, "job_seconds") + GRACE_SECONDS);
+    const char *directory = task->stage == CHECKING && json_object_get(job, "directory")
+                                ? json_get_text(job, "directory")
+                                : folder;
+    g_autoptr(json_t) outcome = ask_cureduce(
+        arguments, directory, json_get_number(batch->facts, "job_seconds") + GRACE_SECONDS);
     if (!outcome)
         return;
     json_set_text(outcome, "run", json_get_text(batch->facts, "run"));
@@ -174,10 +177,12 @@ static void run_job(void *job, void *data)
     g_autofree char *path = outcome_path(batch, job, task->stage);
     g_autofree char *text = json_format(outcome, false);
     file_replace(path, text, 0600);
-    say("%s %s: %s", stage_names[task->stage], json_get_text(job, "name"), json_get_text(outcome, "status"));
+    say("%s %s: %s", stage_names[task->stage], json_get_text(job, "name"),
+        json_get_text(outcome, "status"));
 }
 
-void run_jobs(const struct batch *batch, enum stage_of_triage stage, const GPtrArray *jobs, int cores)
+void run_jobs(const struct batch *batch, enum stage_of_triage stage, const GPtrArray *jobs,
+              int cores)
 {
     int at_once = CLAMP((int)jobs->len, 1, cores);
     struct task task = { batch, stage, MAX(cores / at_once, 1) };

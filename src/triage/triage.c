@@ -11,8 +11,8 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
-/* Each further round takes up the jobs of tasks that were killed, and the next member of a group that did not
- * reduce. */
+/* Each further round takes up the jobs of tasks that were killed, and the next member of a group
+ * that did not reduce. */
 enum { MOST_ROUNDS = 4 };
 
 static char *batch_path(const struct batch *batch)
@@ -32,10 +32,13 @@ static void load_batch(struct batch *batch)
 static void begin_batch(struct batch *batch, const struct triage_options *options)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *second = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S");
     batch->jobs = gather_jobs(options);
-    batch->facts = json_pack("{so so sf sf sf}", "run", json_take_text(g_date_time_format_iso8601(now)), "jobs",
-                             batch->jobs, "job_seconds", options->job_seconds, "timeout", options->timeout,
-                             "memory", (double)options->memory);
+    batch->facts = json_pack(
+        "{so so sf sf sf}", "run",
+        json_take_text(g_strdup_printf("%s.%06dZ", second, g_date_time_get_microsecond(now))),
+        "jobs", batch->jobs, "job_seconds", options->job_seconds, "timeout", options->timeout,
+        "memory", (double)options->memory);
     g_autofree char *path = batch_path(batch);
     g_autofree char *text = json_format(batch->facts, false);
     forget_stale_jobs(batch);
@@ -76,7 +79,7 @@ static void work_through(const struct batch *batch, const struct triage_options 
 
 json_t *triage_run(const struct triage_options *options)
 {
-    g_autofree char *folder = g_canonicalize_filename(options->folder, NULL);
+    g_autofree char *folder = path_absolute(options->folder, NULL);
     struct batch batch = { .work = g_strconcat(folder, ".work", NULL) };
     check_outputs(folder);
     if (!options->collect_only)
@@ -85,7 +88,8 @@ json_t *triage_run(const struct triage_options *options)
         load_batch(&batch);
     lock_work(&batch);
     if (slurm_is_busy(&batch) && !options->collect_only)
-        die("Slurm is still at work on the last batch in %s. Wait, or look at it with --collect.", batch.work);
+        die("Slurm is still at work on the last batch in %s. Wait, or look at it with --collect.",
+            batch.work);
     if (!options->collect_only) {
         begin_batch(&batch, options);
         work_through(&batch, options);
@@ -94,7 +98,8 @@ json_t *triage_run(const struct triage_options *options)
     if (!options->submit_only) {
         stop_acknowledge();
         if (slurm_is_busy(&batch))
-            say("Slurm is still at work, so these results are partial. Get the rest later with --collect.");
+            say("Slurm is still at work, so these results are partial. Get the rest later with "
+                "--collect.");
         results = collect_results(&batch);
         write_outputs(results, folder);
     }
@@ -107,7 +112,8 @@ void triage_task(const char *work, const char *stage_name, int index, int count)
 {
     struct batch batch = { .work = g_strdup(work) };
     load_batch(&batch);
-    enum stage_of_triage stage = strcmp(stage_name, stage_names[CHECKING]) == 0 ? CHECKING : REDUCING;
+    enum stage_of_triage stage =
+        strcmp(stage_name, stage_names[CHECKING]) == 0 ? CHECKING : REDUCING;
     g_autoptr(GPtrArray) pending = pending_jobs(&batch, stage);
     /* A job's task follows from its id, so tasks that start at different times agree. */
     for (guint i = 0; i < pending->len; i++) {

@@ -16,12 +16,14 @@ struct triage_options {
     gboolean slurm, submit_only, collect_only;
 };
 
-/* Runs the batch and writes the folder. Returns the results (see docs/triage.md), or NULL after only submitting. */
+/* Runs the batch and writes the folder. Returns the results (see docs/triage.md), or NULL after
+ * only submitting. */
 json_t *triage_run(const struct triage_options *options);
 /* One sentence that counts the bugs and the jobs of each class. */
 char *results_tally(const json_t *results);
 /* One task of a Slurm array: does its share of a stage ("check" or "reduce"). */
 void triage_task(const char *work, const char *stage, int index, int count);
 
-/* Runs a compiler as if it were this process, and saves a job into `folder` if the compiler crashes. */
+/* Runs a compiler as if it were this process, and saves a job into `folder` if the compiler
+ * crashes. */
 int capture_run(const char *folder, char **command);

@@ -3,12 +3,12 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "nvcc/bundle.h"
-#include "nvcc/pipeline.h"
-#include "nvcc/unit.h"
-#include "nvcc/xref.h"
-#include "oracle/signature.h"
+#include "compiler/nvcc/pipeline.h"
+#include "compiler/nvcc/xref.h"
+#include "predicate/signature.h"
 #include "reducers/reducer.h"
+#include "source/bundle.h"
+#include "source/unit.h"
 #include "triage/batch.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -26,7 +26,8 @@ static void read_source(GBytes *input)
     struct proposals *proposals = proposals_new(s, &(struct brief){ 0 });
     proposals_gather(proposals, STAGE_FLOOR, STAGE_WORKAROUND);
     for (guint i = 0; i < proposals_list(proposals)->len; i++)
-        g_bytes_unref(edits_apply(unit.text, ((struct candidate *)proposals_list(proposals)->pdata[i])->edits));
+        g_bytes_unref(edits_apply(
+            unit.text, ((struct candidate *)proposals_list(proposals)->pdata[i])->edits));
     proposals_free(proposals);
     bundle_free(bundle_make(unit.text, FORM_WHOLE, NULL, true));
     unit_release(&unit);
@@ -39,7 +40,8 @@ static void read_command(GBytes *input)
     strings_add(words, bytes_text(input));
     struct command *command = command_parse(words, "/nonexistent", &problem);
     g_autoptr(GPtrArray) trusted =
-        command ? trusted_words(command, &(struct triage_options){ .nvcc = "nvcc" }, &problem) : NULL;
+        command ? trusted_words(command, &(struct triage_options){ .nvcc = "nvcc" }, &problem)
+                : NULL;
     for (guint i = 0; trusted && i < trusted->len; i++)
         g_assert(!strpbrk(strings_at(trusted, i), "$`;&|<>\n\\"));
     if (command)
@@ -49,9 +51,9 @@ static void read_command(GBytes *input)
 static void read_output(GBytes *input)
 {
     struct run run = { ENDED, 1, g_string_new(bytes_text(input)), 0 };
-    g_autoptr(Failure) failure = failure_read(&run, NULL);
-    g_autoptr(json_t) json = failure_to_json(failure);
-    g_autoptr(Failure) again = failure_from_json(json);
+    g_autoptr(Outcome) failure = outcome_read(&run, NULL);
+    g_autoptr(json_t) json = outcome_to_json(failure);
+    g_autoptr(Outcome) again = outcome_from_json(json);
     g_assert(again->kind == failure->kind && again->frame_count == failure->frame_count);
     signature_matches("lexical.c", failure);
     g_autoptr(GArray) reported = g_array_new(FALSE, FALSE, sizeof(int));
@@ -69,7 +71,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static void (*const parsers[])(GBytes *) = { read_source, read_command, read_output, read_log };
     if (size == 0)
         return 0;
-    g_autoptr(GBytes) input = g_string_free_to_bytes(g_string_new_len((const char *)data + 1, (gssize)size - 1));
+    g_autoptr(GBytes) input =
+        g_string_free_to_bytes(g_string_new_len((const char *)data + 1, (gssize)size - 1));
     parsers[data[0] % G_N_ELEMENTS(parsers)](input);
     return 0;
 }

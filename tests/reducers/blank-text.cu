@@ -1,9 +1,11 @@
 // before
-void f() { g("secret"); asm(".reg .b32 secret; mov secret, 1;"); }
+void f() { g("secret"); asm("mov a, 1; // secret"); }
 // after
-void f() { g(""); asm(".reg .b32 secret; mov secret, 1;"); }
+void f() { g(""); asm("mov a, 1; // secret"); }
 // after
-void f() { g("secret"); asm(".reg .b32 x0; mov x0, 1;"); }
+void f() { g("secret"); asm(""); }
+// after
+void f() { g("secret"); asm("mov a, 1; "); }
 
 // before
 auto a = L"secret"; auto b = u8R"(secret)";

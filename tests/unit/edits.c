@@ -56,7 +56,8 @@ static void test_round_trip(void)
         g_assert_true(g_bytes_equal(edited, again));
         for (const char *c = bytes_text(edited); *c; c++)
             if (strchr(base, *c))
-                g_assert_true(base[edits_trace_back(edits, (size_t)(c - bytes_text(edited)))] == *c);
+                g_assert_true(base[edits_trace_back(edits, (size_t)(c - bytes_text(edited)))] ==
+                              *c);
     }
     g_assert_null(edits_decode("5 99 x\n", 10, strings));
     g_assert_null(edits_decode("5 6 x\n1 2 y\n", 10, strings));

@@ -1,16 +1,17 @@
-/* The engine against an oracle that needs a seeded set of declarations. Only so can many workers and successes that
- * do not merge be brought about at will. */
+/* The engine against a runner that needs a seeded set of declarations. Only so can many workers and
+ * successes that do not merge be brought about at will. */
 #include "unit.h"
 
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "engine/engine.h"
+#include "predicate/predicate.h"
 
 enum { DECLARATIONS = 300, NEEDED = 5 };
 
 struct pretender {
-    struct oracle oracle;
+    struct runner runner;
     int needed[NEEDED];
 };
 
@@ -21,11 +22,11 @@ static bool declares(const char *text, int number)
 }
 
 /* Fails while all the needed are there, and at least one of each pair of their neighbours. */
-static struct failure *pretend(struct oracle *oracle, const struct draft *draft, double seconds,
+static struct outcome *pretend(struct runner *runner, const struct draft *draft, double seconds,
                                const atomic_bool *cancel)
 {
     (void)seconds, (void)cancel;
-    const struct pretender *pretender = (struct pretender *)oracle;
+    const struct pretender *pretender = (struct pretender *)runner;
     g_autoptr(GBytes) text = draft_text(draft);
     bool fails = true;
     for (int i = 0; i < NEEDED; i++) {
@@ -34,12 +35,12 @@ static struct failure *pretend(struct oracle *oracle, const struct draft *draft,
                  (declares(bytes_text(text), number + 1) || declares(bytes_text(text), number + 2));
     }
     g_usleep((gulong)g_random_int_range(0, 300)); /* no verdict depends on it, and no step may */
-    return failure_new(fails ? FAILURE_SIGNAL : FAILURE_NONE, "tool", "");
+    return outcome_new(fails ? OUTCOME_SIGNAL : OUTCOME_SUCCESS, "tool", "");
 }
 
-static void free_pretender(struct oracle *oracle)
+static void free_pretender(struct runner *runner)
 {
-    g_free(oracle);
+    g_free(runner);
 }
 
 static struct store *store_with(GBytes *text)
@@ -47,10 +48,13 @@ static struct store *store_with(GBytes *text)
     g_autofree char *folder = scratch_folder();
     g_autofree char *path = g_build_filename(folder, "test.db", NULL);
     g_autoptr(json_t) nothing = json_object();
-    struct store *store = store_open(path, true);
-    store_begin(store, &(struct reduction_record){ 0, "fingerprint", "name", nothing, nothing, text, text });
-    store_add_step(
-        store, &(struct step_record){ .reducer = "source", .flags = "", .bytes = (int64_t)g_bytes_get_size(text) });
+    struct store *store = store_open(path, STORE_WRITE);
+    g_auto(Settings) settings = settings_new();
+    store_begin(store, &(struct reduction_record){ 0, "fingerprint", "name", nothing, nothing, text,
+                                                   text });
+    store_add_step(store, &(struct step_record){ .reducer = "source",
+                                                 .settings = &settings,
+                                                 .bytes = (int64_t)g_bytes_get_size(text) });
     return store;
 }
 
@@ -64,15 +68,18 @@ static guint reduce_with(int workers)
         g_string_append_printf(source, "int v%d;", i);
     g_autoptr(GBytes) text = text_of(source->str);
     struct pretender *pretender = g_new0(struct pretender, 1);
-    pretender->oracle = (struct oracle){ .probe = pretend, .free = free_pretender, .name = g_strdup("pretender") };
+    pretender->runner =
+        (struct runner){ .run = pretend, .free = free_pretender, .name = g_strdup("pretender") };
     for (int i = 0; i < NEEDED; i++)
-        pretender->needed[i] = i * (DECLARATIONS / NEEDED) + g_rand_int_range(random, 0, DECLARATIONS / NEEDED - 3);
+        pretender->needed[i] =
+            i * (DECLARATIONS / NEEDED) + g_rand_int_range(random, 0, DECLARATIONS / NEEDED - 3);
 
     struct store *store = store_with(text);
-    g_autoptr(Failure) wanted = failure_new(FAILURE_SIGNAL, "tool", "");
-    struct engine *engine =
-        engine_new(&(struct engine_setup){ .store = store, .wanted = wanted, .workers = workers, .repeats = 1 });
-    engine_use_oracle(engine, &pretender->oracle, 1);
+    g_autoptr(Outcome) wanted = outcome_new(OUTCOME_SIGNAL, "tool", "");
+    struct predicate predicate = predicate_for(wanted, 1, 1);
+    struct engine *engine = engine_new(
+        &(struct engine_setup){ .store = store, .predicate = &predicate, .workers = workers });
+    engine_use_runner(engine, &pretender->runner, 1);
     engine_settle(engine);
     const struct state *state = engine_state(engine);
     g_assert_cmpint(state->size.tokens, ==, NEEDED * 2 * 3);
@@ -81,8 +88,8 @@ static guint reduce_with(int workers)
     for (int64_t step = 1; step <= state->step; step++) {
         g_autoptr(GBytes) rebuilt = store_text(store, step);
         struct draft draft = draft_make(rebuilt, NULL);
-        g_autoptr(Failure) failure = pretend(&pretender->oracle, &draft, 1, NULL);
-        g_assert_true(failure_same(wanted, failure));
+        g_autoptr(Outcome) failure = pretend(&pretender->runner, &draft, 1, NULL);
+        g_assert_true(predicate_holds(&predicate, failure));
         g_assert_cmpint(store_step(store, step).bytes, ==, (int64_t)g_bytes_get_size(rebuilt));
         g_assert_true(step < state->step || g_bytes_equal(rebuilt, state->text));
         draft_release(&draft);
@@ -100,21 +107,23 @@ static void test_workers(const void *data)
 }
 
 /* Fails while it has two words, and its brackets are whole. */
-static struct failure *want_two_words(struct oracle *oracle, const struct draft *draft, double seconds,
-                                      const atomic_bool *cancel)
+static struct outcome *want_two_words(struct runner *runner, const struct draft *draft,
+                                      double seconds, const atomic_bool *cancel)
 {
-    (void)oracle, (void)seconds, (void)cancel;
+    (void)runner, (void)seconds, (void)cancel;
     g_autoptr(GBytes) text = draft_text(draft);
     int open = 0;
     for (const char *c = bytes_text(text); *c; c++)
         open += (*c == '{') - (*c == '}');
-    bool fails = open == 0 && strstr(bytes_text(text), " w1234 ") && strstr(bytes_text(text), " w5678 ");
-    return failure_new(fails ? FAILURE_SIGNAL : FAILURE_NONE, "tool", "");
+    bool fails =
+        open == 0 && strstr(bytes_text(text), " w1234 ") && strstr(bytes_text(text), " w5678 ");
+    return outcome_new(fails ? OUTCOME_SIGNAL : OUTCOME_SUCCESS, "tool", "");
 }
 
-static struct failure *explain_two_words(struct oracle *oracle, const struct draft *draft, double seconds)
+static struct outcome *explain_two_words(struct runner *runner, const struct draft *draft,
+                                         double seconds)
 {
-    return want_two_words(oracle, draft, seconds, NULL);
+    return want_two_words(runner, draft, seconds, NULL);
 }
 
 /* The parser makes nothing of this language, and no guess holds. */
@@ -129,15 +138,17 @@ static void test_floor(void)
         g_string_append(source, "end }");
     }
     g_autoptr(GBytes) text = text_of(source->str);
-    struct oracle *oracle = g_new(struct oracle, 1);
-    *oracle = (struct oracle){
-        .probe = want_two_words, .explain = explain_two_words, .free = free_pretender, .name = g_strdup("words")
-    };
+    struct runner *runner = g_new(struct runner, 1);
+    *runner = (struct runner){ .run = want_two_words,
+                               .explain = explain_two_words,
+                               .free = free_pretender,
+                               .name = g_strdup("words") };
     struct store *store = store_with(text);
-    g_autoptr(Failure) wanted = failure_new(FAILURE_SIGNAL, "tool", "");
+    g_autoptr(Outcome) wanted = outcome_new(OUTCOME_SIGNAL, "tool", "");
+    struct predicate predicate = predicate_for(wanted, 1, 1);
     struct engine *engine =
-        engine_new(&(struct engine_setup){ .store = store, .wanted = wanted, .workers = 2, .repeats = 1 });
-    engine_use_oracle(engine, oracle, 1);
+        engine_new(&(struct engine_setup){ .store = store, .predicate = &predicate, .workers = 2 });
+    engine_use_runner(engine, runner, 1);
     engine_sweep(engine);
     g_assert_cmpint(engine_state(engine)->size.tokens, <, 100);
     g_assert_cmpint(engine_probes(engine), <, MOST_PROBES);

@@ -1,13 +1,14 @@
 #include "unit.h"
 
-#include "oracle/signature.h"
+#include "predicate/predicate.h"
+#include "predicate/signature.h"
 
 #define ASSERTION "internal error: assertion failed at: \"lexical.c\", line 22316 in find\n"
 
-static struct failure *read_output(const char *output, int status)
+static struct outcome *read_output(const char *output, int status)
 {
     struct run run = { ENDED, status, g_string_new(output), 0 };
-    struct failure *failure = failure_read(&run, "tool");
+    struct outcome *failure = outcome_read(&run, "tool");
     run_release(&run);
     return failure;
 }
@@ -16,32 +17,40 @@ static void test_kinds(void)
 {
     static const struct {
         const char *output;
-        enum failure_kind kind;
+        enum outcome_kind kind;
     } cases[] = {
-        { "a.cu(2): " ASSERTION, FAILURE_INTERNAL },
-        { "a.hpp(767): internal error: check_for_and_take_source_seq_entry: wrong entry\n", FAILURE_INTERNAL },
-        { "a.cu(3): error: Internal Compiler Error (codegen): \"internal error during structure layout!\"\n",
-          FAILURE_INTERNAL },
-        { "Error #3316: Internal Compiler Error (codegen): \"there was an error\"\n", FAILURE_INTERNAL },
-        { "<unnamed>: parse Invalid record (Producer: 'LLVM7.0.1' Reader: 'LLVM 7.0.1')\n", FAILURE_INTERNAL },
-        { "ptxas fatal   : (C7907) Internal compiler error.\n", FAILURE_INTERNAL },
-        { "nvlink fatal   : Internal error: duplicate relocations at same address\n", FAILURE_INTERNAL },
-        { "a.stub.c:12:1016: internal compiler error: Segmentation fault\n", FAILURE_INTERNAL },
-        { "Compilation aborted.\n", FAILURE_INTERNAL },
-        { NOTE_MARK "tool signal 11 1a 2b\nSegmentation fault\n", FAILURE_SIGNAL },
-        { "a.h(189): catastrophic error: out of memory\n", FAILURE_MEMORY },
-        { "ptxas fatal   : Memory allocation failure\n", FAILURE_MEMORY },
-        { "nvcc error   : 'cudafe++' died due to signal 9 (Kill signal)\n", FAILURE_ENVIRONMENT },
-        { "a.cu(6): catastrophic error: error while writing generated C file: No space left on device\n",
-          FAILURE_ENVIRONMENT },
-        { "nvlink fatal   : elfLink linker library load error\n", FAILURE_ENVIRONMENT },
-        { "a.cu(1): error: identifier \"x\" is undefined\n  puts(\"a.cu(1): internal error: no\");\n  ^\n",
-          FAILURE_ERRORS },
-        { "a.cu(1): error: static assertion failed with \"Internal error: No space left on device\"\n",
-          FAILURE_ERRORS },
+        { "a.cu(2): " ASSERTION, OUTCOME_INTERNAL },
+        { "a.hpp(767): internal error: check_for_and_take_source_seq_entry: wrong entry\n",
+          OUTCOME_INTERNAL },
+        { "a.cu(3): error: Internal Compiler Error (codegen): \"internal error during structure "
+          "layout!\"\n",
+          OUTCOME_INTERNAL },
+        { "Error #3316: Internal Compiler Error (codegen): \"there was an error\"\n",
+          OUTCOME_INTERNAL },
+        { "<unnamed>: parse Invalid record (Producer: 'LLVM7.0.1' Reader: 'LLVM 7.0.1')\n",
+          OUTCOME_INTERNAL },
+        { "ptxas fatal   : (C7907) Internal compiler error.\n", OUTCOME_INTERNAL },
+        { "nvlink fatal   : Internal error: duplicate relocations at same address\n",
+          OUTCOME_INTERNAL },
+        { "a.stub.c:12:1016: internal compiler error: Segmentation fault\n", OUTCOME_INTERNAL },
+        { "Compilation aborted.\n", OUTCOME_INTERNAL },
+        { NOTE_MARK "tool signal 11 1a 2b\nSegmentation fault\n", OUTCOME_SIGNAL },
+        { "a.h(189): catastrophic error: out of memory\n", OUTCOME_MEMORY },
+        { "ptxas fatal   : Memory allocation failure\n", OUTCOME_MEMORY },
+        { "nvcc error   : 'cudafe++' died due to signal 9 (Kill signal)\n", OUTCOME_ENVIRONMENT },
+        { "a.cu(6): catastrophic error: error while writing generated C file: No space left on "
+          "device\n",
+          OUTCOME_ENVIRONMENT },
+        { "nvlink fatal   : elfLink linker library load error\n", OUTCOME_ENVIRONMENT },
+        { "a.cu(1): error: identifier \"x\" is undefined\n  puts(\"a.cu(1): internal error: "
+          "no\");\n  ^\n",
+          OUTCOME_ERRORS },
+        { "a.cu(1): error: static assertion failed with \"Internal error: No space left on "
+          "device\"\n",
+          OUTCOME_ERRORS },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Failure) failure = read_output(cases[i].output, 1);
+        g_autoptr(Outcome) failure = read_output(cases[i].output, 1);
         g_test_message("%s", cases[i].output);
         g_assert_cmpint(failure->kind, ==, cases[i].kind);
     }
@@ -52,48 +61,56 @@ static void test_error_kinds(void)
     static const char *const cases[][2] = {
         { "a.cu:6:3: error: 'struct E' {aka 'F'} has no member named 'ms'; did you mean 'm'?",
           "… has no member named …" },
-        { "a.cu:6:3: error: 'x' was not declared in this scope", "… was not declared in this scope" },
+        { "a.cu:6:3: error: 'x' was not declared in this scope",
+          "… was not declared in this scope" },
         { "a.cu:6:3: error: can't convert 'Secret' to 'int'", "can't convert … to …" },
         { "a.cu:6:3: error: static assertion failed: the secret", "static assertion failed…" },
         { "a.cu(2): error: class \"A\" has no member \"b\"", "class … has no member …" },
-        { "a.cu(2): error: static assertion failed with \"a \"secret\" b\"", "static assertion failed…" },
+        { "a.cu(2): error: static assertion failed with \"a \"secret\" b\"",
+          "static assertion failed…" },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *kind = failure_error_kind(cases[i][0]);
+        g_autofree char *kind = outcome_error_kind(cases[i][0]);
         g_assert_cmpstr(kind, ==, cases[i][1]);
     }
 }
 
 static bool same(const char *wanted, const char *found)
 {
-    g_autoptr(Failure) a = read_output(wanted, 1);
-    g_autoptr(Failure) b = read_output(found, 1);
-    return failure_same(a, b);
+    g_autoptr(Outcome) a = read_output(wanted, 1);
+    g_autoptr(Outcome) b = read_output(found, 1);
+    struct predicate predicate = predicate_for(a, 1, 1);
+    return predicate_holds(&predicate, b);
 }
 
 static void test_identity(void)
 {
     g_assert_true(same("/x/a.cu(2): " ASSERTION, "repro.cu(99): " ASSERTION));
-    g_assert_false(same("a.cu(2): " ASSERTION,
-                        "a.cu(2): internal error: assertion failed at: \"lexical.c\", line 5 in find\n"));
-    g_assert_false(same("a.cu(2): " ASSERTION, "a.cu(1): error: expected a \";\"\na.cu(2): " ASSERTION));
+    g_assert_false(
+        same("a.cu(2): " ASSERTION,
+             "a.cu(2): internal error: assertion failed at: \"lexical.c\", line 5 in find\n"));
+    g_assert_false(
+        same("a.cu(2): " ASSERTION, "a.cu(1): error: expected a \";\"\na.cu(2): " ASSERTION));
     g_assert_true(same("a.cu(1): error: identifier \"x\" is undefined\na.cu(2): " ASSERTION,
                        "a.cu(1): error: identifier \"y\" is undefined\na.cu(2): " ASSERTION));
-    g_assert_true(same(NOTE_MARK "tool signal 11 1a 2b 3c\n", NOTE_MARK "tool signal 11 1a 2b 4d\n"));
+    g_assert_true(
+        same(NOTE_MARK "tool signal 11 1a 2b 3c\n", NOTE_MARK "tool signal 11 1a 2b 4d\n"));
     g_assert_false(same(NOTE_MARK "tool signal 11 1a 2b\n", NOTE_MARK "tool signal 11 1a 2c\n"));
-    g_assert_false(same(NOTE_MARK "tool message 0 1 2 3\nptxas fatal   : (C7907) Internal compiler error.\n",
-                        NOTE_MARK "tool message 0 1 2 4\nptxas fatal   : (C7907) Internal compiler error.\n"));
+    g_assert_false(
+        same(NOTE_MARK "tool message 0 1 2 3\nptxas fatal   : (C7907) Internal compiler error.\n",
+             NOTE_MARK "tool message 0 1 2 4\nptxas fatal   : (C7907) Internal compiler error.\n"));
 }
 
 static void test_signatures(void)
 {
-    g_autoptr(Failure) assertion = read_output("a.cu(2): " ASSERTION "\n  int echoed;\n      ^\n", 1);
-    g_autoptr(Failure) signal = read_output(NOTE_MARK "tool signal 11 1a 2b\n", 139);
+    g_autoptr(Outcome) assertion =
+        read_output("a.cu(2): " ASSERTION "\n  int echoed;\n      ^\n", 1);
+    g_autoptr(Outcome) signal = read_output(NOTE_MARK "tool signal 11 1a 2b\n", 139);
     g_assert_true(signature_matches("lexical.c", assertion));
     g_assert_true(signature_matches("line \\d+ in f", assertion));
-    g_assert_true(signature_matches(
-        "C:\\src\\b.cpp(56): internal error : assertion failed at:\n “/build/edg/src/lexical.c”, line 22316",
-        assertion));
+    g_assert_true(signature_matches("C:\\src\\b.cpp(56): internal error : assertion failed at:\n "
+                                    "“/build/edg/src/lexical.c”, line 22316",
+                                    assertion));
     g_assert_false(signature_matches("scope_stk.c", assertion));
     g_assert_false(signature_matches("echoed", assertion));
     g_assert_false(signature_matches("(unclosed", assertion));

@@ -1,4 +1,5 @@
-/* tests/guesses/KIND.cu holds texts after `// before`, each with what the guess of that kind must leave of it after
+/* tests/guesses/KIND.cu holds texts after `// before`, each with what the guess of that kind must
+ * leave of it after
  * `// after`. The guess starts from the name HERE, or else from the last declaration. */
 #include "unit.h"
 
@@ -7,7 +8,8 @@
 #include "analysis/slice.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "nvcc/unit.h"
+#include "compiler/nvcc/xref.h"
+#include "source/unit.h"
 #include "syntax/layout.h"
 
 static int find_token(const struct syntax *s, const char *spelling, int skipped)
@@ -36,7 +38,8 @@ static void assert_leaves(const struct syntax *s, const struct guess *guess, con
 
 static struct links *links_of(const struct syntax *s)
 {
-    struct clang *clang = clang_new(&(struct clang_setup){ "gnu++20", false, keyword_macros, NULL });
+    struct clang *clang =
+        clang_new(&(struct clang_setup){ "gnu++20", false, keyword_macros, NULL });
     g_autoptr(GBytes) records = links_ask(clang, s->text, 0, NULL);
     clang_free(clang);
     g_assert_nonnull(records);
@@ -95,23 +98,26 @@ static struct trace *trace_of(const struct syntax *s, const struct listed *lines
     g_autoptr(GString) listing = g_string_new(NULL);
     for (size_t i = 0; i < count; i++) {
         int line = 1, column = 1;
-        for (uint32_t at = 0; at < s->tokens[find_token(s, lines[i].name, lines[i].occurrence)].offset; at++) {
+        for (uint32_t at = 0;
+             at < s->tokens[find_token(s, lines[i].name, lines[i].occurrence)].offset; at++) {
             bool ends_line = bytes_text(s->text)[at] == '\n';
             line += ends_line;
             column = ends_line ? 1 : column + 1;
         }
-        g_string_append_printf(listing, "%x\t%s\t%c\ta.ii\t%d\t%d\n", lines[i].symbol, lines[i].name,
-                               lines[i].letter, line, column);
+        g_string_append_printf(listing, "%x\t%s\t%c\ta.ii\t%d\t%d\n", lines[i].symbol,
+                               lines[i].name, lines[i].letter, line, column);
     }
     g_autoptr(GArray) reported = g_array_new(FALSE, FALSE, sizeof(int));
     return xref_read(listing->str, reported, s->text, 0);
 }
 
-static const char program[] = "template <class T> void leaf(T t) { t; } template <class T> void leaf(T *) {}"
-                              "template <class T> void idle(T t) { t; }"
-                              "template <class T> void stem(T t) { t; leaf(t); } int main() { stem(1); }";
+static const char program[] =
+    "template <class T> void leaf(T t) { t; } template <class T> void leaf(T *) {}"
+    "template <class T> void idle(T t) { t; }"
+    "template <class T> void stem(T t) { t; leaf(t); } int main() { stem(1); }";
 
-/* main() calls stem<int>, which calls leaf<int>. The front end lists a call after what it instantiates. */
+/* main() calls stem<int>, which calls leaf<int>. The front end lists a call after what it
+ * instantiates. */
 static const struct listed listing[] = {
     { 1, 'D', "leaf", 0 }, { 2, 'D', "leaf", 1 }, { 3, 'D', "idle", 0 }, { 4, 'D', "stem", 0 },
     { 5, 'D', "main", 0 }, { 6, 'R', "1", 0 },    { 7, 'T', "stem", 0 }, { 8, 'R', "t", 5 },
@@ -134,7 +140,8 @@ static void test_trace_decides(void)
     calls_mark_reached(calls, (struct range){ guess.roots, s->count }, called);
     guess.called = called;
     assert_leaves(s, &guess,
-                  "template <class T> void leaf(T t) { t; } template <class T> void stem(T t) { t; leaf(t); } int "
+                  "template <class T> void leaf(T t) { t; } template <class T> void stem(T t) { t; "
+                  "leaf(t); } int "
                   "main() { stem(1); }");
     lessons_free(lessons);
     calls_free(calls);
@@ -145,8 +152,10 @@ static char *functions_of(const struct syntax *s, const GArray *frames)
 {
     g_autoptr(GPtrArray) names = strings_new();
     for (guint i = 0; i < frames->len; i++)
-        strings_add(names,
-                    word_at(s, declaration_around(s, g_array_index(frames, struct frame, i).place)->name)->text);
+        strings_add(
+            names,
+            word_at(s, declaration_around(s, g_array_index(frames, struct frame, i).place)->name)
+                ->text);
     return strings_join(names, " ");
 }
 
@@ -157,7 +166,9 @@ static void test_chains(void)
     static const struct {
         size_t lines;
         const char *stack;
-    } crashes[] = { { 8, "stem main" }, { 10, "leaf stem main" }, { 11, "stem main" }, { 12, "main" } };
+    } crashes[] = {
+        { 8, "stem main" }, { 10, "leaf stem main" }, { 11, "stem main" }, { 12, "main" }
+    };
     for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++) {
         struct trace *trace = trace_of(s, listing, crashes[i].lines);
         struct calls *calls = calls_new(s, trace);

@@ -1,11 +1,11 @@
-/* tests/reducers/NAME.cu holds examples for the reducer NAME: a text after `// before`, and after each `// after`
- * one that it must propose. */
+/* tests/reducers/NAME.cu holds examples for the reducer NAME: a text after `// before`, and after
+ * each `// after` one that it must propose. */
 #include "unit.h"
 
 #include "base/files.h"
 #include "base/text.h"
-#include "nvcc/unit.h"
 #include "reducers/rewrite.h"
+#include "source/unit.h"
 #include "syntax/facts.h"
 #include "syntax/layout.h"
 
@@ -19,7 +19,8 @@ static GPtrArray *proposed_texts(const struct reducer *reducer, const char *sour
     g_autoptr(GBytes) text = text_of(source);
     g_autoptr(Syntax) s = syntax_parse(text, 0, NULL);
     if (reducer->traits & NEEDS_FACTS) {
-        struct clang *clang = clang_new(&(struct clang_setup){ "gnu++20", false, keyword_macros, NULL });
+        struct clang *clang =
+            clang_new(&(struct clang_setup){ "gnu++20", false, keyword_macros, NULL });
         facts_learn(s, clang);
         clang_free(clang);
     }
@@ -76,8 +77,8 @@ static void check_candidates(GBytes *text)
     proposals_free(proposals);
 }
 
-/* Every candidate lowers the cost, so every reducer terminates: on real code, and on code with random parts cut
- * out. */
+/* Every candidate lowers the cost, so every reducer terminates: on real code, and on code with
+ * random parts cut out. */
 static void test_all_shrink(void)
 {
     g_autofree char *path = source_path("corpus/triggers");

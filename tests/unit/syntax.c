@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "nvcc/unit.h"
+#include "source/unit.h"
 #include "syntax/layout.h"
 #include "syntax/sections.h"
 #include "syntax/shapes.h"
@@ -37,10 +37,12 @@ static void test_tokens(void)
 static void test_declarations(void)
 {
     static const char kinds[] = "NCEFVAUKDLSO";
-    g_autoptr(GBytes) text =
-        text_of("namespace n { template <class T, bool = (1 < 2)> struct A : B<T> { A() : x{1} {} int x;"
-                " public: bool operator<(A) const; }; } template <class T> concept K = requires(T t) { t; };"
-                " typedef void (*F)(int); template <K T> auto f(T) -> int requires K<T> { if (1) return 0; }");
+    g_autoptr(GBytes) text = text_of(
+        "namespace n { template <class T, bool = (1 < 2)> struct A : B<T> { A() : x{1} {} int x;"
+        " public: bool operator<(A) const; }; } template <class T> concept K = requires(T t) { t; "
+        "};"
+        " typedef void (*F)(int); template <K T> auto f(T) -> int requires K<T> { if (1) return 0; "
+        "}");
     g_autoptr(Syntax) s = syntax_parse(text, 0, NULL);
     g_autoptr(GString) found = g_string_new(NULL);
     each_node(node, s)
@@ -73,30 +75,33 @@ static void test_odd_declarations(void)
 
 static void test_layout(void)
 {
-    g_autoptr(GBytes) text =
-        text_of("template<class...T>struct A{int*p;void f(T&&...t){if(p)*p=- -1>>2;k<<<1,2>>>(A<A<int>>{});}};");
+    g_autoptr(GBytes) text = text_of("template<class...T>struct A{int*p;void f(T&&...t){if(p)*p=- "
+                                     "-1>>2;k<<<1,2>>>(A<A<int>>{});}};");
     g_autofree char *laid_out = layout(text, 0, g_bytes_get_size(text), NULL);
-    g_assert_cmpstr(
-        laid_out, ==,
-        "template <class... T> struct A {\n  int *p;\n  void f(T &&... t) {\n    if (p) *p = - -1 >> 2;\n"
-        "    k<<<1, 2>>>(A<A<int>>{});\n  }\n};\n");
+    g_assert_cmpstr(laid_out, ==,
+                    "template <class... T> struct A {\n  int *p;\n  void f(T &&... t) {\n    if "
+                    "(p) *p = - -1 >> 2;\n"
+                    "    k<<<1, 2>>>(A<A<int>>{});\n  }\n};\n");
     g_autoptr(GBytes) arrows = text_of("struct A;auto f(A**a)->decltype(a)*{(*a)->g([]()->A{});}");
     g_autofree char *spaced = layout(arrows, 0, g_bytes_get_size(arrows), NULL);
-    g_assert_cmpstr(spaced, ==, "struct A;\nauto f(A **a) -> decltype(a) *{\n  (*a)->g([]() -> A{});\n}\n");
+    g_assert_cmpstr(spaced, ==,
+                    "struct A;\nauto f(A **a) -> decltype(a) *{\n  (*a)->g([]() -> A{});\n}\n");
 }
 
-/* Any tokens in any order are read without a fault, and keep their spelling through normal form and layout. */
+/* Any tokens in any order are read without a fault, and keep their spelling through normal form and
+ * layout. */
 static void test_random_tokens(void)
 {
-    g_auto(GStrv) pieces =
-        g_strsplit("( ) [ ] { } < > >> <<< ; , : :: = + - * & / . ... -> a b 1 1. \"s\" template struct "
-                   "namespace operator requires if else do case using typename int \n#pragma\n",
-                   " ", -1);
+    g_auto(GStrv) pieces = g_strsplit(
+        "( ) [ ] { } < > >> <<< ; , : :: = + - * & / . ... -> a b 1 1. \"s\" template struct "
+        "namespace operator requires if else do case using typename int \n#pragma\n",
+        " ", -1);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < 3000; round++) {
         g_autoptr(GString) source = g_string_new(NULL);
         for (int count = g_rand_int_range(random, 0, 40); count > 0; count--)
-            g_string_append_printf(source, "%s ", pieces[g_rand_int_range(random, 0, (int)g_strv_length(pieces))]);
+            g_string_append_printf(source, "%s ",
+                                   pieces[g_rand_int_range(random, 0, (int)g_strv_length(pieces))]);
         g_autoptr(GBytes) text = text_of(source->str);
         g_autofree char *laid_out = layout(text, 0, g_bytes_get_size(text), NULL);
         g_autofree char *before = spellings(source->str);
@@ -107,15 +112,15 @@ static void test_random_tokens(void)
 
 static void test_unit(void)
 {
-    g_autoptr(GBytes) input = g_string_free_to_bytes(
-        g_string_new("# 0 \"<command-line>\"\n# 1 \"/x/cuda_runtime.h\" 1\nint prelude;\n"
-                     "# 0 \"<command-line>\" 2\n# 1 \"a.cu\"\n# 1 \"/usr/include/v\" 1 3\nint library;\n"
-                     "# 2 \"a.cu\" 2\n\n__attribute__((global)) void own(\n# 3 \"a.cu\" 3 4\n\"secret\");\n"));
+    g_autoptr(GBytes) input = g_string_free_to_bytes(g_string_new(
+        "# 0 \"<command-line>\"\n# 1 \"/x/cuda_runtime.h\" 1\nint prelude;\n"
+        "# 0 \"<command-line>\" 2\n# 1 \"a.cu\"\n# 1 \"/usr/include/v\" 1 3\nint library;\n"
+        "# 2 \"a.cu\" 2\n\n__attribute__((global)) void own(\n# 3 \"a.cu\" 3 4\n\"secret\");\n"));
     struct unit unit = unit_from_preprocessed(input, MAIN_FILE, 0, NULL);
     const char *text = bytes_text(unit.text);
-    g_assert_cmpstr(
-        text, ==,
-        "\n//@(prelude)\nint prelude ;\n\n//@repro.cu\nint library ;\n__global__ void own ( \"secret\" ) ;\n");
+    g_assert_cmpstr(text, ==,
+                    "\n//@(prelude)\nint prelude ;\n\n//@repro.cu\nint library ;\n__global__ void "
+                    "own ( \"secret\" ) ;\n");
     struct origin origin = origins_find(unit.origins, (size_t)(strstr(text, "own") - text));
     g_assert_cmpstr(origin.file, ==, "a.cu");
     g_assert_cmpuint(origin.line, ==, 3);

@@ -1,0 +1,39 @@
+/* Give a name one that says nothing and meets no other:  render_scene  ->  hidden_7 */
+#include "reducers/scrub/places.h"
+
+#include "syntax/spellings.h"
+
+static bool is_hidden(const char *spelling)
+{
+    return g_str_has_prefix(spelling, "hidden_") && spelling_is_neutral(spelling);
+}
+
+/* A private name goes from the directives and strings too, since they may refer to it. */
+static const GArray *places_to_hide(const struct proposals *p, const struct places *places)
+{
+    if (!spelling_is_neutral(places->spelling) && is_private(p, places->spelling))
+        return places->all;
+    bool unwanted =
+        places->names->len > 0 && !is_hidden(places->spelling) && is_unwanted(p, places->spelling);
+    return unwanted ? places->names : NULL;
+}
+
+static void propose(const struct syntax *s, struct proposals *p)
+{
+    g_autoptr(GHashTable) taken = NULL;
+    g_autoptr(GPtrArray) all = places_by_spelling(s, &taken);
+    int count = 0;
+    for (guint i = 0; i < all->len; i++) {
+        const struct places *places = all->pdata[i];
+        const GArray *chosen = places_to_hide(p, places);
+        if (!chosen)
+            continue;
+        const char *hidden;
+        do
+            hidden = format(p, "hidden_%d", ++count);
+        while (g_hash_table_contains(taken, hidden));
+        offer_respelling(p, places->spelling, chosen, hidden);
+    }
+}
+
+const struct reducer hide_name = { "hide-name", STAGE_HIDE, ALL_AT_ONCE | ANY_LANGUAGE, propose };

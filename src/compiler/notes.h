@@ -1,0 +1,10 @@
+/* Reads the notes that the preloaded library leaves in a tool's output: see preload/protocol.h. */
+#pragma once
+
+#include "compiler/outcome.h"
+
+/* The last note of a kind before `end` (NULL: anywhere), or the `first`. Points at its number; NULL
+ * if there is none. */
+const char *notes_find(const char *output, const char *end, const char *what, bool first);
+/* Gives an outcome the frames of a note (NULL: none), and returns the note's number. */
+int note_take_frames(struct outcome *outcome, const char *note);

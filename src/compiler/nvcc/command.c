@@ -1,0 +1,278 @@
+#include "compiler/nvcc/command.h"
+
+#include "base/files.h"
+#include "base/message.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "compiler/nvcc/flags.h"
+#include "compiler/nvcc/pipeline.h"
+
+#include <string.h>
+
+enum { DEEPEST_OPTIONS_FILE = 15 };
+
+static const char source_pattern[] = "\\.(cu|cup|c|cc|cpp|cxx|c\\+\\+|C|i|ii|ptx)\\z";
+static const char linked_pattern[] = "\\.(o|obj|a|lib|so(\\.\\d+)*|cubin|fatbin|ltoir)\\z";
+
+struct parsing {
+    struct command *command;
+    char *problem;
+    int depth;
+};
+
+static void add_arguments(struct parsing *p, const GPtrArray *words, guint first);
+
+static void add_line(struct parsing *p, const char *line, const char *source)
+{
+    g_autoptr(GPtrArray) words = strings_from_shell(line);
+    if (words)
+        add_arguments(p, words, 0);
+    else if (!p->problem)
+        p->problem = g_strdup_printf("%s has an unclosed quote", source);
+}
+
+static void add_options_files(struct parsing *p, const char *list)
+{
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    for (char **name = names; *name && !p->problem; name++) {
+        g_autofree char *path = path_absolute(*name, p->command->directory);
+        g_autofree char *text = NULL;
+        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+            !g_file_get_contents(path, &text, NULL, NULL)) {
+            p->problem = g_strdup_printf("cannot read the options file %s", path);
+        } else if (p->depth == DEEPEST_OPTIONS_FILE) {
+            p->problem = g_strdup_printf("the options file %s includes itself", path);
+        } else {
+            p->depth++;
+            add_line(p, g_strdelimit(text, "\r", ' '), path);
+            p->depth--;
+        }
+    }
+}
+
+/* One -Xcompiler for each of the host's options, so that they can be dropped one by one. */
+static void add_host_flags(struct parsing *p, const char *list)
+{
+    g_autofree char *bare = text_replace(list, "\\A\"([^\"]*)\"\\z", "\\1");
+    g_autofree char *paired = text_replace(
+        bare, "(?<![^\\s,])(-(MF|MT|MQ|o|[DIU]|isystem|include|iquote|idirafter))[\\s,]+", "\\1");
+    g_autoptr(GMatchInfo) match = NULL;
+    const GRegex *option = text_pattern("(?:--param[\\s,]+)?(?:\\\\.|\"[^\"]*\"|'[^']*'|[^\\s,])+");
+    for (g_regex_match(option, paired, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *word = g_match_info_fetch(match, 0);
+        g_autofree char *flag = flag_join("-Xcompiler", word);
+        if (flag_role(flag) != FLAG_OUTPUT)
+            strings_add(p->command->flags, flag);
+    }
+}
+
+/* nvcc takes -Ia,b for -Ia -Ib. */
+static void add_paths(struct parsing *p, const char *flag)
+{
+    const char *list = flag_value(flag);
+    g_auto(GStrv) paths = g_regex_split(text_pattern("(?<!\\\\),"), list, 0);
+    for (char **path = paths; *path; path++)
+        if (**path)
+            strings_addf(p->command->flags, "%.*s%s", (int)(list - flag), flag, *path);
+}
+
+static void add_flag(struct parsing *p, const char *flag)
+{
+    struct command *command = p->command;
+    enum flag_role role = flag_role(flag);
+    const char *value = flag_value(flag);
+    if (role == FLAG_OPTIONS_FILE) {
+        add_options_files(p, value);
+    } else if (text_matches(flag, "\\A(-Xcompiler|--compiler-options)=")) {
+        add_host_flags(p, value);
+    } else if (text_matches(flag, "\\A(-[IL]|-i(system|nclude)=|--(include-path|system-include|pre-"
+                                  "include|library-"
+                                  "path)=)[^\"]*\\z")) {
+        add_paths(p, flag);
+    } else if (role == FLAG_HOST_COMPILER && strchr(value, '/')) {
+        g_autofree char *path = path_absolute(value, command->directory);
+        g_ptr_array_add(command->flags, flag_join("-ccbin", path));
+    } else if (text_matches(flag, "\\A(-o|--output-file)=")) {
+        g_free(command->output);
+        command->output = g_strdup(value);
+    } else if (role != FLAG_OUTPUT) {
+        strings_add(command->flags, flag);
+    }
+}
+
+static void add_arguments(struct parsing *p, const GPtrArray *words, guint first)
+{
+    for (guint i = first; i < words->len && !p->problem; i++) {
+        const char *word = strings_at(words, i),
+                   *next = i + 1 < words->len ? strings_at(words, i + 1) : NULL;
+        if (text_matches(word, "\\A(&&|\\|\\|?|;|\\d?>>?.*|&>.*)\\z"))
+            return;
+        bool bare_for_host =
+            (!strcmp(word, "-Werror") || !strcmp(word, "-O")) && (!next || *next == '-');
+        bool host_pair = text_matches(word, "\\A-(iquote|idirafter|imacros)\\z");
+        if (*word == '@') {
+            add_options_files(p, word + 1);
+        } else if (*word != '-') {
+            strings_add(p->command->inputs, word);
+        } else if ((!flag_awaits_value(word) && !host_pair) || bare_for_host) {
+            add_flag(p, bare_for_host ? (word[1] == 'O' ? "-O1" : "-Xcompiler=-Werror") : word);
+        } else if (next) {
+            g_autofree char *flag =
+                host_pair ? g_strconcat("-Xcompiler=", word, next, NULL) : flag_join(word, next);
+            add_flag(p, flag);
+            i++;
+        } else {
+            p->problem = g_strdup_printf("nvcc's option %s lacks its value", word);
+        }
+    }
+}
+
+/* Takes what stands before the compiler's arguments, and returns where they begin. */
+static guint take_preamble(struct parsing *p, const GPtrArray *words)
+{
+    struct command *command = p->command;
+    guint i = 0;
+    for (; i < words->len; i++) {
+        const char *word = strings_at(words, i);
+        if (!strcmp(word, "cd") && i + 2 < words->len && !strcmp(strings_at(words, i + 2), "&&")) {
+            g_autofree char *before = command->directory;
+            command->directory = path_absolute(strings_at(words, i + 1), before);
+            i += 2;
+        } else if (text_matches(word, "\\A[A-Za-z_]\\w*=")) {
+            strings_add(command->variables, word);
+        } else if (!text_matches(word, "\\A(:|&&|(.*/)?(env|time|ccache|sccache|distcc))\\z")) {
+            break;
+        }
+    }
+    const char *word = i < words->len ? strings_at(words, i) : "-";
+    if (*word == '-' || *word == '@' || text_matches(word, source_pattern) ||
+        text_matches(word, linked_pattern))
+        return i;
+    if (text_matches(word, "(\\A|/)nvcc_wrapper\\z")) {
+        add_line(p, "-forward-unknown-to-host-compiler -x cu", "");
+    } else {
+        command->compiler = g_strdup(word);
+    }
+    return i + 1;
+}
+
+static const char *variable(const struct command *command, const char *name)
+{
+    for (guint i = command->variables->len; i-- > 0;) {
+        const char *setting = strings_at(command->variables, i);
+        if (g_str_has_prefix(setting, name) && setting[strlen(name)] == '=')
+            return setting + strlen(name) + 1;
+    }
+    return g_getenv(name);
+}
+
+static void add_variable(struct parsing *p, const char *name)
+{
+    if (variable(p->command, name))
+        add_line(p, variable(p->command, name), name);
+}
+
+/* Takes continued lines, a prompt, and the no-break spaces of a web page. */
+static GPtrArray *split_line(const char *line)
+{
+    g_autofree char *joined =
+        text_replace(line, "\\\\\\r?\\n|\\A\\s*(\\[\\d+/\\d+\\]|\\$|#\\$) |\\r|\\xc2\\xa0", " ");
+    return strings_from_shell(joined);
+}
+
+struct command *command_parse(const GPtrArray *given, const char *directory, char **problem)
+{
+    struct command *command = g_new(struct command, 1);
+    *command = (struct command){ g_strdup(directory), NULL, strings_new(), strings_new(),
+                                 strings_new(),       NULL, strings_new() };
+    struct parsing p = { command, NULL, 0 };
+    bool is_line = given->len == 1 && text_matches(strings_at(given, 0), "\\S(\\s|\\xc2\\xa0)+\\S");
+    g_autoptr(GPtrArray) words = is_line ? split_line(strings_at(given, 0)) : strings_copy(given);
+    if (words) {
+        guint first = take_preamble(&p, words);
+        for (guint i = first; i < words->len; i++)
+            strings_add(command->arguments, strings_at(words, i));
+        add_variable(&p, "NVCC_PREPEND_FLAGS");
+        add_arguments(&p, words, first);
+        add_variable(&p, "NVCC_APPEND_FLAGS");
+    } else {
+        p.problem = g_strdup("the command has an unclosed quote");
+    }
+    const char *host = variable(command, "NVCC_CCBIN");
+    if (host && *host && !flags_last(command->flags, FLAG_HOST_COMPILER)) {
+        g_autofree char *flag = flag_join("-ccbin", host);
+        add_flag(&p, flag);
+    }
+    *problem = p.problem;
+    if (p.problem)
+        g_clear_pointer(&command, command_free);
+    return command;
+}
+
+void command_free(struct command *command)
+{
+    g_free(command->directory);
+    g_free(command->compiler);
+    g_free(command->output);
+    g_ptr_array_unref(command->variables);
+    g_ptr_array_unref(command->flags);
+    g_ptr_array_unref(command->inputs);
+    g_ptr_array_unref(command->arguments);
+    g_free(command);
+}
+
+bool command_compiles(const struct command *command, const char *input)
+{
+    return flags_last(command->flags, FLAG_LANGUAGE) ? !text_matches(input, linked_pattern)
+                                                     : text_matches(input, source_pattern);
+}
+
+bool command_is_cuda(const struct command *command, const char *input)
+{
+    const char *language = flags_last(command->flags, FLAG_LANGUAGE);
+    return language ? !strcmp(flag_value(language), "cu") : g_str_has_suffix(input, ".cu");
+}
+
+const char *command_direct_tool(const struct command *command)
+{
+    const char *slash = command->compiler ? strrchr(command->compiler, '/') : NULL;
+    const char *name = slash ? slash + 1 : command->compiler;
+    return name && tool_runs_alone(name) ? name : NULL;
+}
+
+char **environment_for_tools(char **environment)
+{
+    static const char *const unwanted[] = {
+        "NVCC_PREPEND_FLAGS",  "NVCC_APPEND_FLAGS",   "NVCC_CCBIN", "LANGUAGE",
+        "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES", "MAKEFLAGS"
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(unwanted); i++)
+        environment = g_environ_unsetenv(environment, unwanted[i]);
+    return g_environ_setenv(environment, "LC_ALL", "C", TRUE);
+}
+
+char **command_environment(const struct command *command)
+{
+    char **environment = g_get_environ();
+    for (guint i = 0; i < command->variables->len; i++) {
+        g_auto(GStrv) setting = g_strsplit(strings_at(command->variables, i), "=", 2);
+        environment = g_environ_setenv(environment, setting[0], setting[1], TRUE);
+    }
+    return environment_for_tools(environment);
+}
+
+char *command_find_nvcc(const struct command *command, const char *chosen)
+{
+    const char *names[] = { chosen, command->compiler, g_getenv("NVCC"), g_getenv("CUDACXX"),
+                            "nvcc" };
+    g_auto(GStrv) environment = command_environment(command);
+    size_t i = 0;
+    while (!names[i] || !*names[i])
+        i++;
+    char *path = process_find(names[i], environment,
+                              names[i] == command->compiler ? command->directory : NULL);
+    if (!path)
+        die("cannot find the compiler %s. Put nvcc on PATH, or name it with --nvcc.", names[i]);
+    return path;
+}

@@ -1,0 +1,36 @@
+/* An nvcc command as a user gives it, taken apart. No shell ever sees it. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct command {
+    char *directory;
+    char *compiler;       /* as the command names it, or NULL */
+    GPtrArray *variables; /* NAME=value, set in front of it */
+    GPtrArray *flags;     /* see flags.h; options files are expanded and outputs dropped */
+    GPtrArray *inputs;
+    char *output;         /* what -o named, or NULL */
+    GPtrArray *arguments; /* all after the compiler, as given */
+};
+
+/* `words` is a whole command, or only flags and inputs, or one word that holds either as a shell
+ * line. It may start with `cd DIR &&`, variables and launchers. NVCC_PREPEND_FLAGS and its like are
+ * folded in. Returns NULL and sets `*problem` if it cannot be understood. */
+struct command *command_parse(const GPtrArray *words, const char *directory, char **problem);
+void command_free(struct command *command);
+
+/* Whether an input is compiled (and so can be reduced), rather than only linked. */
+bool command_compiles(const struct command *command, const char *input);
+/* Whether nvcc reads an input as CUDA. */
+bool command_is_cuda(const struct command *command, const char *input);
+/* The tool, if the command runs cudafe++, cicc or ptxas without nvcc; else NULL. */
+const char *command_direct_tool(const struct command *command);
+/* Takes an environment, and returns it in the C locale and without the variables that a command
+ * folds in. */
+char **environment_for_tools(char **environment);
+/* The same for ours with the command's variables. */
+char **command_environment(const struct command *command);
+/* The compiler to run: `chosen` if given, else the command's own, $NVCC, $CUDACXX, PATH. Fatal if
+ * missing. */
+char *command_find_nvcc(const struct command *command, const char *chosen);

@@ -1,0 +1,153 @@
+/* Reads a failure from what a tool printed and how it ended. */
+#include "compiler/outcome.h"
+
+#include "base/text.h"
+#include "compiler/notes.h"
+#include "compiler/nvcc/pipeline.h"
+
+#include <signal.h>
+#include <string.h>
+
+static const char environment_pattern[] =
+    "^\\S*(.*(died due to signal (9|15|1|2)\\b|No space left on device|Disk quota exceeded|library "
+    "load error|"
+    "error while loading shared libraries|Killed signal terminated|Cannot allocate "
+    "memory|Read-only file system).*|"
+    "(Killed|Terminated)|cannot run .*|sh: \\d+: .*: not found|nvcc fatal +: .*(Could not open "
+    "output|Failed to "
+    "preprocess host).*)$";
+static const char memory_pattern[] =
+    "(?i)error: out of memory|ERROR: out of memory|Memory allocation failure|std::bad_alloc";
+static const char internal_pattern[] =
+    "((?:: internal error ?:|Internal Compiler Error|(?:\\(C\\d+\\) "
+    ")?[Ii]nternal compiler error|Internal error|LLVM ERROR|"
+    "(?<=: )parse Invalid|Assertion .* failed|Broken module found).*)";
+
+/* An ordinary error may quote the user's own text, which must not be taken for the compiler's. */
+static bool says(const char *line, const char *pattern)
+{
+    g_autofree char *own_words =
+        text_replace(line, "\".*\"|(?<=static assertion failed).*|(?<=#error).*", "");
+    return text_matches(own_words, pattern);
+}
+
+char *outcome_error_kind(const char *line)
+{
+    if (g_ascii_isspace(*line) ||
+        (!strstr(line, "rror") && !strstr(line, "fatal") && !strstr(line, "reference to")))
+        return NULL;
+    g_autofree char *message = text_capture(
+        line,
+        "(?:(?:\\A|[:;] |\\A\\w+ )(?:catastrophic |fatal )?(?:[Ee]rror|fatal)(?: #[-\\w]+)? *: "
+        "+|: (?=undefined ref))(.+)");
+    if (strstr(
+            line,
+            "unable to find __cudaPushCallConfiguration")) /* a launch, after we cut the prelude */
+        return g_strdup("no launch support");
+    if (!message || says(line, internal_pattern) ||
+        text_matches(message, "\\A(Ptx assembly aborted|'[^']*' died |ld returned|out of memory)"))
+        return NULL;
+    /* Hints come and go with the names around. */
+    g_autofree char *bare =
+        text_replace(message, "; did you mean .*| \\{aka .*?\\}| \\(aka .*?'\\)", "");
+    g_autofree char *unquoted = text_replace(
+        bare,
+        "(?<=static assertion "
+        "failed).+|(?<=#error).+|\"[^\"]*\"|(?<!\\w)['`‘].*?(?:'|’)|tmpxft\\w+|\\b_Z\\w+",
+        "…");
+    return text_replace(unquoted, "\\d+", "N");
+}
+
+static char *without_accidents(const char *message)
+{
+    g_autofree char *bare = text_replace(message, "\\A: |\\s+\\z|(?<=[\\s\"(])/\\S*/", "");
+    return text_replace(bare, "tmpxft\\w+|\\b_Z\\w+", "…");
+}
+
+struct evidence {
+    char *environment, *internal;
+    bool memory, aborted;
+};
+
+static void read_line(struct outcome *outcome, struct evidence *evidence, const char *line)
+{
+    bool is_warning = strstr(line, ": warning") && !strstr(line, "error");
+    if (!*line || g_ascii_isspace(*line) || is_warning) /* echoed source is indented */
+        return;
+    if (!evidence->environment && says(line, environment_pattern))
+        evidence->environment = g_strdup(line);
+    g_autofree char *kind = outcome_error_kind(line);
+    evidence->memory |= says(line, memory_pattern);
+    evidence->aborted |= strcmp(line, "Compilation aborted.") == 0;
+    if (!evidence->internal && !kind)
+        evidence->internal = text_capture(line, internal_pattern);
+    outcome->error_count += kind != NULL;
+    if (kind && strings_find(outcome->errors, kind) < 0)
+        strings_add(outcome->errors, kind);
+}
+
+static void set(struct outcome *outcome, enum outcome_kind kind, const char *message)
+{
+    outcome->kind = kind;
+    g_free(outcome->message);
+    outcome->message = without_accidents(message);
+}
+
+static void classify(struct outcome *outcome, const struct evidence *evidence,
+                     const struct run *run, const char *notes)
+{
+    const char *overflow = notes_find(notes, NULL, "overflow", true),
+               *signal = notes_find(notes, NULL, "signal", true);
+    const char *spin = notes_find(notes, NULL, "spin", false);
+    if (run->ending == CANCELLED) {
+        set(outcome, OUTCOME_CANCELLED, "");
+    } else if (run->ending != ENDED) {
+        set(outcome, OUTCOME_HANG, "");
+        note_take_frames(outcome, spin);
+    } else if (run->status == 0) {
+        set(outcome, OUTCOME_SUCCESS, "");
+    } else if (overflow || evidence->memory) {
+        set(outcome, OUTCOME_MEMORY, overflow ? STACK_OVERFLOW : "");
+        note_take_frames(outcome, overflow ? overflow : spin);
+    } else if (evidence->environment || (run->status == 128 + SIGKILL && !signal)) {
+        set(outcome, OUTCOME_ENVIRONMENT,
+            evidence->environment ? evidence->environment : "killed from outside");
+    } else if (evidence->internal ||
+               (evidence->aborted && strings_find(outcome->errors, "no launch support") < 0)) {
+        set(outcome, OUTCOME_INTERNAL,
+            evidence->internal ? evidence->internal : "Compilation aborted.");
+        bool generic =
+            !evidence->internal || text_matches(outcome->message, "nternal compiler error\\.?\\z");
+        const char *message = notes_find(notes, NULL, "message", true);
+        if (generic)
+            note_take_frames(outcome, signal && (!message || signal < message) ? signal : message);
+    } else if ((signal && !evidence->aborted) ||
+               (!evidence->aborted && run->status > 128 && run->status < 128 + SIGSYS)) {
+        set(outcome, OUTCOME_SIGNAL, "");
+        outcome->number = signal ? note_take_frames(outcome, signal) : run->status - 128;
+    } else {
+        set(outcome, OUTCOME_ERRORS, outcome->errors->len ? strings_at(outcome->errors, 0) : "");
+    }
+}
+
+struct outcome *outcome_read(const struct run *run, const char *tool)
+{
+    const char *all = run->output->str, *last_step = tool ? NULL : g_strrstr(all, "\n#$ ");
+    g_autoptr(Pipeline) pipeline = tool ? NULL : pipeline_parse(all);
+    if (!tool)
+        tool = pipeline_last(pipeline) ? pipeline_last(pipeline)->tool : "nvcc";
+    struct outcome *outcome = outcome_new(OUTCOME_SUCCESS, tool, "");
+    g_autofree char *valid = g_utf8_make_valid(all, -1);
+    g_autofree char *shown = text_replace(valid, NOTE_MARK ".*\\n?", "");
+    g_free(outcome->output);
+    outcome->output = pipeline ? pipeline_strip(shown) : g_steal_pointer(&shown);
+
+    struct evidence evidence = { 0 };
+    g_auto(GStrv) lines = g_strsplit(outcome->output, "\n", -1);
+    for (char **line = lines; *line; line++)
+        read_line(outcome, &evidence, *line);
+    classify(outcome, &evidence, run, last_step ? last_step : all);
+    g_free(evidence.environment);
+    g_free(evidence.internal);
+    return outcome;
+}

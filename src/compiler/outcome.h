@@ -1,0 +1,70 @@
+/* An outcome: how one run of a compiler, or of what it built, ended. A failure is an outcome that
+ * is no success; predicate/predicate.h says whether two are the same. Thread-safe. */
+#pragma once
+
+#include "base/process.h"
+#include "preload/protocol.h"
+
+#include <jansson.h>
+
+#define TOOL_HOST "host compiler"
+#define STACK_OVERFLOW "stack overflow"
+
+enum outcome_kind {
+    OUTCOME_SUCCESS,
+    OUTCOME_ERRORS,   /* ordinary errors only */
+    OUTCOME_INTERNAL, /* an assertion or an internal error */
+    OUTCOME_SIGNAL,
+    OUTCOME_HANG,
+    OUTCOME_MEMORY, /* out of memory, or of stack: then the message is STACK_OVERFLOW */
+    OUTCOME_RUN,    /* the program that was built fails */
+    OUTCOME_SCRIPT, /* the user's script says so */
+    /* No verdict on the input: */
+    OUTCOME_ENVIRONMENT, /* a kill from outside, a full disk, a broken toolkit */
+    OUTCOME_CANCELLED,
+};
+
+struct outcome {
+    enum outcome_kind kind;
+    char *tool;
+    char *message; /* without paths, temporary names and input line numbers; may be "" */
+    int number;    /* the signal, or the program's exit status */
+    int frame_count;
+    uint64_t frames[NOTE_FRAMES]; /* offsets in the tool, innermost first */
+    GPtrArray *errors;            /* the kinds of ordinary error that came with it */
+    int error_count;
+    char *output; /* as a user would have seen it */
+};
+
+/* Reads a run of `tool`, or of nvcc -v if that is NULL. */
+struct outcome *outcome_read(const struct run *run, const char *tool);
+struct outcome *outcome_new(enum outcome_kind kind, const char *tool, const char *message);
+void outcome_free(struct outcome *outcome);
+typedef struct outcome Outcome;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+/* Whether `found` has a kind of ordinary error that `wanted` lacks. */
+bool outcome_has_other_errors(const struct outcome *wanted, const struct outcome *found);
+/* Whether it is the compiler's fault on the face of it. */
+bool outcome_is_crash(const struct outcome *outcome);
+/* Whether it is a hang or runaway memory, which are known by where the tool spins. */
+bool outcome_is_runaway(const struct outcome *outcome);
+/* Whether it is the stack that runs out. */
+bool outcome_is_overflow(const struct outcome *outcome);
+/* Whether its identity is particular enough that another bug is unlikely to share it. */
+bool outcome_is_telling(const struct outcome *outcome);
+/* How many of its innermost frames are a part of its identity. */
+int outcome_deciding_frames(const struct outcome *outcome);
+/* The kind of the ordinary error on a line, with names left out; or NULL. */
+char *outcome_error_kind(const char *line);
+
+/* How many of its ordinary errors are the front end's. */
+int outcome_front_errors(const struct outcome *outcome);
+
+/* One line for people. */
+char *outcome_title(const struct outcome *outcome);
+/* Equal for equal identities on one toolkit, but for hangs and runaways, whose frames vary. */
+char *outcome_key(const struct outcome *outcome);
+/* All but the output. */
+json_t *outcome_to_json(const struct outcome *outcome);
+struct outcome *outcome_from_json(const json_t *json);

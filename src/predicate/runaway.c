@@ -1,0 +1,30 @@
+/* A hang, or memory or stack that runs out, is known by the frames in which the tool spins. */
+#include "predicate/kinds.h"
+
+#include "compiler/notes.h"
+
+/* So many periods of sampling in a row count as a sign of what is to come. */
+enum { TELLING_PERIODS = 2 };
+
+/* Samples can miss the innermost frame, so one may be absent. */
+bool same_runaway(const struct outcome *failure, const struct outcome *outcome)
+{
+    int present = 0, count = outcome_deciding_frames(failure);
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < outcome->frame_count; j++)
+            present += failure->frames[i] == outcome->frames[j];
+    return outcome_is_runaway(outcome) && present >= count - (count > 2);
+}
+
+bool spins_alike(const struct outcome *failure, const char *output)
+{
+    struct outcome seen = { .kind = OUTCOME_HANG };
+    const char *note = NULL;
+    for (int i = 0; i < TELLING_PERIODS; i++) {
+        note = notes_find(output, note, "spin", false);
+        note_take_frames(&seen, note);
+        if (!note || !same_runaway(failure, &seen))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,34 @@
+/* A runner runs a candidate text and says how it fails. */
+#pragma once
+
+#include "base/edit.h"
+#include "compiler/outcome.h"
+#include "compiler/trace.h"
+
+struct runner {
+    /* Thread-safe. Gives up after `seconds`, or when `*cancel` is set. */
+    struct outcome *(*run)(struct runner *runner, const struct draft *draft, double seconds,
+                           const atomic_bool *cancel);
+    /* The same, but it goes on after the first error, so that the output tells of many. */
+    struct outcome *(*explain)(struct runner *runner, const struct draft *draft, double seconds);
+    /* Optional, where those two end a run as soon as it looks like the failure: the same, to the
+     * run's end. */
+    struct outcome *(*confirm)(struct runner *runner, const struct draft *draft,
+                               const atomic_bool *cancel);
+    /* Optional: what the front end does with a text (see compiler/trace.h), or NULL. */
+    struct trace *(*trace)(struct runner *runner, GBytes *text, double seconds);
+    /* Optional: the drafts to come are made from this text. */
+    void (*rebase)(struct runner *runner, GBytes *text);
+    void (*free)(struct runner *runner);
+    /* Two runners with one name give the same verdicts. */
+    char *name;
+    bool slow; /* a probe costs far more than asking Clang */
+};
+
+static inline void runner_free(struct runner *runner)
+{
+    if (runner) {
+        g_free(runner->name);
+        runner->free(runner);
+    }
+}

@@ -1,0 +1,282 @@
+#include "runner/snapshots.h"
+
+#include "base/files.h"
+#include "base/machine.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "base/text.h"
+#include "preload/protocol.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum {
+    NEAREST_RUNG =
+        2048, /* bytes before the first edit; each next rung is RUNG_RATIO times as far */
+    RUNG_RATIO = 4,
+    FORK_IN_BYTES = 200, /* a fork costs as much as parsing about this fraction of what was read */
+    MOST_SNAPSHOTS = 200,
+    HEAP_PER_BYTE = 60, /* the front end's memory for each byte of input */
+};
+
+struct snapshot {
+    size_t offset;
+    int channel;
+    int users;   /* the list holds one */
+    int waiting; /* requests that it has not forked for yet */
+    bool ready;  /* it has forked before, so it is not still being made */
+    guint64 used;
+};
+
+struct snapshots {
+    GMutex lock;
+    struct process root;
+    GPtrArray *list; /* the root first */
+    GBytes *text;
+    size_t budget;
+    guint64 clock;
+};
+
+static void let_go(void *data)
+{
+    struct snapshot *snapshot = data;
+    if (--snapshot->users > 0)
+        return;
+    close(snapshot->channel); /* which ends it */
+    g_free(snapshot);
+}
+
+static struct snapshot *snapshot_at(const struct snapshots *all, guint index)
+{
+    return all->list->pdata[index];
+}
+
+/* Returns the end of its channel that the tool is to have. */
+static int add_snapshot(struct snapshots *all, size_t offset)
+{
+    int ends[2];
+    socket_open(SOCK_SEQPACKET, ends);
+    struct snapshot *snapshot = g_new(struct snapshot, 1);
+    *snapshot =
+        (struct snapshot){ .offset = offset, .channel = ends[0], .users = 1, .used = all->clock };
+    g_ptr_array_add(all->list, snapshot);
+    return ends[1];
+}
+
+struct snapshots *snapshots_new(const struct launch *launch, size_t budget)
+{
+    struct snapshots *all = g_new0(struct snapshots, 1);
+    all->list = g_ptr_array_new_with_free_func(let_go);
+    all->text = g_bytes_new("", 0);
+    all->budget = budget;
+    struct launch root = *launch;
+    root.channel = add_snapshot(all, 0);
+    all->root = process_start(&root);
+    close(root.channel);
+    return all;
+}
+
+void snapshots_free(struct snapshots *all)
+{
+    if (!all)
+        return;
+    g_ptr_array_unref(all->list);
+    process_end(&all->root);
+    g_bytes_unref(all->text);
+    g_free(all);
+}
+
+void snapshots_rebase(struct snapshots *all, GBytes *text)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&all->lock);
+    size_t same = common_prefix(all->text, text);
+    for (guint i = all->list->len; i-- > 1;)
+        if (snapshot_at(all, i)->offset > same)
+            g_ptr_array_remove_index(all->list, i);
+    g_bytes_unref(all->text);
+    all->text = g_bytes_ref(text);
+}
+
+/* Snapshots share most pages. Each is taken to own a fifth of its heap, beside one whole heap. */
+static size_t estimated_memory(const struct snapshots *all)
+{
+    size_t sum = 0, largest = 0;
+    for (guint i = 0; i < all->list->len; i++) {
+        size_t heap = snapshot_at(all, i)->offset * HEAP_PER_BYTE;
+        sum += heap / 5 + 4 * MEGABYTE;
+        largest = MAX(largest, heap);
+    }
+    return sum + largest;
+}
+
+/* Keeps the root and `spared`. Among the equally old, those nearest the front go first. */
+static void evict(struct snapshots *all, size_t spared)
+{
+    while (all->list->len > MOST_SNAPSHOTS || estimated_memory(all) > all->budget) {
+        guint oldest = 0;
+        for (guint i = 1; i < all->list->len; i++)
+            if (snapshot_at(all, i)->offset != spared &&
+                (!oldest || snapshot_at(all, i)->used < snapshot_at(all, oldest)->used))
+                oldest = i;
+        if (!oldest)
+            return;
+        g_ptr_array_remove_index(all->list, oldest);
+    }
+}
+
+static struct snapshot *nearest(const struct snapshots *all, size_t limit)
+{
+    struct snapshot *best = snapshot_at(all, 0);
+    for (guint i = 1; i < all->list->len; i++) {
+        struct snapshot *other = snapshot_at(all, i);
+        if (other->offset <= limit &&
+            (other->offset > best->offset ||
+             (other->offset == best->offset && other->waiting < best->waiting)))
+            best = other;
+    }
+    return best;
+}
+
+struct errand {
+    struct snapshots *all;
+    struct snapshot *from;
+    struct request request;
+    int descriptors[REQUEST_DESCRIPTORS + REQUEST_RUNGS];
+    const struct patience *patience;
+    bool forked;
+};
+
+static void add_rung(struct errand *errand, size_t offset)
+{
+    struct request *request = &errand->request;
+    errand->descriptors[REQUEST_DESCRIPTORS + request->rung_count] =
+        add_snapshot(errand->all, offset);
+    request->rungs[request->rung_count++] = (uint32_t)(offset - errand->from->offset);
+}
+
+static void plan_rungs(struct errand *errand, size_t limit)
+{
+    const struct snapshot *from = errand->from;
+    /* A snapshot forks for one request at a time, so one with a queue gets a twin. */
+    if (from->ready && from->waiting > 1)
+        add_rung(errand, from->offset);
+    size_t gap = limit - from->offset,
+           worthwhile = MAX(4 * (size_t)NEAREST_RUNG, limit / FORK_IN_BYTES);
+    size_t distance = NEAREST_RUNG;
+    while (distance * RUNG_RATIO < gap - MIN(gap, worthwhile / 2))
+        distance *= RUNG_RATIO;
+    for (; gap > worthwhile && distance >= NEAREST_RUNG; distance /= RUNG_RATIO)
+        add_rung(errand, limit - distance);
+    if (errand->request.rung_count > 0)
+        evict(errand->all, limit - MIN(limit, NEAREST_RUNG));
+}
+
+static void choose_snapshot(struct errand *errand, const struct draft *draft)
+{
+    struct snapshots *all = errand->all;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&all->lock);
+    size_t limit = draft->base == all->text
+                       ? draft->shared
+                       : MIN(draft->shared, common_prefix(draft->base, all->text));
+    errand->from = nearest(all, limit);
+    errand->from->users++;
+    errand->from->waiting++;
+    errand->from->used = ++all->clock;
+    plan_rungs(errand, limit);
+}
+
+static int open_input(const struct draft *draft, size_t from)
+{
+    int input = memfd_create("candidate", MFD_CLOEXEC);
+    if (input < 0 ||
+        !descriptor_write(input, bytes_text(draft->base) + from, draft->shared - from) ||
+        !descriptor_write(input, draft->tail->str, draft->tail->len))
+        die("cannot hold a candidate in memory: %s", strerror(errno));
+    return input;
+}
+
+static void send_request(struct errand *errand)
+{
+    size_t count = REQUEST_DESCRIPTORS + errand->request.rung_count;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof errand->descriptors)] = { 0 };
+    struct iovec data = { &errand->request, sizeof errand->request };
+    struct msghdr message = { .msg_iov = &data, .msg_iovlen = 1, .msg_control = control };
+    message.msg_controllen = CMSG_SPACE(count * sizeof(int));
+    struct cmsghdr *header = (struct cmsghdr *)(void *)control;
+    *header = (struct cmsghdr){ .cmsg_len = CMSG_LEN(count * sizeof(int)),
+                                .cmsg_level = SOL_SOCKET,
+                                .cmsg_type = SCM_RIGHTS };
+    memcpy(CMSG_DATA(header), errand->descriptors, count * sizeof(int));
+    sendmsg(errand->from->channel, &message,
+            MSG_NOSIGNAL); /* if it is dead, the output just ends */
+    for (size_t i = 0; i < count; i++)
+        close(errand->descriptors[i]);
+}
+
+static bool watch_output(const char *output, void *data)
+{
+    struct errand *errand = data;
+    if (!errand->forked) {
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&errand->all->lock);
+        errand->forked = errand->from->ready = true;
+        errand->from->waiting--;
+    }
+    return errand->patience->seen_enough &&
+           errand->patience->seen_enough(output, errand->patience->data);
+}
+
+/* No parent waits for a fork, so its status is read from its notes. Without one, it was killed. */
+static int status_from_notes(const char *output)
+{
+    g_autofree char *status = text_capture(output, NOTE_MARK "\\S+ exit (\\d+)");
+    g_autofree char *signal =
+        status ? NULL : text_capture(output, NOTE_MARK "\\S+ (?:signal|overflow) (\\d+)");
+    return status ? (int)g_ascii_strtoll(status, NULL, 10)
+                  : 128 + (signal ? (int)g_ascii_strtoll(signal, NULL, 10) : SIGKILL);
+}
+
+static void run_errand(struct errand *errand, const struct draft *draft, struct run *run)
+{
+    int output[2], lifeline[2];
+    pipe_open(output);
+    pipe_open(lifeline);
+    errand->descriptors[REQUEST_INPUT] = open_input(draft, errand->from->offset);
+    errand->descriptors[REQUEST_OUTPUT] = output[1];
+    errand->descriptors[REQUEST_LIFELINE] = lifeline[0];
+    send_request(errand);
+    struct patience watching = { errand->patience->seconds, errand->patience->cancel, watch_output,
+                                 errand };
+    run->ending = process_read(output[0], run->output, &watching);
+    run->status = status_from_notes(run->output->str);
+    close(lifeline[1]);
+    close(output[0]);
+}
+
+bool snapshots_run(struct snapshots *all, const struct draft *draft, const char *folder,
+                   const char *stop_at, const struct patience *patience, struct run *run)
+{
+    double start = clock_now();
+    *run = (struct run){ .output = g_string_new(NULL) };
+    for (;;) {
+        struct errand errand = { .all = all, .patience = patience };
+        g_strlcpy(errand.request.directory, folder, sizeof errand.request.directory);
+        g_strlcpy(errand.request.stop_at, stop_at ? stop_at : "", sizeof errand.request.stop_at);
+        choose_snapshot(&errand, draft);
+        run_errand(&errand, draft, run);
+        run->seconds = clock_now() - start;
+
+        /* A snapshot is dead if the run that was to leave it ended before it got there. */
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&all->lock);
+        bool dead = !errand.forked && run->ending == ENDED,
+             is_root = errand.from == snapshot_at(all, 0);
+        errand.from->waiting -= !errand.forked;
+        if (dead && !is_root)
+            g_ptr_array_remove(all->list, errand.from);
+        let_go(errand.from);
+        if (!dead || is_root)
+            return !dead;
+    }
+}

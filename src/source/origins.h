@@ -1,0 +1,29 @@
+/* Where each part of a unit came from. It names the user's files, so it never goes into a result.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct origin {
+    const char *file;
+    uint32_t line;
+    bool library; /* a system header or the toolkit's: not the user's own */
+};
+
+struct origins *origins_new(void);
+void origins_free(struct origins *origins);
+/* The text from `offset` on comes from here. Offsets rise. */
+void origins_add(struct origins *origins, size_t offset, struct origin origin);
+/* Adds those of a text that is being appended at `offset`. */
+void origins_append(struct origins *origins, const struct origins *more, size_t offset);
+/* `file` is NULL if nothing is known. */
+struct origin origins_find(const struct origins *origins, size_t offset);
+/* The offset after the last library text. */
+size_t origins_library_end(const struct origins *origins);
+/* The set of words (see syntax/word.h) that libraries use in `text`. They are nobody's secret. */
+GHashTable *origins_library_words(const struct origins *origins, GBytes *text);
+
+GBytes *origins_encode(const struct origins *origins);
+struct origins *origins_decode(GBytes *encoded);

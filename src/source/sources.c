@@ -1,0 +1,82 @@
+#include "source/sources.h"
+
+#include "base/files.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "syntax/lexer.h"
+#include "syntax/sections.h"
+
+#include <string.h>
+
+char *neutral_file_name(guint index, const char *path)
+{
+    g_autofree char *ending =
+        dialect_of(path) == DIALECT_LINES ? g_strdup(".h") : text_capture(path, "(\\.[^./]+)\\z");
+    return index ? g_strdup_printf("repro%u%s", index + 1, ending)
+                 : g_strconcat("repro", ending, NULL);
+}
+
+/* The source that a directive includes, or NULL. The one beside the including file wins. */
+static const struct source *included_source(const GArray *sources, const struct source *from,
+                                            const char *directive)
+{
+    g_autofree char *named = text_capture(directive, "\\A#\\s*include\\s*[\"<](.*)[\">]");
+    if (!named)
+        return NULL;
+    g_autofree char *folder = g_path_get_dirname(from->path);
+    g_autofree char *beside = path_absolute(named, folder);
+    g_autofree char *ending = text_replace(named, "\\A(\\.\\.?/)*", "/");
+    const struct source *found = NULL;
+    for (guint i = 0; i < sources->len; i++) {
+        const struct source *source = &g_array_index(sources, struct source, i);
+        if (strcmp(source->path, beside) == 0 || (!found && g_str_has_suffix(source->path, ending)))
+            found = source;
+    }
+    return found;
+}
+
+static void add_source(struct unit *unit, GString *text, const GArray *sources,
+                       const struct source *source, bool renamed)
+{
+    g_autoptr(GBytes) raw = file_read(source->path);
+    if (g_bytes_get_size(raw) + text->len > LARGEST_UNIT)
+        die("the sources are " TOO_LARGE);
+    if (strlen(bytes_text(raw)) < g_bytes_get_size(raw))
+        die("%s is not a text file: it holds NUL bytes. If it is UTF-16, save it as UTF-8.",
+            source->path);
+    enum dialect dialect = dialect_of(source->name);
+    g_autofree char *spliced = dialect == DIALECT_LINES
+                                   ? g_strdup(bytes_text(raw))
+                                   : text_replace(bytes_text(raw), "\\\\\\r?\\n", "");
+    struct lexer lexer = lexer_for_source(spliced, strlen(spliced), dialect);
+    section_open(text, source->name);
+    uint32_t line = 1, noted = 0;
+    const char *counted = spliced;
+    for (const struct word *word; (word = lexer_next(&lexer));) {
+        for (; counted < lexer.token; counted++)
+            line += *counted == '\n';
+        if (line != noted)
+            origins_add(unit->origins, text->len,
+                        (struct origin){ source->path, noted = line, false });
+        bool is_include =
+            word->kind == WORD_DIRECTIVE && text_matches(word->text, "\\A#\\s*include");
+        const struct source *included =
+            is_include ? included_source(sources, source, word->text) : NULL;
+        if (is_include && !included && strings_find(unit->includes, word->text) < 0)
+            strings_add(unit->includes, word->text);
+        if (included && renamed)
+            g_string_append_printf(text, "\n#include \"%s\"\n", included->name);
+        else
+            normal_append(text, &lexer, word);
+    }
+}
+
+struct unit unit_from_sources(const GArray *sources, bool renamed)
+{
+    struct unit unit = { NULL, origins_new(), strings_new() };
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < sources->len; i++)
+        add_source(&unit, text, sources, &g_array_index(sources, struct source, i), renamed);
+    unit.text = g_string_free_to_bytes(text);
+    return unit;
+}

@@ -1,0 +1,77 @@
+#include "syntax/spellings.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static bool is_letter(char c)
+{
+    return g_ascii_isalpha(c) || c == '_' || (c & 0x80);
+}
+
+/* The digits of 0x1f and 1e5f take the letters among them, but no suffix of the user's. */
+static const char *end_of_number(const char *at, const char *end)
+{
+    enum { LONGEST_SUFFIX = 4 }; /* bf16 */
+    const char *digits =
+        at[0] == '0' && g_ascii_tolower(at[1]) == 'x' ? "0123456789abcdefABCDEFxXpP" : "0123456789";
+    at = MIN(at + strspn(at, digits), end);
+    const char *rest = at;
+    while (rest < end && g_ascii_isalnum(*rest))
+        rest++;
+    bool is_hexadecimal = at + strspn(at, "0123456789abcdefABCDEFuUlL") >= rest;
+    return is_hexadecimal || rest - at <= LONGEST_SUFFIX ? rest : at;
+}
+
+struct spelling spelling_next(const char *at, const char *end)
+{
+    while (at < end && !is_letter(*at)) {
+        if (g_ascii_isdigit(*at))
+            at = end_of_number(at, end);
+        else
+            at += *at == '\\' && at[1] && strchr("\\abfnrtv", at[1]) ? 2 : 1;
+    }
+    const char *start = at;
+    while (at < end && (is_letter(*at) || g_ascii_isdigit(*at)))
+        at++;
+    return (struct spelling){ at > start ? start : NULL, (size_t)(at - start) };
+}
+
+/* Where the part of a token begins that a user chooses. */
+static const char *own_part(const struct lexer *lexer, const struct word *word)
+{
+    if (word->kind == WORD_STRING)
+        return strchr(lexer->token, '"');
+    if (word->kind == WORD_DIRECTIVE && lexer->dialect != DIALECT_LINES) {
+        const char *name = lexer->token + 1 + strspn(lexer->token + 1, " \t");
+        return name + strspn(name, "abcdefghijklmnopqrstuvwxyz");
+    }
+    return word->kind == WORD_NAME || word->kind == WORD_NUMBER || word->kind == WORD_DIRECTIVE
+               ? lexer->token
+               : lexer->at;
+}
+
+void spellings_of_token(const struct lexer *lexer, const struct word *word,
+                        void (*take)(struct spelling, const struct word *, void *), void *data)
+{
+    bool is_ptx = lexer->dialect == DIALECT_PTX && word->kind == WORD_NAME;
+    if (is_ptx && text_matches(word->text, "\\A%[a-z]{1,3}\\d*\\z"))
+        return; /* a numbered register, which %r<9> declares */
+    for (struct spelling spelling = { own_part(lexer, word), 0 };;) {
+        spelling = spelling_next(spelling.start + spelling.length, lexer->at);
+        if (!spelling.start)
+            return;
+        if (!is_ptx || !memchr(lexer->token, '.', (size_t)(spelling.start - lexer->token)))
+            take(spelling, word, data);
+    }
+}
+
+bool spelling_is_neutral(const char *spelling)
+{
+    const char *number =
+        g_str_has_prefix(spelling, "hidden_") ? spelling + strlen("hidden_") : spelling + 1;
+    size_t digits = strspn(number, "0123456789");
+    if (number[digits] || (*spelling & 0x80))
+        return false;
+    return digits <= 1 || strchr("NKSPkvxh", *spelling);
+}
