@@ -15,6 +15,7 @@
 #include "base/machine.h"
 #include "base/message.h"
 #include "base/text.h"
+#include "compiler/nvcc/nvcc.h"
 #include "runner/replay.h"
 #include "source/unit.h"
 
@@ -101,10 +102,11 @@ int main(int argc, char **argv)
     for (int i = 3; i < argc; i++)
         strings_add(flags, argv[i]);
     g_auto(GStrv) environment = g_get_environ();
-    struct toolchain toolchain = { "nvcc", environment, SECONDS, MEMORY_MB * MEGABYTE };
+    struct conditions conditions = conditions_make(environment, SECONDS, MEMORY_MB * MEGABYTE);
     g_autoptr(Outcome) in_cicc = outcome_new(OUTCOME_SIGNAL, "cicc", "");
-    struct runner *runner = replay_new(
-        &toolchain, &(struct invocation){ "nvcc", true, flags, inputs }, in_cicc, 0, false);
+    struct predicate predicate = predicate_for(in_cicc, 1, 1);
+    struct invocation invocation = { &nvcc_compiler, "nvcc", flags, inputs, &conditions };
+    struct runner *runner = replay_new(&invocation, &predicate, 0, true);
     if (!runner)
         die("nvcc does not take these flags.");
 

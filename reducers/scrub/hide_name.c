@@ -5,7 +5,7 @@
 
 static bool is_hidden(const char *spelling)
 {
-    return g_str_has_prefix(spelling, "hidden_") && spelling_is_neutral(spelling);
+    return strstr(spelling, "hidden_") && spelling_is_neutral(spelling);
 }
 
 /* A private name goes from the directives and strings too, since they may refer to it. */
@@ -30,7 +30,7 @@ static void propose(const struct syntax *s, struct proposals *p)
             continue;
         const char *hidden;
         do
-            hidden = format(p, "hidden_%d", ++count);
+            hidden = format(p, "%shidden_%d", places->is_suffix ? "_" : "", ++count);
         while (g_hash_table_contains(taken, hidden));
         offer_respelling(p, places->spelling, chosen, hidden);
     }

@@ -2,6 +2,8 @@
  * }; */
 #include "reducers/scrub/places.h"
 
+#include "syntax/spellings.h"
+
 /* None of these is a macro or a global name of nvcc's prelude, as I, y0 and j1 are.
  * The last letter takes numbers. */
 static const struct {
@@ -46,11 +48,12 @@ static void propose(const struct syntax *s, struct proposals *p)
     g_autoptr(GPtrArray) all = places_by_spelling(s, &taken);
     for (guint i = 0; i < all->len; i++) {
         const struct places *places = all->pdata[i];
-        if (!g_str_has_prefix(places->spelling, "hidden_"))
+        if (!strstr(places->spelling, "hidden_") || !spelling_is_neutral(places->spelling))
             continue;
         size_t kind = kind_of(s, places);
+        const char *name = next_name(taken, p, kind, &counts[kind]);
         offer_respelling(p, places->spelling, places->all,
-                         next_name(taken, p, kind, &counts[kind]));
+                         places->is_suffix ? format(p, "_%s", name) : name);
     }
 }
 

@@ -26,12 +26,14 @@ static void add_place(struct spelling spelling, const struct word *token, void *
     struct places *places = g_hash_table_lookup(g->by_spelling, g->spelling->str);
     if (!places) {
         places = g_new(struct places, 1);
-        *places = (struct places){ g_strdup(g->spelling->str), edits_new(), edits_new() };
+        *places = (struct places){ g_strdup(g->spelling->str), edits_new(), edits_new(), false };
         g_hash_table_insert(g->by_spelling, places->spelling, places);
         g_ptr_array_add(g->list, places);
     }
     size_t start = (size_t)(spelling.start - g->text);
     edits_add(places->all, start, start + spelling.length, "");
+    places->is_suffix |=
+        *spelling.start == '_' && (token->kind == WORD_NUMBER || spelling.start[-1] == '"');
     if (token->kind == WORD_NAME)
         edits_add(places->names, start, start + spelling.length, "");
 }

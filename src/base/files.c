@@ -200,6 +200,12 @@ char *scratch_folder(void)
     return path;
 }
 
+void scratch_remove(char *folder)
+{
+    folder_remove(folder);
+    g_free(folder);
+}
+
 char *companion_path(const char *name)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);

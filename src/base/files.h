@@ -33,6 +33,11 @@ void folder_remove(const char *path);
  * The first call also removes the scratch space of killed runs. Thread-safe. */
 char *scratch_folder(void);
 
+/* One that is removed at the end of its scope: g_autoptr(Scratch) folder = scratch_folder(); */
+typedef char Scratch;
+void scratch_remove(char *folder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_remove)
+
 /* The path of a program or library that is installed with this one. */
 char *companion_path(const char *name);
 

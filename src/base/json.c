@@ -36,6 +36,11 @@ const char *json_get_text(const json_t *object, const char *key)
     return text ? text : "";
 }
 
+char *json_copy_text(const json_t *object, const char *key)
+{
+    return g_strdup(json_string_value(json_object_get(object, key)));
+}
+
 double json_get_number(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));

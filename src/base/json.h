@@ -15,6 +15,8 @@ json_t *json_from_strings(const GPtrArray *list);
 void json_set_text(json_t *object, const char *key, const char *text);
 
 const char *json_get_text(const json_t *object, const char *key);
+/* A copy, or NULL if the member is no string. */
+char *json_copy_text(const json_t *object, const char *key);
 double json_get_number(const json_t *object, const char *key);
 bool json_get_flag(const json_t *object, const char *key);
 GPtrArray *json_get_strings(const json_t *object, const char *key);

@@ -26,18 +26,20 @@ void say(const char *format, ...)
     fprintf(stderr, "cureduce: %s\n", line);
 }
 
-void say_quoted(const char *output)
+char *quoted_output(const char *output)
 {
     g_autofree char *trimmed = g_strchomp(g_strdup(output));
     g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
     int count = (int)g_strv_length(lines);
-    erase_status();
+    GString *quoted = g_string_new(count > 0 ? " It printed:" : "");
     for (int i = 0; i < count; i++) {
         if (i < QUOTED_HEAD || i >= count - QUOTED_TAIL)
-            fprintf(stderr, "  %.1000s\n", lines[i]);
+            g_string_append_printf(quoted, "\n  %.1000s", lines[i]);
         else if (i == QUOTED_HEAD)
-            fprintf(stderr, "  [%d more lines]\n", count - QUOTED_HEAD - QUOTED_TAIL);
+            g_string_append_printf(quoted, "\n  [%d more lines]",
+                                   count - QUOTED_HEAD - QUOTED_TAIL);
     }
+    return g_string_free(quoted, FALSE);
 }
 
 void say_plainly(const char *lines)

@@ -8,8 +8,9 @@ enum { EXIT_NOT_AS_ASKED = 1, EXIT_TROUBLE = 2 };
 /* Prints "cureduce: " and one line. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* Prints another program's output, indented, with the middle left out if it is long. */
-void say_quoted(const char *output);
+/* The end of a message about another program: " It printed:" and its output, indented, with the
+ * middle left out if it is long. "" if it printed nothing. */
+char *quoted_output(const char *output);
 
 /* Prints whole lines as they are. */
 void say_plainly(const char *lines);

@@ -49,6 +49,8 @@ static int become_child(void *argument)
     lower_limit(RLIMIT_FSIZE, FILE_SIZE_LIMIT);
     if (launch->memory)
         lower_limit(RLIMIT_AS, launch->memory);
+    if (launch->stack)
+        lower_limit(RLIMIT_STACK, launch->stack);
     if (!launch->directory || chdir(launch->directory) == 0)
         execve(child->program, child->argv, launch->environment ? launch->environment : environ);
     child->error = errno;

@@ -27,6 +27,7 @@ struct launch {
     char **environment;
     const char *directory;
     size_t memory; /* address space, in bytes; 0: no limit */
+    size_t stack;  /* likewise; 0: as ours */
     int channel;   /* a socket that becomes the child's standard input; 0: /dev/null */
 };
 
@@ -54,6 +55,8 @@ enum ending process_read(int descriptor, GString *output, const struct patience 
 
 struct run process_run(const struct launch *launch, const struct patience *patience);
 void run_release(struct run *run);
+typedef struct run Run;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_release)
 
 /* The output of a quick command that succeeds, or NULL. */
 char *process_ask(const GPtrArray *arguments, char **environment, const char *directory);

@@ -30,6 +30,12 @@ void strings_add(GPtrArray *list, const char *text)
     g_ptr_array_add(list, g_strdup(text));
 }
 
+void strings_add_once(GPtrArray *list, const char *text)
+{
+    if (strings_find(list, text) < 0)
+        strings_add(list, text);
+}
+
 void strings_addf(GPtrArray *list, const char *format, ...)
 {
     va_list arguments;
@@ -160,4 +166,10 @@ char *text_replace(const char *text, const char *pattern, const char *replacemen
 {
     char *replaced = g_regex_replace(text_pattern(pattern), text, -1, 0, replacement, 0, NULL);
     return replaced ? replaced : g_strdup(text);
+}
+
+char *text_replace_plainly(const char *text, const char *old, const char *replacement)
+{
+    g_auto(GStrv) parts = g_strsplit(text, old, -1);
+    return g_strjoinv(replacement, parts);
 }

@@ -12,6 +12,8 @@ GPtrArray *strings_copy(const GPtrArray *list);
 void strings_add(GPtrArray *list, const char *text);
 void strings_addf(GPtrArray *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void strings_extend(GPtrArray *list, const GPtrArray *more);
+/* Adds it unless it is there. */
+void strings_add_once(GPtrArray *list, const char *text);
 /* The index of `text`, or -1. */
 int strings_find(const GPtrArray *list, const char *text);
 GPtrArray *strings_without(const GPtrArray *list, const GPtrArray *unwanted);
@@ -38,3 +40,5 @@ char *text_capture(const char *text, const char *pattern);
 /* That of every match, each on a line. */
 char *text_capture_all(const char *text, const char *pattern);
 char *text_replace(const char *text, const char *pattern, const char *replacement);
+/* The same for plain text, not a pattern. */
+char *text_replace_plainly(const char *text, const char *old, const char *replacement);

@@ -1,7 +1,7 @@
 /* The subcommands. Each takes its own arguments, its name first, and returns the exit status. */
 #pragma once
 
-#include "job/job.h"
+#include "session/session.h"
 
 int run_reduce(int argc, char **argv);
 int run_log(int argc, char **argv);
@@ -32,7 +32,8 @@ void print_text(const char *text);
 void print_json(const json_t *json);
 /* An empty summary. If it is to be `printed`, one is printed for a run that dies too. */
 json_t *summary_begin(bool printed);
-void summary_end(json_t *summary, bool printed);
+/* Takes over `error` (optional), says it, and returns the exit status. */
+int summary_end(json_t *summary, GError *error, bool printed);
 /* An array of objects with the same keys. */
 void print_table(const json_t *rows);
 

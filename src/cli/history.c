@@ -8,6 +8,7 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "cli/options.h"
+#include "session/origins.h"
 
 #include <glob.h>
 
@@ -79,8 +80,9 @@ int run_log(int argc, char **argv)
 static void print_difference(struct store *store, const struct step_record *step)
 {
     g_autofree char *folder = scratch_folder();
-    g_autofree char *before = step->parent ? job_show(store, step->parent, false) : g_strdup("");
-    g_autofree char *after = job_show(store, step->id, false);
+    g_autofree char *before =
+        step->parent ? describe_step(store, step->parent, false) : g_strdup("");
+    g_autofree char *after = describe_step(store, step->id, false);
     file_write(folder, "before", before, strlen(before));
     file_write(folder, "after", after, strlen(after));
     g_autofree char *path = g_build_filename(folder, "difference", NULL);
@@ -118,7 +120,7 @@ int run_show(int argc, char **argv)
     if (difference) {
         print_difference(store, &step);
     } else {
-        g_autofree char *text = job_show(store, step.id, origins || !asked);
+        g_autofree char *text = describe_step(store, step.id, origins || !asked);
         g_autofree char *advice = asked ? NULL : store_advice(store);
         print_text(text);
         print_text(advice ? advice : "");
@@ -136,7 +138,7 @@ int run_export(int argc, char **argv)
         DATABASE_OPTION(o.database),
         OUTPUT_OPTION(o.folder),
         VALUE_OPTION("crash", 0, crash, "N", "Reduce and export another crash that `log` lists"),
-        MOVED_NVCC_OPTION(o.nvcc),
+        MOVED_NVCC_OPTION(o.request.program),
         TOOLKIT_OPTION(o.toolkits),
         ARCHIVE_OPTION(o.archive),
         JSON_OPTION(json),
@@ -150,8 +152,9 @@ int run_export(int argc, char **argv)
     find_database(&o.database);
     stop_watch(0);
     json_t *summary = summary_begin(json);
-    int status = job_export(&o, step, positive_integer("--crash", crash), summary);
-    summary_end(summary, json);
+    GError *error = NULL;
+    session_export(&o, step, positive_integer("--crash", crash), summary, &error);
+    int status = summary_end(summary, error, json);
     options_release(&o);
     return status;
 }
@@ -165,7 +168,7 @@ int run_resume(int argc, char **argv)
         DATABASE_OPTION(o.database),
         OUTPUT_OPTION(o.folder),
         JOBS_OPTION(workers),
-        MOVED_NVCC_OPTION(o.nvcc),
+        MOVED_NVCC_OPTION(o.request.program),
         TIME_LIMIT_OPTION(time_limit),
         SWITCH_OPTION("check", check, "Only see whether it still fails"),
         JSON_OPTION(json),
@@ -180,8 +183,9 @@ int run_resume(int argc, char **argv)
     o.workers = (int)positive_integer("-j", workers);
     stop_watch(positive_number("--time-limit", time_limit));
     json_t *summary = summary_begin(json);
-    int status = job_resume(&o, reduction, check, summary);
-    summary_end(summary, json);
+    GError *error = NULL;
+    session_resume(&o, reduction, check, summary, &error);
+    int status = summary_end(summary, error, json);
     options_release(&o);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/message.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/stop.h"
 
@@ -41,11 +42,33 @@ json_t *summary_begin(bool printed)
     return json_object();
 }
 
-void summary_end(json_t *summary, bool printed)
+static const struct {
+    const char *status;
+    int exit_status;
+} endings[] = {
+    [ERROR_TROUBLE] = { "trouble", EXIT_TROUBLE },
+    [ERROR_STOPPED] = { "stopped", EXIT_TROUBLE },
+    [ERROR_PASSES] = { "passes", EXIT_NOT_AS_ASKED },
+    [ERROR_ORDINARY] = { "errors", EXIT_NOT_AS_ASKED },
+    [ERROR_MISMATCH] = { "mismatch", EXIT_NOT_AS_ASKED },
+};
+
+int summary_end(json_t *summary, GError *error, bool printed)
 {
+    int status = 0;
+    if (error) {
+        enum error_code code = error_code_of(error);
+        say("%s", error->message);
+        json_set_text(summary, "status", endings[code].status);
+        if (code == ERROR_TROUBLE)
+            json_set_text(summary, "message", error->message);
+        status = endings[code].exit_status;
+        g_error_free(error);
+    }
     if (printed)
         print_json(summary);
     json_decref(summary);
+    return stop_signal() ? 128 + stop_signal() : status;
 }
 
 static char *cell_text(const json_t *value)

@@ -15,16 +15,16 @@ static const char summary_text[] =
     "Exit status: 0 a verified result was written, 1 the input does not fail as asked,\n"
     "2 bad usage or environment, 128+N ended by signal N.";
 
-static void check_options(const struct options *options)
+static void check_request(const struct request *request)
 {
-    if (options->files->len == 0 && options->words->len == 0)
+    if (request->files->len == 0 && request->words->len == 0)
         die("give a source file, or a command after --. See --help.");
-    if (options->signature && !*options->signature)
+    if (request->signature && !*request->signature)
         die("--signature is empty. Leave it out to have the failure detected.");
-    if (options->good && (options->good_flags || options->good_nvcc))
+    if (request->good && (request->good_flags || request->good_program))
         die("--good is a whole command, so it cannot go with --good-flags or --good-nvcc.");
-    if (options->test && (options->run || options->good || options->good_flags ||
-                          options->good_nvcc || options->signature))
+    if (request->test && (request->run || request->good || request->good_flags ||
+                          request->good_program || request->signature))
         die("--test alone decides what is interesting, so it cannot go with --run, --signature or "
             "a control.");
 }
@@ -35,12 +35,12 @@ int run_reduce(int argc, char **argv)
     g_autofree char *workers = NULL, *time_limit = NULL, *timeout = NULL, *memory = NULL;
     gboolean json = FALSE, check = FALSE, version = FALSE;
     const GOptionEntry entries[] = {
-        VALUE_OPTION("signature", 0, o.signature, "TEXT",
+        VALUE_OPTION("signature", 0, o.request.signature, "TEXT",
                      "What the output must hold, as text or a PCRE2 pattern"),
         OUTPUT_OPTION(o.folder),
         VALUE_OPTION("db", 0, o.database, "FILE", "The history (NAME.cureduce.db)"),
         JOBS_OPTION(workers),
-        VALUE_OPTION("nvcc", 0, o.nvcc, "PATH",
+        VALUE_OPTION("nvcc", 0, o.request.program, "PATH",
                      "The compiler (the command's own, $NVCC, $CUDACXX, PATH)"),
         TIME_LIMIT_OPTION(time_limit),
         JSON_OPTION(json),
@@ -48,21 +48,21 @@ int run_reduce(int argc, char **argv)
             "check", check,
             "Only identify the failure, and ask Clang's opinion; with --db, save it for `resume`"),
         SWITCH_OPTION("keep-names", o.keep_names, "Do not rename identifiers"),
-        SWITCH_OPTION("keep-includes", o.keep_includes,
+        SWITCH_OPTION("keep-includes", o.request.keep_includes,
                       "Keep #include <...> lines; reduce only your own code"),
         SWITCH_OPTION("allow-invalid", o.allow_invalid,
                       "Let the result be code that Clang rejects"),
         SWITCH_OPTION("no-snapshots", o.no_snapshots, "Start the failing tool anew for each probe"),
         TIMEOUT_OPTION(timeout),
         MEMORY_OPTION(memory),
-        VALUE_OPTION("good-flags", 0, o.good_flags, "FLAGS",
+        VALUE_OPTION("good-flags", 0, o.request.good_flags, "FLAGS",
                      "Control: with these flags too, it must succeed"),
-        VALUE_OPTION("good-nvcc", 0, o.good_nvcc, "PATH",
+        VALUE_OPTION("good-nvcc", 0, o.request.good_program, "PATH",
                      "Control: with this nvcc it must succeed"),
-        VALUE_OPTION("good", 0, o.good, "COMMAND", "Control: this command must succeed"),
-        VALUE_OPTION("run", 0, o.run, "COMMAND",
+        VALUE_OPTION("good", 0, o.request.good, "COMMAND", "Control: this command must succeed"),
+        VALUE_OPTION("run", 0, o.request.run, "COMMAND",
                      "Run this after the build; the failure is its status and output"),
-        VALUE_OPTION("test", 0, o.test, "SCRIPT",
+        VALUE_OPTION("test", 0, o.request.test, "SCRIPT",
                      "Let a C-Vise script decide: exit 0 is interesting"),
         TOOLKIT_OPTION(o.toolkits),
         ARCHIVE_OPTION(o.archive),
@@ -75,16 +75,20 @@ int run_reduce(int argc, char **argv)
     if (version) {
         print_text("cureduce " PACKAGE_VERSION "\n");
     } else {
-        o.files = arguments.before;
-        o.words = arguments.after;
+        o.request.files = arguments.before;
+        o.request.words = arguments.after;
         o.workers = (int)MIN(positive_integer("-j", workers), 1024);
-        o.timeout = positive_number("--timeout", timeout);
-        o.memory = memory_size("--memory", memory);
-        check_options(&o);
+        o.request.timeout = positive_number("--timeout", timeout);
+        o.request.memory = memory_size("--memory", memory);
+        check_request(&o.request);
         stop_watch(positive_number("--time-limit", time_limit));
         json_t *summary = summary_begin(json);
-        status = check ? job_check(&o, summary) : job_reduce(&o, summary);
-        summary_end(summary, json);
+        GError *error = NULL;
+        if (check)
+            session_check(&o, summary, &error);
+        else
+            session_reduce(&o, summary, &error);
+        status = summary_end(summary, error, json);
     }
     arguments_release(&arguments);
     options_release(&o);

@@ -8,6 +8,7 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "cli/options.h"
+#include "compiler/nvcc/toolkit.h"
 #include "triage/triage.h"
 
 enum { DEFAULT_JOB_SECONDS = 900 };
@@ -43,6 +44,19 @@ static void print_results(const json_t *results)
     print_text("\n");
 }
 
+static void tell_of_kept(const json_t *results)
+{
+    const json_t *bugs = json_object_get(results, "bugs");
+    for (size_t i = 0; i < json_array_size(bugs); i++) {
+        g_autoptr(GPtrArray) kept = json_get_strings(json_array_get(bugs, i), "kept");
+        g_autofree char *list = strings_join(kept, ", ");
+        if (kept->len > 0)
+            say("%s needs these of your names, strings and flags, so its folder and the page hold "
+                "them: %s",
+                json_get_text(json_array_get(bugs, i), "bug"), list);
+    }
+}
+
 static void complete(struct triage_options *o)
 {
     o->folder = o->folder ? o->folder : g_strdup("triage");
@@ -55,7 +69,15 @@ static void complete(struct triage_options *o)
     const char *fallback = g_getenv("NVCC")      ? g_getenv("NVCC")
                            : g_getenv("CUDACXX") ? g_getenv("CUDACXX")
                                                  : "nvcc";
-    o->nvcc = named ? toolkit_nvcc(named) : process_find(fallback, NULL, NULL);
+    g_autoptr(GError) error = NULL;
+    o->nvcc = named ? nvcc_find_driver(named, &error) : process_find(fallback, NULL, NULL);
+    if (error)
+        die("%s", error->message);
+    for (char **toolkit = o->toolkits; toolkit && *toolkit; toolkit++) {
+        g_autoptr(GPtrArray) drivers = nvcc_find_drivers(*toolkit);
+        if (drivers->len == 0)
+            die("there is no nvcc at %s.", *toolkit);
+    }
     o->nvcc = o->nvcc ? o->nvcc : g_strdup(fallback); /* captured jobs name their own */
 }
 
@@ -98,8 +120,11 @@ int run_triage(int argc, char **argv)
     complete(&o);
     stop_watch(positive_number("--time-limit", limit));
     g_autoptr(json_t) results = triage_run(&o);
-    if (results)
-        (json ? print_json : print_results)(results);
+    tell_of_kept(results);
+    if (results && json)
+        print_json(results);
+    else if (results)
+        print_results(results);
     else
         say("when Slurm is done, run: cureduce triage --collect -o %s", o.folder);
     arguments_release(&arguments);

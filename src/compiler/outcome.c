@@ -1,6 +1,7 @@
 #include "compiler/outcome.h"
 
 #include "base/json.h"
+#include "base/lists.h"
 #include "base/text.h"
 
 #include <signal.h>
@@ -32,6 +33,31 @@ struct outcome *outcome_new(enum outcome_kind kind, const char *tool, const char
                                  .errors = strings_new(),
                                  .output = g_strdup("") };
     return outcome;
+}
+
+struct outcome *outcome_of_run(const struct run *run, enum outcome_kind kind, const char *tool,
+                               const char *message)
+{
+    if (run->ending == CANCELLED)
+        kind = OUTCOME_CANCELLED;
+    else if (run->ending != ENDED)
+        kind = OUTCOME_HANG;
+    else if (run->status == 128 + SIGKILL)
+        kind = OUTCOME_ENVIRONMENT;
+    struct outcome *outcome = outcome_new(kind, tool, message);
+    g_free(outcome->output);
+    outcome->output = g_utf8_make_valid(run->output->str, -1);
+    return outcome;
+}
+
+struct outcome *outcome_copy(const struct outcome *outcome)
+{
+    struct outcome *copy = copy_of(outcome, sizeof *outcome);
+    copy->tool = g_strdup(outcome->tool);
+    copy->message = g_strdup(outcome->message);
+    copy->errors = strings_copy(outcome->errors);
+    copy->output = g_strdup(outcome->output);
+    return copy;
 }
 
 void outcome_free(struct outcome *outcome)

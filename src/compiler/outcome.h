@@ -8,6 +8,9 @@
 #include <jansson.h>
 
 #define TOOL_HOST "host compiler"
+#define TOOL_PROGRAM "program"
+#define TOOL_SCRIPT "script"
+#define TOOL_CONTROL "control"
 #define STACK_OVERFLOW "stack overflow"
 
 enum outcome_kind {
@@ -33,12 +36,19 @@ struct outcome {
     uint64_t frames[NOTE_FRAMES]; /* offsets in the tool, innermost first */
     GPtrArray *errors;            /* the kinds of ordinary error that came with it */
     int error_count;
-    char *output; /* as a user would have seen it */
+    /* These are not stored. */
+    bool needs_whole_run;   /* no replay has what it fails on */
+    bool on_generated_code; /* the host compiler fails on what the front end wrote */
+    bool before_any_tool;   /* the driver gave up by itself, on its command or its installation */
+    char *output;           /* as a user would have seen it */
 };
 
-/* Reads a run of `tool`, or of nvcc -v if that is NULL. */
-struct outcome *outcome_read(const struct run *run, const char *tool);
 struct outcome *outcome_new(enum outcome_kind kind, const char *tool, const char *message);
+/* That of a program or a script, whose status and output mean nothing to us: `kind`, unless the run
+ * did not end of itself. */
+struct outcome *outcome_of_run(const struct run *run, enum outcome_kind kind, const char *tool,
+                               const char *message);
+struct outcome *outcome_copy(const struct outcome *outcome);
 void outcome_free(struct outcome *outcome);
 typedef struct outcome Outcome;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
@@ -55,9 +65,6 @@ bool outcome_is_overflow(const struct outcome *outcome);
 bool outcome_is_telling(const struct outcome *outcome);
 /* How many of its innermost frames are a part of its identity. */
 int outcome_deciding_frames(const struct outcome *outcome);
-/* The kind of the ordinary error on a line, with names left out; or NULL. */
-char *outcome_error_kind(const char *line);
-
 /* How many of its ordinary errors are the front end's. */
 int outcome_front_errors(const struct outcome *outcome);
 

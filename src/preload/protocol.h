@@ -36,7 +36,7 @@ enum { NOTE_FRAMES = 24, REQUEST_RUNGS = 16 };
 enum { REQUEST_INPUT, REQUEST_OUTPUT, REQUEST_LIFELINE, REQUEST_DESCRIPTORS };
 
 /* Asks a snapshot to fork, and to read the rest of its input from REQUEST_INPUT. */
-struct request {
+struct fork_request {
     uint32_t rung_count;
     uint32_t
         rungs[REQUEST_RUNGS]; /* rising offsets in that input at which to leave new snapshots */

@@ -15,7 +15,7 @@
 
 enum { MOST_DESCRIPTORS = REQUEST_DESCRIPTORS + REQUEST_RUNGS };
 
-static struct request request;
+static struct fork_request request;
 static int descriptors[MOST_DESCRIPTORS] = { -1 };
 static uint32_t position, next_rung;
 static bool forked;

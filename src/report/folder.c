@@ -1,86 +1,177 @@
-#include "report/report.h"
+#include "report/folder.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/json.h"
-#include "base/message.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "report/render.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#define FACTS_FILE "report.json"
+#define WAY_OUT "Move it away, or name another folder with -o."
+#define ARCHIVE_TOP "repro"
 
 static char *checksum(const char *text)
 {
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 }
 
-/* report.json lists the checksums of what was written, and of what that replaced in case a run was
- * killed between.
- */
-static json_t *read_manifest(const char *folder)
+static bool is_taken(const char *path)
+{
+    return file_exists(path) || g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+}
+
+json_t *folder_facts(const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, FACTS_FILE, NULL);
-    g_autoptr(json_t) report = json_load_file(path, 0, NULL);
-    json_t *manifest = json_object_get(report, "checksums");
-    if (!json_is_object(manifest) &&
-        (file_exists(path) || g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
-        die("%s is not cureduce's. Move it away, or name another folder with -o.", path);
-    return json_is_object(manifest) ? json_incref(manifest) : json_object();
+    return json_load_file(path, 0, NULL);
 }
 
-/* The checksum of a file that may be replaced, or NULL if there is none. */
-static char *check_replaceable(const char *folder, const json_t *manifest, const char *name)
+/* For each file, the checksum of what was written, and of what that replaced in case a run was
+ * killed between. */
+static json_t *read_manifest(const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, FACTS_FILE, NULL);
+    g_autoptr(json_t) facts = folder_facts(folder);
+    json_t *manifest = json_object_get(facts, "checksums");
+    if (json_is_object(manifest))
+        return json_incref(manifest);
+    if (!is_taken(path))
+        return json_object();
+    trouble(error, "%s is not cureduce's. " WAY_OUT, path);
+    return NULL;
+}
+
+/* NULL if there is no such file. */
+static char *checksum_on_disk(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    if (!file_exists(path) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-        return NULL;
     g_autofree char *text = NULL;
-    g_autoptr(GPtrArray) known = json_get_strings(manifest, name);
-    char *sum = g_file_get_contents(path, &text, NULL, NULL) ? checksum(text) : NULL;
-    if (!sum || strings_find(known, sum) < 0)
-        die("%s was edited or is not cureduce's, and will not be overwritten. Move it away, or "
-            "name another folder "
-            "with -o.",
-            path);
-    return sum;
+    gsize size = 0;
+    if (!is_taken(path))
+        return NULL;
+    if (!g_file_get_contents(path, &text, &size, NULL))
+        return g_strdup("unreadable");
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (guchar *)text, size);
 }
 
-void report_check_folder(const char *folder)
+static bool is_replaceable(const char *folder, const json_t *manifest, const char *name,
+                           GError **error)
 {
-    static const char *const usual[] = { "repro.cu", "repro.sh", "report.md" };
+    g_autofree char *sum = checksum_on_disk(folder, name);
+    g_autoptr(GPtrArray) known = json_get_strings(manifest, name);
+    if (sum && strings_find(known, sum) < 0)
+        return trouble(
+            error, "%s/%s was edited or is not cureduce's, and will not be overwritten. " WAY_OUT,
+            folder, name);
+    return true;
+}
+
+static GPtrArray *listed_names(json_t *manifest)
+{
+    GPtrArray *names = strings_new();
+    for (void *entry = json_object_iter(manifest); entry;
+         entry = json_object_iter_next(manifest, entry))
+        strings_add(names, json_object_iter_key(entry));
+    return names;
+}
+
+static bool are_replaceable(const char *folder, json_t *manifest, const GPtrArray *more,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) names = listed_names(manifest);
+    strings_extend(names, more);
+    for (guint i = 0; i < names->len; i++)
+        if (!is_replaceable(folder, manifest, strings_at(names, i), error))
+            return false;
+    return true;
+}
+
+static char *archive_of(const char *folder)
+{
+    g_autofree char *absolute = path_absolute(folder, NULL);
+    return g_strconcat(absolute, ".tar.gz", NULL);
+}
+
+/* One of ours holds nothing but a report.json and the files that this lists, as they were written.
+ */
+static bool is_our_archive(const char *archive)
+{
+    g_autoptr(Scratch) folder = scratch_folder();
+    g_autoptr(GPtrArray) command =
+        strings_of("tar", "--force-local", "--quoting-style=literal", "-xzvf", archive, NULL);
+    g_autofree char *listing = process_ask(command, NULL, folder);
+    g_autofree char *top = g_build_filename(folder, ARCHIVE_TOP, NULL);
+    g_autoptr(json_t) manifest = listing ? read_manifest(top, NULL) : NULL;
+    if (json_object_size(manifest) == 0)
+        return false;
+    g_auto(GStrv) members = g_strsplit(g_strchomp(listing), "\n", -1);
+    for (char **member = members; *member; member++) {
+        if (!g_str_has_prefix(*member, ARCHIVE_TOP "/"))
+            return false;
+        const char *name = *member + strlen(ARCHIVE_TOP "/");
+        if (strcmp(name, FACTS_FILE) != 0 && !is_replaceable(top, manifest, name, NULL))
+            return false;
+    }
+    return true;
+}
+
+static bool archive_is_free(const char *folder, GError **error)
+{
+    g_autofree char *archive = archive_of(folder);
+    if (is_taken(archive) &&
+        (g_file_test(archive, G_FILE_TEST_IS_SYMLINK) || !is_our_archive(archive)))
+        return trouble(error,
+                       "%s was changed or is not cureduce's, and will not be overwritten. " WAY_OUT,
+                       archive);
+    return true;
+}
+
+static bool can_be_made(const char *folder, GError **error)
+{
     g_autofree char *existing = path_absolute(folder, NULL);
     while (!file_exists(existing)) {
         g_autofree char *child = existing;
         existing = g_path_get_dirname(child);
     }
     if (!g_file_test(existing, G_FILE_TEST_IS_DIR))
-        die("the result folder cannot be made: %s is a file.", existing);
+        return trouble(error, "the result folder cannot be made: %s is a file.", existing);
     if (access(existing, W_OK | X_OK) != 0)
-        die("cannot write the result to %s: %s", existing, strerror(errno));
-    g_autoptr(json_t) manifest = read_manifest(folder);
-    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
-        g_free(check_replaceable(folder, manifest, usual[i]));
-    for (void *entry = json_object_iter(manifest); entry;
-         entry = json_object_iter_next(manifest, entry))
-        g_free(check_replaceable(folder, manifest, json_object_iter_key(entry)));
+        return trouble(error, "cannot write the result to %s: %s", existing, strerror(errno));
+    return true;
 }
 
-/* Holds only what was just written, under a neutral top folder, with no owner's name. */
-static void write_archive(const char *folder, const GPtrArray *names)
+bool folder_is_free(const char *folder, bool archive, GError **error)
 {
-    g_autofree char *absolute = path_absolute(folder, NULL);
-    g_autofree char *archive = g_strconcat(absolute, ".tar.gz", NULL);
-    g_autoptr(GPtrArray) command = strings_from_shell(
-        "tar --owner=0 --group=0 --numeric-owner --transform=s,^,repro/, --force-local -cz");
-    strings_addf(command, "--file=%s", archive);
+    g_autoptr(json_t) manifest = can_be_made(folder, error) ? read_manifest(folder, error) : NULL;
+    g_autoptr(GPtrArray) usual = strings_of("repro.cu", "repro.sh", "report.md", NULL);
+    if (!manifest || !are_replaceable(folder, manifest, usual, error))
+        return false;
+    return !archive || archive_is_free(folder, error);
+}
+
+/* It holds only these files, under a neutral top folder, with no owner's name. */
+static bool write_archive(const char *folder, const GPtrArray *names, GError **error)
+{
+    if (!archive_is_free(folder, error))
+        return false;
+    g_autofree char *archive = archive_of(folder);
+    g_autofree char *fresh = g_strdup_printf("%s.%d.part", archive, getpid());
+    g_autoptr(GPtrArray) command =
+        strings_from_shell("tar --owner=0 --group=0 --numeric-owner --transform=s,^," ARCHIVE_TOP
+                           "/, --force-local -cz");
+    strings_addf(command, "--file=%s", fresh);
     strings_add(command, "--");
     strings_extend(command, names);
-    g_autofree char *output = process_ask(command, NULL, absolute);
-    if (!output)
-        die("tar could not write %s.", archive);
+    strings_add(command, FACTS_FILE);
+    g_autofree char *output = process_ask(command, NULL, folder);
+    if (output && rename(fresh, archive) == 0)
+        return true;
+    remove(fresh);
+    return trouble(error, "tar could not write %s.", archive);
 }
 
 static void write_into(const char *folder, const char *name, const char *text)
@@ -91,46 +182,75 @@ static void write_into(const char *folder, const char *name, const char *text)
     file_replace(path, text, g_str_has_suffix(name, ".sh") ? 0777 : 0666);
 }
 
-void report_write(const char *folder, json_t *report, const struct bundle *bundle, bool archive)
+static void remove_stale_files(const char *folder, json_t *manifest, const GPtrArray *names)
 {
-    g_autoptr(GPtrArray) names = strings_copy(bundle->names);
-    g_autoptr(GPtrArray) texts =
-        strings_copy(bundle->texts); /* these bytes were verified; JSON holds only UTF-8 */
-    const json_t *sources = json_object_get(report, "sources");
-    for (size_t i = names->len; i < json_array_size(sources); i++) {
-        strings_add(names, json_get_text(json_array_get(sources, i), "name"));
-        strings_add(texts, json_get_text(json_array_get(sources, i), "text"));
-    }
-    strings_add(names, "repro.sh");
-    g_ptr_array_add(texts, report_script(report));
-    strings_add(names, "report.md");
-    g_ptr_array_add(texts, report_markdown(report));
-
-    g_autoptr(json_t) before = read_manifest(folder);
-    json_t *manifest = json_object();
-    for (guint i = 0; i < names->len; i++) {
-        json_t *sums = json_pack("[o]", json_take_text(checksum(strings_at(texts, i))));
-        char *old = check_replaceable(folder, before, strings_at(names, i));
-        if (old)
-            json_array_append_new(sums, json_take_text(old));
-        json_object_set_new(manifest, strings_at(names, i), sums);
-    }
-    for (void *entry = json_object_iter(before); entry;
-         entry = json_object_iter_next(before, entry)) {
-        const char *name = json_object_iter_key(entry);
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_autofree char *stale = strings_find(names, name) < 0 && path_is_within(path, folder)
-                                     ? check_replaceable(folder, before, name)
-                                     : NULL;
-        if (stale)
+    g_autoptr(GPtrArray) listed = listed_names(manifest);
+    g_autoptr(GPtrArray) stale = strings_without(listed, names);
+    for (guint i = 0; i < stale->len; i++) {
+        g_autofree char *path = g_build_filename(folder, strings_at(stale, i), NULL);
+        if (path_is_within(path, folder))
             remove(path);
     }
-    json_object_set_new(report, "checksums", manifest);
-    g_autofree char *facts = json_format(report, true);
-    write_into(folder, FACTS_FILE, facts);
-    for (guint i = 0; i < names->len; i++)
-        write_into(folder, strings_at(names, i), strings_at(texts, i));
+}
+
+static void write_facts(const char *folder, const struct document *facts, const GPtrArray *others)
+{
+    json_t *manifest = json_object();
+    for (guint i = 0; i < others->len; i++) {
+        const struct document *document = others->pdata[i];
+        json_t *sums = json_pack("[o]", json_take_text(checksum(document->text->str)));
+        char *old = checksum_on_disk(folder, document->name);
+        if (old)
+            json_array_append_new(sums, json_take_text(old));
+        json_object_set_new(manifest, document->name, sums);
+    }
+    g_autoptr(json_t) json = json_loads(facts->text->str, 0, NULL);
+    g_assert(json);
+    json_object_set_new(json, "checksums", manifest);
+    g_autofree char *text = json_format(json, true);
+    write_into(folder, FACTS_FILE, text);
+}
+
+bool folder_write(const char *folder, const GPtrArray *documents, bool archive, GError **error)
+{
+    const struct document *facts = NULL;
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = strings_new();
+    for (guint i = 0; i < documents->len; i++) {
+        struct document *document = documents->pdata[i];
+        if (document->kind != DOCUMENT_SOURCE && strcmp(document->name, FACTS_FILE) == 0) {
+            facts = document;
+        } else {
+            g_ptr_array_add(others, document);
+            strings_add(names, document->name);
+        }
+    }
+    g_assert(facts);
+    g_autoptr(json_t) manifest = read_manifest(folder, error);
+    if (!manifest || !are_replaceable(folder, manifest, names, error))
+        return false;
+    remove_stale_files(folder, manifest, names);
+    write_facts(folder, facts, others);
+    for (guint i = 0; i < others->len; i++)
+        write_into(folder, strings_at(names, i),
+                   ((const struct document *)others->pdata[i])->text->str);
+    return !archive || write_archive(folder, names, error);
+}
+
+GPtrArray *folder_read(const char *folder)
+{
+    g_autoptr(json_t) manifest = read_manifest(folder, NULL);
+    g_autoptr(GPtrArray) names = listed_names(manifest);
+    g_autoptr(GPtrArray) documents = documents_new();
     strings_add(names, FACTS_FILE);
-    if (archive)
-        write_archive(folder, names);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(folder, strings_at(names, i), NULL);
+        g_autofree char *text = file_contents(path);
+        if (!text)
+            return NULL;
+        struct document *document = document_new(strings_at(names, i), DOCUMENT_PROSE);
+        g_string_assign(document->text, text);
+        g_ptr_array_add(documents, document);
+    }
+    return g_steal_pointer(&documents);
 }

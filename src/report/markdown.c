@@ -1,198 +1,251 @@
 /* report.md */
-#include "report/report.h"
+#include "report/render.h"
 
-#include "base/json.h"
 #include "base/text.h"
+#include "report/history.h"
+
+#include <string.h>
 
 enum { LONGEST_INLINE = 20000, FRAMES_SHOWN = 8 };
 
 /* The fence is longer than any run of backticks inside it. */
-static void add_block(GString *out, const char *language, const char *text)
+static void add_block(struct document *out, const char *language, const char *text)
 {
     g_autoptr(GString) fence = g_string_new("```");
     while (strstr(text, fence->str))
         g_string_append_c(fence, '`');
-    g_autofree char *trimmed = g_strchomp(g_strndup(text, LONGEST_INLINE));
+    const char *cut = strlen(text) > LONGEST_INLINE ? memrchr(text, '\n', LONGEST_INLINE) : NULL;
+    g_autofree char *trimmed =
+        g_strchomp(g_strndup(text, cut ? (size_t)(cut - text) : LONGEST_INLINE));
     g_autofree char *valid = g_utf8_make_valid(trimmed, -1);
-    g_string_append_printf(out, "%s%s\n%s\n%s\n\n", fence->str, language, valid, fence->str);
+    document_write(out, "%s%s\n%s\n%s\n\n", fence->str, document_own(out, language), valid,
+                   fence->str);
 }
 
-static void add_escaped(GString *out, const char *text)
+static void add_escaped(struct document *out, const char *text)
 {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autofree char *escaped =
-        text_replace(text, "[\\\\`*<>\\[\\]|&]|(?<!\\w)_|_(?!\\w)", "\\\\\\0");
-    g_string_append(out, escaped);
+        text_replace(valid, "[\\\\`*<>\\[\\]|&]|(?<!\\w)_|_(?!\\w)", "\\\\\\0");
+    document_write(out, "%s", escaped);
 }
 
-static void add_command(GString *out, const json_t *report, const char *key, bool with_run)
+/* `lead` and `close` are literals. */
+static void add_list(struct document *out, const char *lead, const GPtrArray *items,
+                     const char *close)
 {
-    g_autoptr(GPtrArray) words = json_get_strings(report, key);
+    if (items->len == 0)
+        return;
+    g_autofree char *joined = strings_join(items, ", ");
+    document_write(out, "%s", document_own(out, lead));
+    add_escaped(out, joined);
+    document_write(out, "%s", document_own(out, close));
+}
+
+static void add_clang(struct document *out, const struct clang_verdict *clang)
+{
+    if (clang->error) {
+        g_autofree char *error =
+            g_strdup_printf(document_own(out, "%s:%d: error: %s"), clang->file ? clang->file : "",
+                            clang->line, clang->error);
+        document_write(out, "Clang rejects this code, so a diagnostic is expected here:\n\n");
+        add_block(out, "", error);
+    } else if (g_strcmp0(clang->verdict, "accepts") == 0) {
+        document_write(out, "Clang accepts this code.\n\n");
+    } else if (clang->verdict) {
+        document_write(
+            out, "Clang's opinion is inconclusive: the code uses what it does not support.\n\n");
+    }
+}
+
+static GPtrArray *release_names(const struct facts *facts, guint first, guint end)
+{
+    GPtrArray *names = strings_new();
+    for (guint i = first; i < end; i++)
+        g_ptr_array_add(names, release_name(facts, i));
+    return names;
+}
+
+static void add_history(struct document *out, const struct facts *facts)
+{
+    if (facts->releases->len < 2)
+        return;
+    struct history history = history_of(facts);
+    if (history.regression) {
+        g_autofree char *good = release_name(facts, history.first - 1);
+        g_autofree char *bad = release_name(facts, history.first);
+        document_write(out,
+                       "This is a regression: %s compiles it, and %s, the next release that was "
+                       "tried, does not.\n\n",
+                       good, bad);
+    }
+    g_autoptr(GPtrArray) later = release_names(facts, history.last + 1, facts->releases->len);
+    if (history.fixed)
+        add_list(out,
+                 "It is fixed in the later releases that were tried, which compile the original "
+                 "program too: ",
+                 later, ".\n\n");
+}
+
+static void add_opening(struct document *out, const struct facts *facts)
+{
+    document_write(out, "# ");
+    add_escaped(out, facts->title);
+    document_write(out, "\n\n");
+    if (!facts->finished)
+        document_write(out, "**This reduction is unfinished.** The source still holds much of the "
+                            "original program's logic.\n\n");
+    add_clang(out, &facts->clang);
+    add_history(out, facts);
+}
+
+static void add_sources(struct document *out, const struct facts *facts)
+{
+    document_write(out, "## Source\n\n");
+    for (guint i = 0; i < facts->sources->len; i++) {
+        const struct document *source = facts->sources->pdata[i];
+        add_escaped(out, source->name);
+        if (source->text->len > LONGEST_INLINE) {
+            document_write(out, " is too long to show here.\n\n");
+            continue;
+        }
+        document_write(out, ":\n\n");
+        add_block(out, dialect_of(source->name) == DIALECT_CXX ? "cpp" : "", source->text->str);
+    }
+}
+
+/* `before` is a line of our own; `run` is optional. */
+static void add_command(struct document *out, const char *before, const GPtrArray *words,
+                        const char *run)
+{
     g_autofree char *line = strings_to_shell(words);
-    const char *run = with_run ? json_get_text(report, "run") : "";
-    g_autofree char *whole = g_strconcat(line, *run ? " && " : "", run, NULL);
+    g_autofree char *whole =
+        g_strconcat(document_own(out, before), line, run ? " && " : NULL, run, NULL);
     add_block(out, "sh", whole);
 }
 
-static void add_list(GString *out, const char *lead, const GPtrArray *items, const char *close)
+/* A runaway without its cap would take the reader's machine. */
+static char *limits_of(const struct facts *facts)
 {
-    g_autofree char *joined = strings_join(items, ", ");
-    if (items->len == 0)
-        return;
-    g_string_append(out, lead);
-    add_escaped(out, joined);
-    g_string_append(out, close);
+    if (facts->memory)
+        return g_strdup_printf("ulimit -v %zu; ", facts->memory / 1024);
+    if (facts->stack)
+        return g_strdup_printf("ulimit -s %zu; ", facts->stack / 1024);
+    return g_strdup("");
 }
 
-static void add_opening(GString *out, const json_t *report)
+static void add_commands(struct document *out, const struct facts *facts)
 {
-    const json_t *clang = json_object_get(report, "clang");
-    const char *verdict = json_get_text(clang, "verdict");
-    g_string_append(out, "# ");
-    add_escaped(out, json_get_text(report, "title"));
-    g_string_append(out, "\n\n");
-    if (!json_get_flag(report, "finished"))
-        g_string_append(out, "**This reduction is unfinished.** The source still holds much of the "
-                             "original program's logic.\n\n");
-    if (!strcmp(verdict, "rejects")) {
-        g_autofree char *error =
-            g_strdup_printf("%s:%d: error: %s", json_get_text(clang, "file"),
-                            (int)json_get_number(clang, "line"), json_get_text(clang, "error"));
-        g_string_append(out, "Clang rejects this code, so a diagnostic is expected here:\n\n");
-        add_block(out, "", error);
-    } else if (*verdict) {
-        g_string_append(
-            out, !strcmp(verdict, "accepts")
-                     ? "Clang accepts this code."
-                     : "Clang's opinion is inconclusive: the code uses what it does not support.");
-        g_string_append(out, "\n\n");
-    }
-    if (json_object_get(report, "regression_since"))
-        g_string_append_printf(out, "This is a regression since %s.\n\n",
-                               json_get_text(report, "regression_since"));
-    if (json_object_get(report, "fixed_in"))
-        g_string_append_printf(out,
-                               "This is fixed in %s, which compiles the original program too.\n\n",
-                               json_get_text(report, "fixed_in"));
-}
-
-static void add_sources(GString *out, const json_t *report)
-{
-    const json_t *sources = json_object_get(report, "sources");
-    g_string_append(out, "## Source\n\n");
-    for (size_t i = 0; i < json_array_size(sources); i++) {
-        const char *name = json_get_text(json_array_get(sources, i), "name"),
-                   *text = json_get_text(json_array_get(sources, i), "text");
-        add_escaped(out, name);
-        g_string_append(out,
-                        strlen(text) > LONGEST_INLINE ? " is too long to show here.\n\n" : ":\n\n");
-        if (strlen(text) <= LONGEST_INLINE)
-            add_block(out, g_str_has_suffix(name, ".ptx") ? "" : "cpp", text);
-    }
-}
-
-static void add_commands(GString *out, const json_t *report)
-{
-    g_string_append(out, "## Command\n\n");
-    if (!json_object_get(report, "command")) {
-        g_string_append(out, "A test script, which is not included, found the failure.\n\n");
+    document_write(out, "## Command\n\n");
+    if (facts->command->len == 0) {
+        document_write(out, "A test script, which is not included, found the failure.\n\n");
         return;
     }
-    add_command(out, report, "command", true);
-    g_autoptr(GPtrArray) words = json_get_strings(report, "command");
-    g_autoptr(GPtrArray) needed = strings_new();
-    for (guint i = 1; i < words->len; i++)
-        if (text_matches(strings_at(words, i), "\\A-(?!(c|cubin|o=.*)\\z)"))
-            strings_add(needed, strings_at(words, i));
-    if (json_get_flag(report, "finished") && !strcmp(strings_at(words, 0), "nvcc")) {
-        add_list(out, "Flags that matter: ", needed, ".\n\n");
-        g_string_append(out, needed->len ? "" : "No flag matters.\n\n");
-    }
-    g_autoptr(GPtrArray) left_out = json_get_strings(report, "left_out_arguments");
-    g_autoptr(GPtrArray) failing = json_get_strings(json_object_get(report, "targets"), "fail");
-    g_autoptr(GPtrArray) others = json_get_strings(json_object_get(report, "targets"), "do_not");
+    g_autofree char *limits = limits_of(facts);
+    add_command(out, limits, facts->command, facts->run);
+    add_list(out, "Flags that matter: ", facts->needed_flags, ".\n\n");
+    if (facts->flags_reduced && facts->needed_flags->len + facts->left_out_arguments->len == 0)
+        document_write(out, "No flag matters.\n\n");
     add_list(out,
-             "It also needs these, which name local files and so are left to you (`repro.sh` "
-             "passes its arguments on): ",
-             left_out, ".\n\n");
-    g_autoptr(GPtrArray) files = json_get_strings(report, "left_out_files");
-    add_list(out,
-             "The run names these beside `repro.sh`, which cureduce has not copied there: ", files,
-             ".\n\n");
-    add_list(out, "Targets that fail: ", failing, ".\n\n");
-    add_list(out, "Targets that do not fail in this way: ", others, ".\n\n");
-    if (json_object_get(report, "ptx_command")) {
-        g_string_append(out, "The PTX alone fails in the same way:\n\n");
-        add_command(out, report, "ptx_command", false);
+             "It also has these, which name local files and so are left to you (`repro.sh` passes "
+             "its arguments on): ",
+             facts->left_out_arguments, ".\n\n");
+    add_list(out, "The run names these beside `repro.sh`, which cureduce has not copied there: ",
+             facts->left_out_files, ".\n\n");
+    add_list(out, "Targets that fail: ", facts->failing_targets, ".\n\n");
+    add_list(out, "Targets that do not fail in this way: ", facts->other_targets, ".\n\n");
+    if (facts->inner_command->len > 0) {
+        document_write(out, "The PTX alone fails in the same way:\n\n");
+        add_command(out, "", facts->inner_command, NULL);
     }
-    if (json_object_get(report, "control")) {
-        const char *toolkit = json_get_text(report, "control_toolkit");
-        g_string_append_printf(out, "This succeeds%s%s (`repro.sh control`):\n\n",
-                               *toolkit ? " with nvcc " : "", toolkit);
-        add_command(out, report, "control", true);
-    }
+    if (facts->control->len == 0)
+        return;
+    document_write(out, "This succeeds");
+    if (facts->control_version)
+        document_write(out, " with %s %s", document_own(out, facts->compiler),
+                       facts->control_version);
+    document_write(out, " (`repro.sh control`):\n\n");
+    add_command(out, "", facts->control, facts->run);
 }
 
-static void add_failure(GString *out, const json_t *report)
+static void add_failure(struct document *out, const struct facts *facts)
 {
-    const json_t *failure = json_object_get(report, "failure"),
-                 *rate = json_object_get(report, "reproduces");
-    g_string_append(out, "## Failure\n\n");
-    if (text_matches(json_get_text(report, "output"), "\\S"))
-        add_block(out, "", json_get_text(report, "output"));
-    g_string_append(out, "- Failing tool: ");
-    add_escaped(out, json_get_text(failure, "tool"));
-    g_string_append_c(out, '\n');
-    if (json_object_get(report, "timeout"))
-        g_string_append_printf(out, "- It was still running after %g s.\n",
-                               json_get_number(report, "timeout"));
-    g_autoptr(GPtrArray) frames = json_get_strings(failure, "frames");
-    g_ptr_array_set_size(frames, (gint)MIN(frames->len, FRAMES_SHOWN));
+    const struct outcome *failure = facts->failure;
+    document_write(out, "## Failure\n\n");
+    if (text_matches(failure->output, "\\S"))
+        add_block(out, "", failure->output);
+    document_write(out, "- Failing tool: ");
+    add_escaped(out, failure->tool);
+    document_write(out, "\n");
+    if (facts->timeout > 0)
+        document_write(out, "- It was still running after %g s.\n", facts->timeout);
+    g_autoptr(GPtrArray) frames = strings_new();
+    for (int i = 0; i < MIN(failure->frame_count, FRAMES_SHOWN); i++)
+        strings_addf(frames, "0x%" G_GINT64_MODIFIER "x", failure->frames[i]);
     add_list(out, "- Its frames, innermost first, as offsets in its executable: ", frames, "\n");
-    g_string_append_printf(out, "- Reproduces in %.0f of %.0f whole runs",
-                           json_get_number(rate, "failures"), json_get_number(rate, "runs"));
-    if (json_get_number(rate, "tool_runs") > 0)
-        g_string_append_printf(out, " and %.0f of %.0f runs of the tool alone",
-                               json_get_number(rate, "tool_failures"),
-                               json_get_number(rate, "tool_runs"));
-    g_string_append_printf(out, "; the original program failed in %.0f of %.0f.\n\n",
-                           json_get_number(rate, "original_failures"),
-                           json_get_number(rate, "original_runs"));
+    document_write(out, "- Reproduces in %d of %d whole runs", facts->cold_rate.failures,
+                   facts->cold_rate.runs);
+    if (facts->tool_rate.runs > 0)
+        document_write(out, " and %d of %d runs of the tool alone", facts->tool_rate.failures,
+                       facts->tool_rate.runs);
+    document_write(out, "; the original program failed in %d of %d.\n\n",
+                   facts->original_rate.failures, facts->original_rate.runs);
 }
 
-static void add_versions(GString *out, const json_t *report)
+static void add_version(struct document *out, const char *label, const char *version)
 {
-    static const char *const labels[][2] = { { "nvcc", "nvcc" },
-                                             { "host_compiler", "Host compiler" },
-                                             { "os", "System" },
-                                             { "cureduce", "Reduced by cureduce" } };
-    const json_t *versions = json_object_get(report, "versions"),
-                 *toolkits = json_object_get(report, "toolkits");
-    g_string_append(out, "## Versions\n\n");
-    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
-        if (!*json_get_text(versions, labels[i][0]))
-            continue;
-        g_string_append_printf(out, "- %s: ", labels[i][1]);
-        add_escaped(out, json_get_text(versions, labels[i][0]));
-        g_string_append_c(out, '\n');
-    }
-    for (size_t i = 0; json_array_size(toolkits) > 1 && i < json_array_size(toolkits); i++) {
-        const json_t *row = json_array_get(toolkits, i);
-        g_string_append_printf(out, "%s| %s | %s%s |\n",
-                               i ? "" : "\n| nvcc | the reproducer |\n|---|---|\n",
-                               json_get_text(row, "version"), json_get_text(row, "verdict"),
-                               json_is_false(json_object_get(row, "original_passes"))
-                                   ? ", but the original program does not"
-                                   : "");
-    }
+    if (!version)
+        return;
+    document_write(out, "- %s: ", document_own(out, label));
+    add_escaped(out, version);
+    document_write(out, "\n");
 }
 
-char *report_markdown(const json_t *report)
+static void add_release(struct document *out, const struct release *release)
 {
-    GString *out = g_string_new(NULL);
-    add_opening(out, report);
-    add_sources(out, report);
-    add_commands(out, report);
-    add_failure(out, report);
-    add_versions(out, report);
-    return g_string_free(out, FALSE);
+    document_write(out, "| %s | %s", release->version,
+                   document_own(out, release_verdict_text(release->verdict)));
+    if (release->failure) {
+        document_write(out, ": ");
+        add_escaped(out, release->failure);
+    }
+    if (release->verdict == RELEASE_PASSES && release->original == ORIGINAL_FAILS)
+        document_write(out, ", but the original program does not");
+    if (release->verdict != RELEASE_PASSES && release->original == ORIGINAL_PASSES)
+        document_write(out, ", but compiles the original program");
+    document_write(out, " |\n");
+}
+
+static void add_versions(struct document *out, const struct facts *facts)
+{
+    document_write(out, "## Versions\n\n");
+    add_version(out, facts->compiler, facts->version);
+    add_version(out, "Host compiler", facts->host_version);
+    add_version(out, "System", facts->system);
+    add_version(out, "Reduced by cureduce", PACKAGE_VERSION);
+    if (facts->releases->len > 1) {
+        document_write(out, "\n| %s | the reproducer |\n|---|---|\n", facts->compiler);
+        for (guint i = 0; i < facts->releases->len; i++)
+            add_release(out, release_at(facts->releases, i));
+        document_write(out,
+                       "\nNo other release was tried. This holds for %s and its neighbours above "
+                       "that fail alike:\n\n",
+                       facts->version);
+        g_autofree char *guard = g_strconcat(document_own(out, "#if "), facts->guard, NULL);
+        add_block(out, "cpp", guard);
+    }
+    for (guint i = 0; i < facts->skipped->len; i++)
+        document_own(out, strings_at(facts->skipped, i));
+    add_list(out, "\nThe run was stopped before these were tried: ", facts->skipped, ".\n");
+}
+
+struct document *render_markdown(const struct facts *facts)
+{
+    struct document *out = document_new("report.md", DOCUMENT_PROSE);
+    add_opening(out, facts);
+    add_sources(out, facts);
+    add_commands(out, facts);
+    add_failure(out, facts);
+    add_versions(out, facts);
+    return out;
 }

@@ -1,143 +1,125 @@
 #include "runner/cold.h"
 
+#include "base/files.h"
 #include "base/text.h"
-#include "predicate/predicate.h"
+#include "runner/program.h"
+
+GPtrArray *bundle_flags(const struct invocation *invocation, const struct bundle *bundle)
+{
+    GPtrArray *flags = strings_copy(invocation->flags);
+    if (bundle->form == FORM_BARE && invocation->compiler->no_prelude_flag)
+        strings_add(flags, invocation->compiler->no_prelude_flag);
+    return flags;
+}
+
+GPtrArray *bundle_inputs(const struct invocation *invocation, const struct bundle *bundle)
+{
+    GPtrArray *inputs = strings_new();
+    for (guint i = 0; i < invocation->inputs->len; i++) {
+        const char *input = strings_at(invocation->inputs, i);
+        if (g_path_is_absolute(input) || strings_find(bundle->names, input) >= 0)
+            strings_add(inputs, input);
+    }
+    return inputs;
+}
+
+static struct outcome *build(const struct cold_run *how, const struct bundle *bundle,
+                             const char *folder, GString *said)
+{
+    g_autoptr(GPtrArray) flags = bundle_flags(&how->invocation, bundle);
+    g_autoptr(GPtrArray) inputs = bundle_inputs(&how->invocation, bundle);
+    struct invocation invocation = how->invocation;
+    invocation.flags = flags;
+    invocation.inputs = inputs;
+    if (how->objects)
+        return objects_build(how->objects, &invocation, bundle, folder, how->patience, said);
+    return invocation.compiler->run(&invocation, folder, how->patience);
+}
+
+/* A checker can exit with 0 when the program under it dies, so that is always run plainly first. */
+static struct outcome *run_program(const struct cold_run *how, const char *folder, const char *said)
+{
+    const struct recipe *recipe = how->recipe;
+    struct program_run program = { recipe->run, recipe->signature, NULL, how->invocation.conditions,
+                                   how->patience };
+    g_autoptr(Outcome) plain = program_run(&program, folder, said);
+    if (plain->kind != OUTCOME_SUCCESS || !how->is_control || !recipe->checker)
+        return g_steal_pointer(&plain);
+    g_autoptr(GPtrArray) wrapper = recipe->build.compiler->checked_command(recipe->checker);
+    program.wrapper = wrapper;
+    return program_run(&program, folder, said);
+}
+
+struct outcome *cold_run(const struct cold_run *how, const struct bundle *bundle)
+{
+    g_autoptr(Scratch) folder = scratch_folder();
+    bundle_write(bundle, folder);
+    g_autoptr(GString) said = g_string_new(NULL);
+    g_autoptr(Outcome) built = build(how, bundle, folder, said);
+    if (built->kind != OUTCOME_SUCCESS || !how->recipe->run)
+        return g_steal_pointer(&built);
+    return run_program(how, folder, g_string_append(said, built->output)->str);
+}
 
 struct cold {
     struct runner runner;
-    struct attempt attempt;
+    struct cold_run how;
     enum form form;
+    GPtrArray *flags, *includes;
 };
 
-static struct outcome *probe_cold(struct runner *runner, const struct draft *draft, double seconds,
-                                  const atomic_bool *cancel)
+static struct outcome *run_draft(struct runner *runner, const struct draft *draft, double seconds,
+                                 const atomic_bool *cancel)
 {
     const struct cold *cold = (struct cold *)runner;
     g_autoptr(GBytes) text = draft_text(draft);
-    g_autoptr(Bundle) bundle = bundle_make(text, cold->form, cold->attempt.recipe->includes, false);
-    struct patience patience = { .seconds = MIN(seconds, cold->attempt.toolchain->timeout),
-                                 .cancel = cancel };
-    struct attempt attempt = cold->attempt;
-    attempt.patience = &patience;
-    return recipe_attempt(&attempt, bundle);
+    g_autoptr(Bundle) bundle = bundle_make(text, cold->form, cold->includes, false);
+    struct cold_run how = cold->how;
+    how.patience = &(struct patience){ .seconds = MIN(seconds, how.invocation.conditions->timeout),
+                                       .cancel = cancel };
+    return cold_run(&how, bundle);
 }
 
-static struct outcome *explain_cold(struct runner *runner, const struct draft *draft,
-                                    double seconds)
+static struct outcome *explain(struct runner *runner, const struct draft *draft, double seconds)
 {
-    return probe_cold(runner, draft, seconds, NULL);
+    return run_draft(runner, draft, seconds, NULL);
 }
 
 static void free_cold(struct runner *runner)
 {
-    g_free(runner);
+    struct cold *cold = (struct cold *)runner;
+    g_clear_pointer(&cold->how.objects, objects_free);
+    g_ptr_array_unref(cold->flags);
+    g_ptr_array_unref(cold->includes);
+    g_free(cold);
 }
 
-struct runner *cold_new(const struct toolchain *toolchain, const struct recipe *recipe,
-                        const struct invocation *invocation, enum form form,
-                        struct objects *objects)
+static bool links(const struct invocation *invocation)
 {
+    const struct compiler *compiler = invocation->compiler;
+    g_autoptr(GPtrArray) compiling =
+        compiler->object_flags ? compiler->object_flags(invocation->flags) : NULL;
+    return compiling != NULL;
+}
+
+struct runner *cold_runner(const struct cold_run *how, enum form form, GPtrArray *includes,
+                           bool keeps_objects)
+{
+    if (keeps_objects && !links(&how->invocation) && !how->is_control)
+        return NULL;
     struct cold *cold = g_new(struct cold, 1);
-    g_autofree char *flags = strings_to_shell(invocation->flags);
-    char *name = g_strdup_printf("cold %d %d %s", form, objects != NULL, flags);
-    *cold = (struct cold){ { .run = probe_cold,
-                             .explain = explain_cold,
-                             .free = free_cold,
-                             .name = name,
-                             .slow = true },
-                           { toolchain, recipe, invocation, NULL, objects },
-                           form };
+    *cold = (struct cold){
+        .runner = { .run = run_draft, .explain = explain, .free = free_cold, .slow = true },
+        .how = *how,
+        .form = form,
+        .flags = strings_copy(how->invocation.flags),
+        .includes = g_ptr_array_ref(includes)
+    };
+    cold->how.invocation.flags = cold->flags;
+    cold->how.objects = keeps_objects && links(&how->invocation) ? objects_new() : NULL;
+    g_autoptr(GPtrArray) words = invocation_command(&how->invocation);
+    strings_extend(words, includes);
+    g_autofree char *line = strings_to_shell(words);
+    cold->runner.name = g_strdup_printf("cold %d %d %s", form, keeps_objects, line);
     return &cold->runner;
-}
-
-struct controlled {
-    struct runner runner;
-    struct runner *main, *control;
-    const struct outcome *wanted;
-};
-
-static struct outcome *blame_control(struct outcome *failure)
-{
-    g_free(failure->tool);
-    failure->tool = g_strdup("control");
-    failure->kind = failure->kind < OUTCOME_ENVIRONMENT ? OUTCOME_ERRORS : failure->kind;
-    return failure;
-}
-
-static struct outcome *probe_both(struct runner *runner, const struct draft *draft, double seconds,
-                                  const atomic_bool *cancel)
-{
-    const struct controlled *both = (struct controlled *)runner;
-    g_autoptr(Outcome) failure = both->main->run(both->main, draft, seconds, cancel);
-    if (!predicate_holds(&(struct predicate[]){ predicate_for(both->wanted, 1, 1) }[0], failure))
-        return g_steal_pointer(&failure);
-    struct outcome *control = both->control->run(both->control, draft, seconds, cancel);
-    if (control->kind == OUTCOME_SUCCESS) {
-        outcome_free(control);
-        return g_steal_pointer(&failure);
-    }
-    return blame_control(control);
-}
-
-/* The control's errors come first: the failure itself may be an error, which says nothing of what
- * is missing. */
-static struct outcome *explain_both(struct runner *runner, const struct draft *draft,
-                                    double seconds)
-{
-    const struct controlled *both = (struct controlled *)runner;
-    struct outcome *control = both->control->explain(both->control, draft, seconds);
-    if (control->kind != OUTCOME_SUCCESS)
-        return blame_control(control);
-    outcome_free(control);
-    return both->main->explain(both->main, draft, seconds);
-}
-
-static struct outcome *confirm_main(struct runner *runner, const struct draft *draft,
-                                    const atomic_bool *cancel)
-{
-    struct runner *main = ((struct controlled *)runner)->main;
-    return main->confirm(main, draft, cancel);
-}
-
-/* The control gets further than a run that crashes, so its evidence is the better. */
-static struct trace *trace_both(struct runner *runner, GBytes *text, double seconds)
-{
-    const struct controlled *both = (struct controlled *)runner;
-    struct trace *trace = both->main->trace ? both->main->trace(both->main, text, seconds) : NULL;
-    struct trace *further =
-        trace && trace->failed ? both->control->trace(both->control, text, seconds) : NULL;
-    if (further)
-        trace_take_evidence(trace, further);
-    trace_free(further);
-    return trace;
-}
-
-static void rebase_both(struct runner *runner, GBytes *text)
-{
-    const struct controlled *both = (struct controlled *)runner;
-    if (both->main->rebase)
-        both->main->rebase(both->main, text);
-    if (both->control->rebase)
-        both->control->rebase(both->control, text);
-}
-
-static void free_both(struct runner *runner)
-{
-    struct controlled *both = (struct controlled *)runner;
-    runner_free(both->main);
-    runner_free(both->control);
-    g_free(both);
-}
-
-struct runner *controlled_new(struct runner *main, struct runner *control,
-                              const struct outcome *wanted)
-{
-    struct controlled *both = g_new(struct controlled, 1);
-    char *name = g_strconcat(main->name, " unless ", control->name, NULL);
-    *both = (struct controlled){ { probe_both, explain_both, main->confirm ? confirm_main : NULL,
-                                   trace_both, rebase_both, free_both, name, main->slow },
-                                 main,
-                                 control,
-                                 wanted };
-    return &both->runner;
 }

@@ -1,16 +1,25 @@
-/* The slow runners. What they are given must outlive them. */
+/* Cold runs: the whole build of a bundle in a fresh folder, as repro.sh does it, and then the
+ * recipe's program. Thread-safe. */
 #pragma once
 
-#include "runner/recipe.h"
+#include "runner/objects.h"
 #include "runner/runner.h"
 
-/* Runs the whole of an invocation on each candidate, in `form`. With `objects`, only changed
- * sources are compiled.
- */
-struct runner *cold_new(const struct toolchain *toolchain, const struct recipe *recipe,
-                        const struct invocation *invocation, enum form form,
-                        struct objects *objects);
+struct cold_run {
+    const struct recipe *recipe;
+    struct invocation invocation;    /* of the recipe's build or control, or a variation */
+    bool is_control;                 /* then its program must pass the recipe's checker too */
+    const struct patience *patience; /* NULL: the whole time limit */
+    struct objects *objects;         /* optional */
+};
 
-/* Lets the `wanted` failure of `main` count only where `control` succeeds. Takes over both. */
-struct runner *controlled_new(struct runner *main, struct runner *control,
-                              const struct outcome *wanted);
+struct outcome *cold_run(const struct cold_run *how, const struct bundle *bundle);
+/* The flags and inputs that a bundle gets: none for a file that it no longer has. */
+GPtrArray *bundle_flags(const struct invocation *invocation, const struct bundle *bundle);
+GPtrArray *bundle_inputs(const struct invocation *invocation, const struct bundle *bundle);
+
+/* A runner that does so for each text, in `form`. If it `keeps_objects`, only changed sources are
+ * compiled; it is NULL if nothing is linked. It keeps `includes` and the invocation's flags, and
+ * all else must outlive it. */
+struct runner *cold_runner(const struct cold_run *how, enum form form, GPtrArray *includes,
+                           bool keeps_objects);

@@ -2,11 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "compiler/nvcc/places.h"
-#include "compiler/nvcc/xref.h"
-#include "predicate/predicate.h"
 #include "runner/snapshots.h"
-#include "source/unit.h"
 
 #include <string.h>
 
@@ -15,11 +11,10 @@ enum { PROBE_SPIN_MS = 40 };
 
 struct replay {
     struct runner runner;
-    const struct toolchain *toolchain;
-    const struct outcome *wanted;
-    struct pipeline *pipeline;
-    const struct step *front, *back; /* `back` is ptxas, the host compiler or NULL */
-    GPtrArray *talkative;            /* the arguments of `front` without our limit on errors */
+    const struct compiler *compiler;
+    const struct conditions *conditions;
+    const struct predicate *predicate;
+    struct steps *steps;
     bool hasty; /* a tool that spins where the wanted runaway does is taken to be that */
     char *folder;
     char **environment;
@@ -32,25 +27,17 @@ struct replay {
     atomic_bool stop_known;
 };
 
-bool replay_supports(const struct outcome *failure)
-{
-    if (!strcmp(failure->tool, TOOL_HOST))
-        return !strstr(failure->output, ".stub.c");
-    return tool_runs_alone(failure->tool);
-}
-
 static void write_input(const struct replay *replay, const char *folder, const char *text)
 {
-    g_autofree char *input = g_strconcat(keyword_macros, text, NULL);
-    file_write(folder, step_input(replay->front), input, strlen(input));
+    g_autofree char *input = g_strconcat(replay->steps->preamble, text, NULL);
+    file_write(folder, replay->steps->input, input, strlen(input));
 }
 
 static void prepare_folder(const struct replay *replay, const char *folder, const char *text)
 {
     write_input(replay, folder, text);
-    if (replay->back &&
-        !strcmp(replay->back->tool, TOOL_HOST)) /* cicc would write the kernels' stubs */
-        file_write(folder, step_value(replay->front, "--stub_file_name"), "", 0);
+    if (replay->steps->placeholder)
+        file_write(folder, replay->steps->placeholder, "", 0);
 }
 
 static char *take_folder(struct replay *replay)
@@ -63,105 +50,120 @@ static char *take_folder(struct replay *replay)
     return folder;
 }
 
-static struct launch launch_of(const struct replay *replay, const struct step *step,
+static struct launch launch_of(const struct replay *replay, const GPtrArray *arguments,
                                const char *folder)
 {
-    return (struct launch){ step->arguments, replay->environment, folder, replay->toolchain->memory,
-                            0 };
+    return (struct launch){ .arguments = arguments,
+                            .environment = replay->environment,
+                            .directory = folder,
+                            .memory = replay->conditions->memory };
 }
 
-static bool spins_as_wanted(const char *output, void *wanted)
+static bool foresees_failure(const char *output, void *data)
 {
-    return predicate_for(wanted, 1, 1).foresees(wanted, output);
+    const struct predicate *predicate = data;
+    return predicate->foresees(predicate->failure, output);
 }
-
-enum manner {
-    ALL_ERRORS = 1 << 0, /* the run goes on after the first */
-    TO_THE_END = 1 << 1, /* a runaway is not taken on the look of it */
-};
 
 static struct patience patience_of(const struct replay *replay, double seconds,
-                                   const atomic_bool *cancel, unsigned manner)
+                                   const atomic_bool *cancel)
 {
-    bool hasty = replay->hasty && !(manner & TO_THE_END);
-    return (struct patience){ seconds, cancel, hasty ? spins_as_wanted : NULL,
-                              (void *)replay->wanted };
+    return (struct patience){ seconds, cancel, replay->hasty ? foresees_failure : NULL,
+                              (void *)replay->predicate };
 }
 
-static struct run run_front(struct replay *replay, const struct draft *draft, const char *folder,
-                            const struct patience *patience, bool all_errors)
+static struct run start_anew(const struct replay *replay, const GPtrArray *arguments,
+                             const struct draft *draft, const char *folder,
+                             const struct patience *patience)
 {
-    struct run run = { 0 };
-    if (replay->snapshots && !all_errors) {
-        bool ran = snapshots_run(replay->snapshots, draft, folder, replay->stop_at, patience, &run);
-        if (ran)
-            replay->snapshots_work = true;
-        /* If they have died since, the tool is started anew. If they never worked, the caller must
-         * learn that. */
-        run.status = ran ? run.status : 1;
-        if (ran || !replay->snapshots_work)
-            return run;
-    }
-    run_release(&run);
     g_autoptr(GBytes) text = draft_text(draft);
     write_input(replay, folder, bytes_text(text));
-    struct launch launch = launch_of(replay, replay->front, folder);
-    launch.arguments = all_errors ? replay->talkative : launch.arguments;
+    struct launch launch = launch_of(replay, arguments, folder);
     return process_run(&launch, patience);
+}
+
+/* If the snapshots have died, the tool is started anew. If they never worked, the caller must learn
+ * that. */
+static struct run run_front(struct replay *replay, const struct draft *draft, const char *folder,
+                            const struct patience *patience)
+{
+    struct run run = { 0 };
+    if (replay->snapshots &&
+        snapshots_run(replay->snapshots, draft, folder, replay->stop_at, patience, &run)) {
+        replay->snapshots_work = true;
+        return run;
+    }
+    if (replay->snapshots && !replay->snapshots_work) {
+        run.status = 1;
+        return run;
+    }
+    run_release(&run);
+    return start_anew(replay, replay->steps->front->arguments, draft, folder, patience);
+}
+
+/* After the front end's `run`, runs `back` (optional) in its place if that went well. */
+static struct outcome *go_on(const struct replay *replay, struct run *run, const struct step *back,
+                             const char *folder, const struct patience *patience)
+{
+    if (!back || run->ending != ENDED || run->status != 0)
+        return replay->compiler->diagnose(run, replay->steps->front->tool);
+    struct launch launch = launch_of(replay, back->arguments, folder);
+    run_release(run);
+    *run = process_run(&launch, patience);
+    return replay->compiler->diagnose(run, back->tool);
 }
 
 static void learn_where_to_stop(struct replay *replay, const char *notes)
 {
-    static const char *const outputs[] = { "--gen_c_file_name", "--stub_file_name" };
-    if (replay->back || !strstr(notes, " fork ") || atomic_exchange(&replay->stop_known, true))
+    const struct steps *steps = replay->steps;
+    if (steps->back || !strstr(notes, " fork ") || atomic_exchange(&replay->stop_known, true))
         return;
-    for (size_t i = 0; i < G_N_ELEMENTS(outputs) && !replay->stop_at; i++) {
-        const char *name = step_value(replay->front, outputs[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps->outputs) && !replay->stop_at; i++) {
+        const char *name = steps->outputs[i];
         g_autofree char *note = g_strdup_printf(" open 0 %s\n", name ? name : "");
         if (!strstr(notes, note))
             replay->stop_at = name;
     }
 }
 
-static struct outcome *run_draft(struct replay *replay, const struct draft *draft, double seconds,
-                                 const atomic_bool *cancel, unsigned manner)
+/* With `all_errors`, the front end goes on after the first. */
+static struct outcome *replay_draft(struct replay *replay, const struct draft *draft,
+                                    const struct patience *patience, bool all_errors)
 {
-    const struct outcome *wanted = replay->wanted;
-    struct patience patience = patience_of(replay, seconds, cancel, manner);
     char *folder = take_folder(replay);
-    const struct step *step = replay->front;
-    struct run run = run_front(replay, draft, folder, &patience, manner & ALL_ERRORS);
-    if (replay->back && run.ending == ENDED && run.status == 0) {
-        struct launch launch = launch_of(replay, step = replay->back, folder);
-        run_release(&run);
-        run = process_run(&launch, &patience);
-    }
-    struct outcome *failure = outcome_read(&run, step->tool);
-    if (run.ending == TIMED_OUT && wanted->kind != OUTCOME_HANG)
-        failure->frame_count = 0; /* it might have come to a good end */
-    if (predicate_holds(&(struct predicate[]){ predicate_for(wanted, 1, 1) }[0], failure))
+    g_auto(Run) run = all_errors
+                          ? start_anew(replay, replay->steps->talkative, draft, folder, patience)
+                          : run_front(replay, draft, folder, patience);
+    struct outcome *outcome = go_on(replay, &run, replay->steps->back, folder, patience);
+    if (run.ending == TIMED_OUT && replay->predicate->failure->kind != OUTCOME_HANG)
+        outcome->frame_count = 0; /* it might have come to a good end */
+    if (predicate_holds(replay->predicate, outcome))
         learn_where_to_stop(replay, run.output->str);
-    run_release(&run);
     g_async_queue_push_front(replay->free_folders, folder);
-    return failure;
+    return outcome;
 }
 
-static struct outcome *probe(struct runner *runner, const struct draft *draft, double seconds,
-                             const atomic_bool *cancel)
+static struct outcome *run_draft(struct runner *runner, const struct draft *draft, double seconds,
+                                 const atomic_bool *cancel)
 {
-    return run_draft((struct replay *)runner, draft, seconds, cancel, 0);
+    struct replay *replay = (struct replay *)runner;
+    struct patience patience = patience_of(replay, seconds, cancel);
+    return replay_draft(replay, draft, &patience, false);
 }
 
 static struct outcome *explain(struct runner *runner, const struct draft *draft, double seconds)
 {
-    return run_draft((struct replay *)runner, draft, seconds, NULL, ALL_ERRORS);
+    struct replay *replay = (struct replay *)runner;
+    struct patience patience = patience_of(replay, seconds, NULL);
+    return replay_draft(replay, draft, &patience, true);
 }
 
 static struct outcome *confirm(struct runner *runner, const struct draft *draft,
                                const atomic_bool *cancel)
 {
     struct replay *replay = (struct replay *)runner;
-    return run_draft(replay, draft, replay->toolchain->timeout, cancel, TO_THE_END);
+    struct patience to_the_end = { .seconds = replay->conditions->timeout, .cancel = cancel };
+    return replay_draft(replay, draft, &to_the_end, false);
 }
 
 /* The text without the markers of system headers, which restart the count of lines. */
@@ -173,78 +175,22 @@ static char *without_markers(GBytes *text)
     return plain;
 }
 
-static bool writes_host_code(const struct replay *replay)
-{
-    return strcmp(replay->front->tool, "cudafe++") == 0 &&
-           step_value(replay->front, "--gen_c_file_name");
-}
-
-/* The contents of a file that a run wrote, or NULL. */
-static char *read_output(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    char *contents = NULL;
-    g_file_get_contents(path, &contents, NULL, NULL);
-    return contents;
-}
-
-/* Code is generated only for the host: it shows how far cudafe++ got, and the host compiler names
- * lines. */
-static struct outcome *run_traced(struct replay *replay, const char *folder, double seconds)
-{
-    bool on_host = replay->back && !strcmp(replay->back->tool, TOOL_HOST);
-    g_autoptr(GPtrArray) arguments = strings_copy(replay->talkative);
-    g_ptr_array_insert(arguments, 1, g_strdup("--xref"));
-    g_ptr_array_insert(arguments, 2, g_strdup(XREF_FILE));
-    if (on_host) /* or the front end would leave it to the host compiler to instantiate functions */
-        g_ptr_array_insert(arguments, 3, g_strdup("-tused"));
-    if (!writes_host_code(replay))
-        g_ptr_array_insert(arguments, 3, g_strdup("--no_code_gen"));
-    const struct step *step = replay->front;
-    struct launch launch = launch_of(replay, step, folder);
-    launch.arguments = arguments;
-    struct patience patience = patience_of(replay, seconds, NULL, 0);
-    struct run run = process_run(&launch, &patience);
-    if (on_host && run.ending == ENDED && run.status == 0) {
-        launch = launch_of(replay, step = replay->back, folder);
-        run_release(&run);
-        run = process_run(&launch, &patience);
-    }
-    struct outcome *failure = outcome_read(&run, step->tool);
-    run_release(&run);
-    return failure;
-}
-
 static struct trace *trace(struct runner *runner, GBytes *text, double seconds)
 {
-    struct replay *replay = (struct replay *)runner;
-    g_autofree char *folder = scratch_folder();
+    const struct replay *replay = (struct replay *)runner;
+    const struct steps *steps = replay->steps;
+    g_autoptr(Scratch) folder = scratch_folder();
     g_autofree char *plain = without_markers(text);
     prepare_folder(replay, folder, plain);
-    g_autoptr(Outcome) failure = run_traced(replay, folder, seconds);
-    g_autofree char *listing = read_output(folder, XREF_FILE);
-    g_autofree char *generated =
-        writes_host_code(replay)
-            ? read_output(folder, step_value(replay->front, "--gen_c_file_name"))
-            : NULL;
-    folder_remove(folder);
-    if (!listing || !*listing)
-        return NULL;
-    int macro_lines = 0;
-    for (const char *c = keyword_macros; *c; c++)
-        macro_lines += *c == '\n';
-    bool stuck =
-        failure->kind == OUTCOME_HANG &&
-        !predicate_holds(&(struct predicate[]){ predicate_for(replay->wanted, 1, 1) }[0], failure);
-    bool crashed = !replay->back && outcome_is_crash(failure) && !stuck;
-    int writing = crashed && generated ? last_generated_line(generated) : 0;
-    g_autoptr(GArray) reported =
-        reported_lines(replay->wanted, failure->output, step_input(replay->front));
-    if (writing > 0)
-        g_array_append_val(reported, writing);
-    struct trace *trace = xref_read(listing, reported, text, macro_lines);
-    trace->failed = crashed && writing <= 0;
-    return trace;
+    struct launch launch = launch_of(replay, steps->traced, folder);
+    struct patience patience = patience_of(replay, seconds, NULL);
+    g_auto(Run) run = process_run(&launch, &patience);
+    g_autoptr(Outcome) outcome =
+        go_on(replay, &run, steps->traces_back ? steps->back : NULL, folder, &patience);
+    bool stuck = predicate_judge(replay->predicate, outcome) == VERDICT_TIMEOUT;
+    bool crashed = !steps->back && outcome_is_crash(outcome) && !stuck;
+    return replay->compiler->read_trace(steps, folder, text, replay->predicate->failure, outcome,
+                                        crashed);
 }
 
 static void rebase(struct runner *runner, GBytes *text)
@@ -256,85 +202,61 @@ static void free_replay(struct runner *runner)
 {
     struct replay *replay = (struct replay *)runner;
     snapshots_free(replay->snapshots);
-    folder_remove(replay->folder);
-    pipeline_free(replay->pipeline);
-    g_clear_pointer(&replay->talkative, g_ptr_array_unref);
+    scratch_remove(replay->folder);
+    steps_free(replay->steps);
     g_async_queue_unref(replay->free_folders);
     g_strfreev(replay->environment);
-    g_free(replay->folder);
     g_free(replay);
-}
-
-static struct pipeline *plan(const struct replay *replay, const struct invocation *invocation)
-{
-    g_autoptr(GPtrArray) arguments = strings_copy(invocation->flags);
-    strings_extend(arguments, invocation->inputs);
-    if (!invocation->is_nvcc)
-        return pipeline_of_one(invocation->program, arguments);
-    strings_add(arguments, "-keep");
-    struct toolchain toolchain = *replay->toolchain;
-    toolchain.nvcc = invocation->program;
-    file_write(replay->folder, MAIN_FILE, "", 0);
-    return toolchain_plan(&toolchain, arguments, replay->folder);
-}
-
-static bool find_steps(struct replay *replay, const struct invocation *invocation)
-{
-    struct pipeline *pipeline = replay->pipeline = plan(replay, invocation);
-    const struct step *failing =
-        pipeline ? pipeline_back_to(pipeline, pipeline_last(pipeline), replay->wanted->tool) : NULL;
-    bool on_host = failing && !strcmp(failing->tool, TOOL_HOST);
-    replay->back = on_host || (failing && !strcmp(failing->tool, "ptxas")) ? failing : NULL;
-    replay->front =
-        replay->back ? pipeline_back_to(pipeline, failing, on_host ? "cudafe++" : "cicc") : failing;
-    if (!replay->front || !step_input(replay->front) ||
-        (on_host && !step_value(replay->front, "--stub_file_name")))
-        return false;
-    if (on_host && replay->wanted->kind == OUTCOME_ERRORS)
-        strings_add(failing->arguments, "-fsyntax-only");
-    GPtrArray *front = replay->front->arguments;
-    if (strings_find(front, "--gen_module_id_file") <
-        0) /* in a whole run, cudafe++ writes it for cicc */
-        g_ptr_array_insert(front, 1, g_strdup("--gen_module_id_file"));
-    replay->talkative = strings_copy(front);
-    g_ptr_array_insert(front, 1, g_strdup("--error_limit"));
-    g_ptr_array_insert(front, 2, g_strdup_printf("%d", outcome_front_errors(replay->wanted) + 1));
-    return true;
 }
 
 static void start_snapshots(struct replay *replay, size_t memory)
 {
     g_autofree char *folder = take_folder(replay);
-    g_auto(GStrv) environment = g_environ_setenv(g_strdupv(replay->environment), ENV_SNAPSHOT,
-                                                 step_input(replay->front), TRUE);
-    struct launch launch = launch_of(replay, replay->front, folder);
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_strdupv(replay->environment), ENV_SNAPSHOT, replay->steps->input, TRUE);
+    struct launch launch = launch_of(replay, replay->steps->front->arguments, folder);
     launch.environment = environment;
     replay->snapshots = snapshots_new(&launch, memory);
     replay->runner.rebase = rebase;
 }
 
-struct runner *replay_new(const struct toolchain *toolchain, const struct invocation *invocation,
-                          const struct outcome *wanted, size_t snapshot_memory, bool hasty)
+static char *name_of(const struct invocation *invocation, bool snapshots, bool patient)
 {
-    struct replay *replay = g_new0(struct replay, 1);
-    replay->runner =
-        (struct runner){ .run = probe, .explain = explain, .trace = trace, .free = free_replay };
-    replay->toolchain = toolchain;
-    replay->wanted = wanted;
-    replay->hasty = wanted->kind == OUTCOME_HANG || (hasty && wanted->kind == OUTCOME_MEMORY);
-    replay->runner.confirm = replay->hasty && wanted->kind == OUTCOME_MEMORY ? confirm : NULL;
-    replay->folder = scratch_folder();
-    replay->free_folders = g_async_queue_new_full(g_free);
-    if (!find_steps(replay, invocation)) {
-        free_replay(&replay->runner);
+    g_autofree char *flags = strings_to_shell(invocation->flags);
+    return g_strdup_printf("%s%s %s %s", snapshots ? "snapshots" : "replay",
+                           patient ? " to the end" : "", invocation->program, flags);
+}
+
+struct runner *replay_new(const struct invocation *invocation, const struct predicate *predicate,
+                          size_t snapshot_memory, bool patient)
+{
+    const struct compiler *compiler = invocation->compiler;
+    g_autoptr(Scratch) folder = scratch_folder();
+    struct steps *steps =
+        compiler->steps ? compiler->steps(invocation, predicate->failure, folder) : NULL;
+    if (!steps)
         return NULL;
-    }
-    replay->environment = pipeline_environment(
-        replay->pipeline, watched_environment(toolchain->environment, replay->folder,
-                                              outcome_is_runaway(wanted) ? PROBE_SPIN_MS : 0));
-    g_autofree char *joined = strings_to_shell(invocation->flags);
-    replay->runner.name = g_strdup_printf("%s%s %s %s", snapshot_memory ? "snapshots" : "replay",
-                                          hasty ? "" : " to the end", invocation->program, joined);
+    /* A hang has no end to wait for. */
+    bool may_be_misled = predicate->failure->kind == OUTCOME_MEMORY && !patient;
+    char **watched = watched_environment(invocation->conditions->environment, folder,
+                                         predicate->foresees ? PROBE_SPIN_MS : 0);
+    struct replay *replay = g_new(struct replay, 1);
+    *replay = (struct replay){
+        .runner = { .run = run_draft,
+                    .explain = explain,
+                    .confirm = may_be_misled ? confirm : NULL,
+                    .trace = trace,
+                    .free = free_replay,
+                    .name = name_of(invocation, snapshot_memory > 0, patient) },
+        .compiler = compiler,
+        .conditions = invocation->conditions,
+        .predicate = predicate,
+        .steps = steps,
+        .hasty = may_be_misled || predicate->failure->kind == OUTCOME_HANG,
+        .folder = g_steal_pointer(&folder),
+        .environment = pipeline_environment(steps->pipeline, watched),
+        .free_folders = g_async_queue_new_full(g_free),
+    };
     if (snapshot_memory)
         start_snapshots(replay, snapshot_memory);
     return &replay->runner;

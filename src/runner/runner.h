@@ -1,4 +1,4 @@
-/* A runner runs a candidate text and says how it fails. */
+/* A runner turns a text into an outcome. choice.h makes those of a problem. */
 #pragma once
 
 #include "base/edit.h"

@@ -140,52 +140,52 @@ static struct snapshot *nearest(const struct snapshots *all, size_t limit)
     return best;
 }
 
-struct errand {
+struct forking {
     struct snapshots *all;
     struct snapshot *from;
-    struct request request;
+    struct fork_request request;
     int descriptors[REQUEST_DESCRIPTORS + REQUEST_RUNGS];
     const struct patience *patience;
     bool forked;
 };
 
-static void add_rung(struct errand *errand, size_t offset)
+static void add_rung(struct forking *forking, size_t offset)
 {
-    struct request *request = &errand->request;
-    errand->descriptors[REQUEST_DESCRIPTORS + request->rung_count] =
-        add_snapshot(errand->all, offset);
-    request->rungs[request->rung_count++] = (uint32_t)(offset - errand->from->offset);
+    struct fork_request *request = &forking->request;
+    forking->descriptors[REQUEST_DESCRIPTORS + request->rung_count] =
+        add_snapshot(forking->all, offset);
+    request->rungs[request->rung_count++] = (uint32_t)(offset - forking->from->offset);
 }
 
-static void plan_rungs(struct errand *errand, size_t limit)
+static void plan_rungs(struct forking *forking, size_t limit)
 {
-    const struct snapshot *from = errand->from;
+    const struct snapshot *from = forking->from;
     /* A snapshot forks for one request at a time, so one with a queue gets a twin. */
     if (from->ready && from->waiting > 1)
-        add_rung(errand, from->offset);
+        add_rung(forking, from->offset);
     size_t gap = limit - from->offset,
            worthwhile = MAX(4 * (size_t)NEAREST_RUNG, limit / FORK_IN_BYTES);
     size_t distance = NEAREST_RUNG;
     while (distance * RUNG_RATIO < gap - MIN(gap, worthwhile / 2))
         distance *= RUNG_RATIO;
     for (; gap > worthwhile && distance >= NEAREST_RUNG; distance /= RUNG_RATIO)
-        add_rung(errand, limit - distance);
-    if (errand->request.rung_count > 0)
-        evict(errand->all, limit - MIN(limit, NEAREST_RUNG));
+        add_rung(forking, limit - distance);
+    if (forking->request.rung_count > 0)
+        evict(forking->all, limit - MIN(limit, NEAREST_RUNG));
 }
 
-static void choose_snapshot(struct errand *errand, const struct draft *draft)
+static void choose_snapshot(struct forking *forking, const struct draft *draft)
 {
-    struct snapshots *all = errand->all;
+    struct snapshots *all = forking->all;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&all->lock);
     size_t limit = draft->base == all->text
                        ? draft->shared
                        : MIN(draft->shared, common_prefix(draft->base, all->text));
-    errand->from = nearest(all, limit);
-    errand->from->users++;
-    errand->from->waiting++;
-    errand->from->used = ++all->clock;
-    plan_rungs(errand, limit);
+    forking->from = nearest(all, limit);
+    forking->from->users++;
+    forking->from->waiting++;
+    forking->from->used = ++all->clock;
+    plan_rungs(forking, limit);
 }
 
 static int open_input(const struct draft *draft, size_t from)
@@ -198,34 +198,34 @@ static int open_input(const struct draft *draft, size_t from)
     return input;
 }
 
-static void send_request(struct errand *errand)
+static void send_request(struct forking *forking)
 {
-    size_t count = REQUEST_DESCRIPTORS + errand->request.rung_count;
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof errand->descriptors)] = { 0 };
-    struct iovec data = { &errand->request, sizeof errand->request };
+    size_t count = REQUEST_DESCRIPTORS + forking->request.rung_count;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof forking->descriptors)] = { 0 };
+    struct iovec data = { &forking->request, sizeof forking->request };
     struct msghdr message = { .msg_iov = &data, .msg_iovlen = 1, .msg_control = control };
     message.msg_controllen = CMSG_SPACE(count * sizeof(int));
     struct cmsghdr *header = (struct cmsghdr *)(void *)control;
     *header = (struct cmsghdr){ .cmsg_len = CMSG_LEN(count * sizeof(int)),
                                 .cmsg_level = SOL_SOCKET,
                                 .cmsg_type = SCM_RIGHTS };
-    memcpy(CMSG_DATA(header), errand->descriptors, count * sizeof(int));
-    sendmsg(errand->from->channel, &message,
+    memcpy(CMSG_DATA(header), forking->descriptors, count * sizeof(int));
+    sendmsg(forking->from->channel, &message,
             MSG_NOSIGNAL); /* if it is dead, the output just ends */
     for (size_t i = 0; i < count; i++)
-        close(errand->descriptors[i]);
+        close(forking->descriptors[i]);
 }
 
 static bool watch_output(const char *output, void *data)
 {
-    struct errand *errand = data;
-    if (!errand->forked) {
-        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&errand->all->lock);
-        errand->forked = errand->from->ready = true;
-        errand->from->waiting--;
+    struct forking *forking = data;
+    if (!forking->forked) {
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&forking->all->lock);
+        forking->forked = forking->from->ready = true;
+        forking->from->waiting--;
     }
-    return errand->patience->seen_enough &&
-           errand->patience->seen_enough(output, errand->patience->data);
+    return forking->patience->seen_enough &&
+           forking->patience->seen_enough(output, forking->patience->data);
 }
 
 /* No parent waits for a fork, so its status is read from its notes. Without one, it was killed. */
@@ -238,17 +238,17 @@ static int status_from_notes(const char *output)
                   : 128 + (signal ? (int)g_ascii_strtoll(signal, NULL, 10) : SIGKILL);
 }
 
-static void run_errand(struct errand *errand, const struct draft *draft, struct run *run)
+static void run_fork(struct forking *forking, const struct draft *draft, struct run *run)
 {
     int output[2], lifeline[2];
     pipe_open(output);
     pipe_open(lifeline);
-    errand->descriptors[REQUEST_INPUT] = open_input(draft, errand->from->offset);
-    errand->descriptors[REQUEST_OUTPUT] = output[1];
-    errand->descriptors[REQUEST_LIFELINE] = lifeline[0];
-    send_request(errand);
-    struct patience watching = { errand->patience->seconds, errand->patience->cancel, watch_output,
-                                 errand };
+    forking->descriptors[REQUEST_INPUT] = open_input(draft, forking->from->offset);
+    forking->descriptors[REQUEST_OUTPUT] = output[1];
+    forking->descriptors[REQUEST_LIFELINE] = lifeline[0];
+    send_request(forking);
+    struct patience watching = { forking->patience->seconds, forking->patience->cancel,
+                                 watch_output, forking };
     run->ending = process_read(output[0], run->output, &watching);
     run->status = status_from_notes(run->output->str);
     close(lifeline[1]);
@@ -261,21 +261,21 @@ bool snapshots_run(struct snapshots *all, const struct draft *draft, const char 
     double start = clock_now();
     *run = (struct run){ .output = g_string_new(NULL) };
     for (;;) {
-        struct errand errand = { .all = all, .patience = patience };
-        g_strlcpy(errand.request.directory, folder, sizeof errand.request.directory);
-        g_strlcpy(errand.request.stop_at, stop_at ? stop_at : "", sizeof errand.request.stop_at);
-        choose_snapshot(&errand, draft);
-        run_errand(&errand, draft, run);
+        struct forking forking = { .all = all, .patience = patience };
+        g_strlcpy(forking.request.directory, folder, sizeof forking.request.directory);
+        g_strlcpy(forking.request.stop_at, stop_at ? stop_at : "", sizeof forking.request.stop_at);
+        choose_snapshot(&forking, draft);
+        run_fork(&forking, draft, run);
         run->seconds = clock_now() - start;
 
         /* A snapshot is dead if the run that was to leave it ended before it got there. */
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&all->lock);
-        bool dead = !errand.forked && run->ending == ENDED,
-             is_root = errand.from == snapshot_at(all, 0);
-        errand.from->waiting -= !errand.forked;
+        bool dead = !forking.forked && run->ending == ENDED,
+             is_root = forking.from == snapshot_at(all, 0);
+        forking.from->waiting -= !forking.forked;
         if (dead && !is_root)
-            g_ptr_array_remove(all->list, errand.from);
-        let_go(errand.from);
+            g_ptr_array_remove(all->list, forking.from);
+        let_go(forking.from);
         if (!dead || is_root)
             return !dead;
     }

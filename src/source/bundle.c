@@ -66,7 +66,7 @@ static bool is_dispensable(GBytes *text, const char *name, const struct file *fi
 struct bundle *bundle_make(GBytes *text, enum form form, const GPtrArray *includes, bool laid_out)
 {
     struct bundle *bundle = g_new(struct bundle, 1);
-    *bundle = (struct bundle){ form, strings_new(), strings_new(),
+    *bundle = (struct bundle){ form, false, strings_new(), strings_new(),
                                g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref) };
     g_autoptr(GArray) sections = sections_of(text);
     for (guint i = 0; i < sections->len; i++) {
@@ -75,6 +75,7 @@ struct bundle *bundle_make(GBytes *text, enum form form, const GPtrArray *includ
             add_prelude(&file, text, sections_at(sections, i++), form, includes, laid_out);
         const char *name = sections_at(sections, i)->name;
         add_section(&file, text, sections_at(sections, i), laid_out);
+        bundle->as_lines |= g_str_has_suffix(name, SECTION_AS_LINES);
         if (form == FORM_HOST)
             add_lines(&file, "#endif\n");
         bool last_chance = i + 1 == sections->len && bundle->names->len == 0;

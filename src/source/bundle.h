@@ -13,10 +13,9 @@ enum form {
     FORM_BARE,  /* it stays, and nvcc's own is turned off */
 };
 
-#define NO_PRELUDE_FLAG "-D__CUDA_RUNTIME_H__"
-
 struct bundle {
     enum form form;
+    bool as_lines; /* its files were reduced by whole lines, whatever their language */
     GPtrArray *names, *texts;
     GPtrArray *origins; /* if laid out, for each file: a GArray of the offset (size_t) in the text
                            of each line */

@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "syntax/lexer.h"
-#include "syntax/spellings.h"
 
 #include <string.h>
 
@@ -102,12 +101,6 @@ size_t origins_library_end(const struct origins *origins)
     return i < origins->marks->len ? mark_at(origins, i)->offset : 0;
 }
 
-static void add_spelling(struct spelling spelling, const struct word *token, void *words)
-{
-    if (token->kind != WORD_NAME)
-        g_hash_table_add(words, (void *)word_intern(spelling.start, spelling.length, WORD_NAME));
-}
-
 GHashTable *origins_library_words(const struct origins *origins, GBytes *text)
 {
     GHashTable *words = g_hash_table_new(NULL, NULL);
@@ -117,11 +110,20 @@ GHashTable *origins_library_words(const struct origins *origins, GBytes *text)
         while (next < origins->marks->len &&
                bytes_text(text) + mark_at(origins, next)->offset <= lexer.token)
             next++;
-        if (next > 0 && mark_at(origins, next - 1)->file % 2 &&
-            g_hash_table_add(words, (void *)word))
-            spellings_of_token(&lexer, word, add_spelling, words);
+        if (next > 0 && mark_at(origins, next - 1)->file % 2)
+            g_hash_table_add(words, (void *)word);
     }
     return words;
+}
+
+void origins_forget_places(struct origins *origins)
+{
+    g_array_set_size(origins->marks, 0);
+}
+
+const GPtrArray *origins_files(const struct origins *origins)
+{
+    return origins->files;
 }
 
 GBytes *origins_encode(const struct origins *origins)

@@ -9,7 +9,8 @@
 struct origin {
     const char *file;
     uint32_t line;
-    bool library; /* a system header or the toolkit's: not the user's own */
+    bool library; /* it seems not to be the user's own. That guides a reduction, and says nothing of
+                     privacy. */
 };
 
 struct origins *origins_new(void);
@@ -22,8 +23,12 @@ void origins_append(struct origins *origins, const struct origins *more, size_t 
 struct origin origins_find(const struct origins *origins, size_t offset);
 /* The offset after the last library text. */
 size_t origins_library_end(const struct origins *origins);
-/* The set of words (see syntax/word.h) that libraries use in `text`. They are nobody's secret. */
+/* The set of words (see syntax/word.h) that libraries use in `text`. */
 GHashTable *origins_library_words(const struct origins *origins, GBytes *text);
+/* For a text that has been edited since: only the names of the files still hold. */
+void origins_forget_places(struct origins *origins);
+/* The names of all the files. */
+const GPtrArray *origins_files(const struct origins *origins);
 
 GBytes *origins_encode(const struct origins *origins);
 struct origins *origins_decode(GBytes *encoded);

@@ -1,7 +1,7 @@
 #include "source/sources.h"
 
+#include "base/error.h"
 #include "base/files.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "syntax/lexer.h"
 #include "syntax/sections.h"
@@ -35,21 +35,42 @@ static const struct source *included_source(const GArray *sources, const struct 
     return found;
 }
 
+static void add_forced_includes(GString *text, const GArray *sources)
+{
+    for (guint i = 0; i < sources->len; i++) {
+        const struct source *source = &g_array_index(sources, struct source, i);
+        if (source->role == SOURCE_FORCED_HEADER)
+            g_string_append_printf(text, "\n#include \"%s\"\n", source->name);
+    }
+}
+
+static bool is_readable_text(const char *path, size_t before, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    if (!file)
+        return false;
+    size_t size = g_mapped_file_get_length(file);
+    if (before + size > LARGEST_UNIT)
+        return trouble(error, "the sources are " TOO_LARGE);
+    if (size > 0 && memchr(g_mapped_file_get_contents(file), '\0', size))
+        return trouble(
+            error, "%s is not a text file: it holds NUL bytes. If it is UTF-16, save it as UTF-8.",
+            path);
+    return true;
+}
+
 static void add_source(struct unit *unit, GString *text, const GArray *sources,
                        const struct source *source, bool renamed)
 {
     g_autoptr(GBytes) raw = file_read(source->path);
-    if (g_bytes_get_size(raw) + text->len > LARGEST_UNIT)
-        die("the sources are " TOO_LARGE);
-    if (strlen(bytes_text(raw)) < g_bytes_get_size(raw))
-        die("%s is not a text file: it holds NUL bytes. If it is UTF-16, save it as UTF-8.",
-            source->path);
     enum dialect dialect = dialect_of(source->name);
     g_autofree char *spliced = dialect == DIALECT_LINES
                                    ? g_strdup(bytes_text(raw))
                                    : text_replace(bytes_text(raw), "\\\\\\r?\\n", "");
     struct lexer lexer = lexer_for_source(spliced, strlen(spliced), dialect);
     section_open(text, source->name);
+    if (source->role == SOURCE_COMPILED && dialect == DIALECT_CXX)
+        add_forced_includes(text, sources);
     uint32_t line = 1, noted = 0;
     const char *counted = spliced;
     for (const struct word *word; (word = lexer_next(&lexer));) {
@@ -71,12 +92,16 @@ static void add_source(struct unit *unit, GString *text, const GArray *sources,
     }
 }
 
-struct unit unit_from_sources(const GArray *sources, bool renamed)
+bool unit_from_sources(struct unit *unit, const GArray *sources, bool renamed, GError **error)
 {
-    struct unit unit = { NULL, origins_new(), strings_new() };
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < sources->len; i++)
-        add_source(&unit, text, sources, &g_array_index(sources, struct source, i), renamed);
-    unit.text = g_string_free_to_bytes(text);
-    return unit;
+    *unit = (struct unit){ NULL, origins_new(), strings_new() };
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < sources->len; i++) {
+        const struct source *source = &g_array_index(sources, struct source, i);
+        if (!is_readable_text(source->path, text->len, error))
+            return false;
+        add_source(unit, text, sources, source, renamed);
+    }
+    unit->text = g_string_free_to_bytes(g_steal_pointer(&text));
+    return true;
 }

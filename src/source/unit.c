@@ -1,7 +1,6 @@
 #include "source/unit.h"
 
 #include "base/files.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "syntax/lexer.h"
 #include "syntax/sections.h"
@@ -182,8 +181,7 @@ struct unit unit_from_preprocessed(GBytes *preprocessed, const char *name, unsig
                                    const GPtrArray *own_folders)
 {
     const char *text = bytes_text(preprocessed);
-    if (g_bytes_get_size(preprocessed) > LARGEST_UNIT)
-        die("the preprocessed source is " TOO_LARGE);
+    g_assert(g_bytes_get_size(preprocessed) <= LARGEST_UNIT);
     struct reader r = { .lexer =
                             lexer_for_source(text, g_bytes_get_size(preprocessed), DIALECT_CXX),
                         .options = options,

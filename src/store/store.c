@@ -33,8 +33,9 @@ void store_abandon(struct store *store)
         "DELETE FROM steps WHERE reduction = ?",     "DELETE FROM sources WHERE reduction = ?",
         "DELETE FROM reductions WHERE id = ?",
     };
-    if (sql_run(store, sql(store, "SELECT count(*) FROM steps WHERE reduction = ?", "i",
-                           store->reduction)) > 1)
+    if (sql_run(store,
+                sql(store, "SELECT count(*) FROM steps WHERE reduction = ? AND reducer != 'plan'",
+                    "i", store->reduction)) > 1)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(deletions); i++)
         sql_run(store, sql(store, deletions[i], "i", store->reduction));

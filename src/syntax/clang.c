@@ -137,8 +137,11 @@ static void start_helper(const struct clang *clang, struct helper *helper)
 {
     int ends[2];
     socket_open(SOCK_STREAM, ends);
-    helper->process = process_start(&(struct launch){ clang->arguments, clang->environment,
-                                                      helper->folder, HELPER_MEMORY, ends[1] });
+    helper->process = process_start(&(struct launch){ .arguments = clang->arguments,
+                                                      .environment = clang->environment,
+                                                      .directory = helper->folder,
+                                                      .memory = HELPER_MEMORY,
+                                                      .channel = ends[1] });
     helper->channel = ends[0];
     close(ends[1]);
 }

@@ -29,12 +29,18 @@ struct spelling spelling_next(const char *at, const char *end)
         if (g_ascii_isdigit(*at))
             at = end_of_number(at, end);
         else
-            at += *at == '\\' && at[1] && strchr("\\abfnrtv", at[1]) ? 2 : 1;
+            at += *at == '\\' && at[1] && strchr("\\abfnrtuvx", at[1]) ? 2 : 1;
     }
     const char *start = at;
     while (at < end && (is_letter(*at) || g_ascii_isdigit(*at)))
         at++;
     return (struct spelling){ at > start ? start : NULL, (size_t)(at - start) };
+}
+
+void spellings_gather(GHashTable *set, const char *at, const char *end)
+{
+    for (struct spelling next; (next = spelling_next(at, end)).start; at = next.start + next.length)
+        g_hash_table_add(set, g_strndup(next.start, next.length));
 }
 
 /* Where the part of a token begins that a user chooses. */
@@ -68,6 +74,7 @@ void spellings_of_token(const struct lexer *lexer, const struct word *word,
 
 bool spelling_is_neutral(const char *spelling)
 {
+    spelling += spelling[0] == '_' && spelling[1];
     const char *number =
         g_str_has_prefix(spelling, "hidden_") ? spelling + strlen("hidden_") : spelling + 1;
     size_t digits = strspn(number, "0123456789");

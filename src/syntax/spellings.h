@@ -15,11 +15,14 @@ struct spelling {
  * Thread-safe. */
 struct spelling spelling_next(const char *at, const char *end);
 
+/* Adds each of them to a set that owns its strings. Thread-safe. */
+void spellings_gather(GHashTable *set, const char *at, const char *end);
+
 /* Calls `take` for each spelling in the token that a lexer has just returned, unless the language
  * itself gives that: a keyword, a directive's name, a literal's prefix, or what follows a dot in
  * PTX. */
 void spellings_of_token(const struct lexer *lexer, const struct word *word,
                         void (*take)(struct spelling, const struct word *, void *), void *data);
 
-/* Whether it is of the kind that scrubbing gives: a, T, v12, hidden_3. */
+/* Whether it is of the kind that scrubbing gives: a, T, v12, hidden_3, _a. */
 bool spelling_is_neutral(const char *spelling);

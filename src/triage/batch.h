@@ -12,7 +12,7 @@
  */
 #pragma once
 
-#include "compiler/nvcc/command.h"
+#include "report/document.h"
 #include "triage/triage.h"
 
 struct batch {
@@ -24,12 +24,6 @@ struct batch {
 /* inputs.c. A job has "id", "name", "failed" (it is known to have failed), and "words" with
  * "directory", or "database", or "refused" with the reason. */
 json_t *gather_jobs(const struct triage_options *options);
-
-/* logs.c: the failing nvcc commands of a build log, as objects with "line" and "directory". */
-json_t *commands_in_log(const char *log, const char *directory);
-/* trust.c: the words to run for a command that came from a log; or NULL, with `*reason` set. */
-GPtrArray *trusted_words(const struct command *command, const struct triage_options *options,
-                         char **reason);
 
 /* tasks.c */
 enum stage_of_triage { CHECKING, REDUCING };
@@ -43,8 +37,6 @@ void forget_stale_jobs(const struct batch *batch);
 GPtrArray *pending_jobs(const struct batch *batch, enum stage_of_triage stage);
 void run_jobs(const struct batch *batch, enum stage_of_triage stage, const GPtrArray *jobs,
               int cores);
-/* Runs cureduce --json with more arguments, and returns its summary. */
-json_t *ask_cureduce(const GPtrArray *arguments, const char *directory, double seconds);
 
 /* groups.c */
 /* The jobs with one identity on one toolkit, as arrays of {job, check}, each cheapest first. A job
@@ -64,6 +56,5 @@ void slurm_wait(const struct batch *batch);
 /* Fatal if a file that is not ours would be replaced. */
 void check_outputs(const char *folder);
 void write_outputs(json_t *results, const char *folder);
-/* Its arguments stay text, in XML and HTML. */
-void append_markup(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
-char *results_page(const json_t *results);
+/* It has passed the privacy check. */
+struct document *results_page(const json_t *results);

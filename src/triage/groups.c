@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "base/self.h"
 #include "base/text.h"
 #include "compiler/outcome.h"
 
@@ -183,14 +184,20 @@ static json_t *describe_bug(const struct batch *batch, const json_t *groups, jso
     }
     strings_sort(toolkits);
     const char *title = json_get_text(reduction ? report_of(lead) : check_of(lead), "title");
-    return json_pack("{ss ss sb ss sI so ss sO? sO? sO? sO?}", "bug", json_get_text(record, "bug"),
-                     "title", title, "new", strcmp(json_get_text(record, "first_seen"), run) == 0,
-                     "first_seen", json_get_text(record, "first_seen"), "count", (json_int_t)count,
-                     "toolkits", json_from_strings(toolkits), "status",
-                     reduction ? json_get_text(reduction, "status") : "not reduced", "tokens",
-                     json_object_get(reduction, "tokens"), "curve",
-                     json_object_get(reduction, "curve"), "report", report_of(lead), "folder",
-                     json_object_get(lead, "folder"));
+    json_t *bug = json_pack(
+        "{ss ss sb ss sI so ss sO? sO? sO? sO?}", "bug", json_get_text(record, "bug"), "title",
+        title, "new", strcmp(json_get_text(record, "first_seen"), run) == 0, "first_seen",
+        json_get_text(record, "first_seen"), "count", (json_int_t)count, "toolkits",
+        json_from_strings(toolkits), "status",
+        reduction ? json_get_text(reduction, "status") : "not reduced", "tokens",
+        json_object_get(reduction, "tokens"), "curve", json_object_get(reduction, "curve"),
+        "report", report_of(lead), "folder", json_object_get(lead, "folder"));
+    const json_t *failure = json_object_get(check_of(lead), "failure");
+    json_set_text(bug, "tool", json_get_text(failure, "tool"));
+    json_set_text(bug, "kind", json_get_text(failure, "kind"));
+    g_autoptr(GPtrArray) kept = json_get_strings(reduction, "kept");
+    json_object_set_new(bug, "kept", json_from_strings(kept));
+    return bug;
 }
 
 static json_t *describe_job(const struct batch *batch, const json_t *job, const json_t *bug_of_job)

@@ -5,6 +5,9 @@
 #include "base/json.h"
 #include "base/message.h"
 #include "base/text.h"
+#include "builds/logs.h"
+#include "builds/trust.h"
+#include "compiler/nvcc/command.h"
 
 #include <string.h>
 
@@ -84,7 +87,8 @@ static void add_logged(struct gathering *g, const json_t *found, const char *log
     g_autofree char *reason = NULL;
     strings_add(line, json_get_text(found, "line"));
     struct command *command = command_parse(line, json_get_text(found, "directory"), &reason);
-    g_autoptr(GPtrArray) words = command ? trusted_words(command, g->options, &reason) : NULL;
+    struct trusted trusted = { g->options->nvcc, g->options->toolkits, g->options->host_compilers };
+    g_autoptr(GPtrArray) words = command ? trusted_words(command, &trusted, &reason) : NULL;
     const char *name = command && command->inputs->len ? strings_at(command->inputs, 0) : log;
     if (words)
         add_command(g, words, command->directory, name, true);

@@ -5,7 +5,8 @@
 #include "base/json.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "report/report.h"
+#include "report/folder.h"
+#include "triage/markup.h"
 
 void check_outputs(const char *folder)
 {
@@ -16,17 +17,6 @@ void check_outputs(const char *folder)
         if (g_file_get_contents(path, &text, NULL, NULL) && !strstr(text, GENERATOR))
             die("%s is not cureduce's. Move it away, or name another folder with -o.", path);
     }
-}
-
-void append_markup(GString *out, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *markup = g_markup_vprintf_escaped(format, arguments);
-    va_end(arguments);
-    g_autofree char *legal =
-        text_replace(markup, "&#x(?:1?[0-9a-f]);", "?"); /* XML has no control characters */
-    g_string_append(out, legal);
 }
 
 static const json_t *bug_named(const json_t *results, const char *name)
@@ -43,46 +33,38 @@ static const json_t *bug_named(const json_t *results, const char *name)
 static char *junit(const json_t *results)
 {
     const json_t *jobs = json_object_get(results, "jobs");
-    g_autoptr(GString) cases = g_string_new(NULL);
+    g_autoptr(Document) cases = document_new("junit.xml", DOCUMENT_PROSE);
     int failures = 0, errors = 0, skipped = 0;
     for (size_t i = 0; i < json_array_size(jobs); i++) {
         const json_t *job = json_array_get(jobs, i),
                      *bug = bug_named(results, json_get_text(job, "bug"));
         const char *class = json_get_text(job, "class");
-        append_markup(cases, "  <testcase classname=\"nvcc\" name=\"%s [%.8s]\">",
-                      json_get_text(job, "name"), json_get_text(job, "id"));
+        write_markup(cases, "  <testcase classname=\"nvcc\" name=\"%s [%.8s]\">",
+                     json_get_text(job, "name"), json_get_text(job, "id"));
         if (bug && ++failures)
-            append_markup(cases, "<failure type=\"%s\" message=\"%s\"/>", json_get_text(bug, "bug"),
-                          json_get_text(bug, "title"));
+            write_markup(cases, "<failure type=\"%s\" message=\"%s\"/>", json_get_text(bug, "bug"),
+                         json_get_text(bug, "title"));
         else if (json_object_get(job, "reason") && ++errors)
-            append_markup(cases, "<error message=\"%s\"/>", json_get_text(job, "reason"));
+            write_markup(cases, "<error message=\"%s\"/>", json_get_text(job, "reason"));
         else if (text_matches(class, "ordinary|not checked") && ++skipped)
-            append_markup(cases, "<skipped message=\"%s\"/>", class);
-        g_string_append(cases, "</testcase>\n");
+            write_markup(cases, "<skipped message=\"%s\"/>", class);
+        write_markup(cases, "</testcase>\n");
     }
     return g_strdup_printf(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"" GENERATOR
         "\" tests=\"%zu\" failures=\"%d\" errors=\"%d\" skipped=\"%d\">\n%s</testsuite>\n",
-        json_array_size(jobs), failures, errors, skipped, cases->str);
+        json_array_size(jobs), failures, errors, skipped, cases->text->str);
 }
 
-/* Written anew from its facts, so that a file which the user has edited is never replaced. */
+/* A file that the user has edited is never replaced. */
 static void write_bug(json_t *bug, const char *folder)
 {
-    g_autoptr(json_t) report = json_deep_copy(json_object_get(bug, "report"));
     g_autofree char *own = g_build_filename(folder, json_get_text(bug, "bug"), NULL);
-    g_autoptr(GPtrArray) names = strings_new();
-    g_autoptr(GPtrArray) texts = strings_new();
-    const json_t *sources = json_object_get(report, "sources");
-    for (size_t i = 0; i < json_array_size(sources); i++) {
-        const char *name = json_get_text(json_array_get(sources, i), "name");
-        g_autofree char *path = g_build_filename(json_get_text(bug, "folder"), name, NULL);
-        g_autoptr(GBytes) text = file_read(path);
-        strings_add(names, name);
-        strings_add(texts, bytes_text(text));
-    }
-    if (sources)
-        report_write(own, report, &(struct bundle){ .names = names, .texts = texts }, false);
+    bool reduced = json_is_object(json_object_get(bug, "report"));
+    g_autoptr(GPtrArray) documents = reduced ? folder_read(json_get_text(bug, "folder")) : NULL;
+    g_autoptr(GError) error = NULL;
+    if (documents && !folder_write(own, documents, false, &error))
+        say("%s", error->message);
     json_object_del(bug, "folder");
 }
 
@@ -102,5 +84,6 @@ void write_outputs(json_t *results, const char *folder)
     json_set_text(results, "generator", GENERATOR);
     write_text(folder, "triage.json", json_format(results, true));
     write_text(folder, "junit.xml", junit(results));
-    write_text(folder, "index.html", results_page(results));
+    g_autoptr(Document) page = results_page(results);
+    write_text(folder, page->name, g_strdup(page->text->str));
 }

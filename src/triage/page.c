@@ -3,6 +3,9 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "report/privacy.h"
+#include "syntax/spellings.h"
+#include "triage/markup.h"
 
 #include <math.h>
 
@@ -31,29 +34,44 @@ static double curve_value(const json_t *curve, size_t point, size_t axis)
 }
 
 /* Tokens on a logarithmic axis against seconds. */
-static void add_plot(GString *out, const json_t *curve)
+static void add_plot(struct document *out, const json_t *curve)
 {
     size_t count = json_array_size(curve);
     if (count == 0)
         return;
     double seconds = MAX(curve_value(curve, count - 1, 0), 0.1),
            top = log(MAX(curve_value(curve, 0, 1), 2));
-    g_string_append_printf(
-        out,
-        "<svg width=\"%d\" height=\"%d\" role=\"img\" aria-label=\"size over time\"><path d=\"M1 2",
-        PLOT_WIDTH + 2, PLOT_HEIGHT + 4);
+    document_write(out,
+                   "<svg width=\"%d\" height=\"%d\" role=\"img\" aria-label=\"size over "
+                   "time\"><path d=\"M 1 2",
+                   PLOT_WIDTH + 2, PLOT_HEIGHT + 4);
     for (size_t i = 0; i < count; i++)
-        g_string_append_printf(out, "H%.0fV%.0f",
-                               1 + PLOT_WIDTH * curve_value(curve, i, 0) / seconds,
-                               2 + PLOT_HEIGHT * (1 - log(MAX(curve_value(curve, i, 1), 1)) / top));
-    g_string_append_printf(
+        document_write(out, " H %.0f V %.0f", 1 + PLOT_WIDTH * curve_value(curve, i, 0) / seconds,
+                       2 + PLOT_HEIGHT * (1 - log(MAX(curve_value(curve, i, 1), 1)) / top));
+    document_write(
         out,
         "\" fill=\"none\" stroke=\"#2a9d4b\" stroke-width=\"2\"/></svg><small>%.0f to %.0f "
         "tokens in %.0f s</small>",
         curve_value(curve, 0, 1), curve_value(curve, count - 1, 1), seconds);
 }
 
-static void add_row(GString *out, const json_t *bug)
+/* A report has passed the check already. Without one, a bug's message may quote the user's text, so
+ * only its tool and its kind are shown. */
+static void add_title(struct document *out, const json_t *bug, struct clearance *clearance)
+{
+    const json_t *report = json_object_get(bug, "report");
+    if (!json_is_object(report)) {
+        write_markup(out, "<tr><td>%s: %s<br>",
+                     clearance_allow(clearance, json_get_text(bug, "tool")),
+                     document_own(out, json_get_text(bug, "kind")));
+        return;
+    }
+    g_autofree char *checked = json_format(report, false);
+    clearance_allow(clearance, checked);
+    write_markup(out, "<tr><td>%s<br>", json_get_text(report, "title"));
+}
+
+static void add_row(struct document *out, const json_t *bug, struct clearance *clearance)
 {
     const json_t *report = json_object_get(bug, "report");
     const char *name = json_get_text(bug, "bug"),
@@ -63,37 +81,45 @@ static void add_row(GString *out, const json_t *bug)
     g_autoptr(GPtrArray) words = json_get_strings(report, "command");
     g_autofree char *releases = strings_join(toolkits, ", ");
     g_autofree char *command = strings_to_shell(words);
-    append_markup(out, "<tr><td>%s<br>", json_get_text(bug, "title"));
+    add_title(out, bug, clearance);
+    document_own(out, name);
+    document_own(out, json_get_text(bug, "status"));
+    document_own(out, "too long to show");
     if (json_is_object(report))
-        append_markup(out, "<a href=\"%s/report.md\">%s</a> ", name, name);
+        write_markup(out, "<a href=\"%s/report.md\">%s</a> ", name, name);
     if (json_get_flag(bug, "new"))
-        g_string_append(out, "<mark>new</mark>");
+        document_write(out, "<mark>new</mark>");
     else
-        append_markup(out, "<small>since %.10s</small>", json_get_text(bug, "first_seen"));
-    append_markup(out, "<td>%.0f<td>%s<td>", json_get_number(bug, "count"), releases);
+        write_markup(out, "<small>since %.10s</small>", json_get_text(bug, "first_seen"));
+    write_markup(out, "<td>%.0f<td>%s<td>", json_get_number(bug, "count"), releases);
     if (strcmp(json_get_text(bug, "status"), "reduced") == 0 && strlen(source) <= LONGEST_SOURCE)
-        append_markup(out, "<pre>%s</pre><small><code>%s</code></small>", source, command);
+        write_markup(out, "<pre>%s</pre><small><code>%s</code></small>", source, command);
     else
-        append_markup(out, "<small>%s</small>",
-                      *source && json_get_flag(report, "finished") ? "too long to show"
-                                                                   : json_get_text(bug, "status"));
-    g_string_append(out, "<td>");
+        write_markup(out, "<small>%s</small>",
+                     *source && json_get_flag(report, "finished") ? "too long to show"
+                                                                  : json_get_text(bug, "status"));
+    document_write(out, "<td>");
     add_plot(out, json_object_get(bug, "curve"));
-    g_string_append_c(out, '\n');
+    document_write(out, "\n");
 }
 
-char *results_page(const json_t *results)
+struct document *results_page(const json_t *results)
 {
     const json_t *bugs = json_object_get(results, "bugs");
     g_autofree char *tally = results_tally(results);
-    GString *out = g_string_new(head);
-    append_markup(out, "<p>%s <small>%.10s</small>\n", tally, json_get_text(results, "run"));
-    g_string_append(out,
-                    "<table>\n<tr><th>Bug<th>Jobs<th>Toolkits<th>Reproducer<th>Size over time\n");
+    struct document *out = document_new("index.html", DOCUMENT_PROSE);
+    g_autoptr(Clearance) clearance = clearance_new(NULL, NULL, false);
+    spellings_gather(out->own_words, head, strchr(head, '\0'));
+    document_write(out, "%s", head);
+    write_markup(out, "<p>%s <small>%.10s</small>\n", document_own(out, tally),
+                 json_get_text(results, "run"));
+    document_write(out,
+                   "<table>\n<tr><th>Bug<th>Jobs<th>Toolkits<th>Reproducer<th>Size over time\n");
     for (size_t i = 0; i < json_array_size(bugs); i++)
-        add_row(out, json_array_get(bugs, i));
-    g_string_append(out, "</table>\n</html>\n");
-    return g_string_free(out, FALSE);
+        add_row(out, json_array_get(bugs, i), clearance);
+    document_write(out, "</table>\n</html>\n");
+    clearance_check(clearance, out, NULL);
+    return out;
 }
 
 char *results_tally(const json_t *results)

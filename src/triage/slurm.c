@@ -34,8 +34,8 @@ static char *ask_slurm(const GPtrArray *command)
         process_run(&(struct launch){ .arguments = command, .environment = environment },
                     &(struct patience){ .seconds = SLURM_SECONDS });
     if (run.ending != CANCELLED && (run.ending != ENDED || run.status != 0)) {
-        say_quoted(run.output->str);
-        die("%s failed.", strings_at(command, 0));
+        g_autofree char *printed = quoted_output(run.output->str);
+        die("%s failed.%s", strings_at(command, 0), printed);
     }
     return g_string_free(run.output, FALSE);
 }

@@ -3,13 +3,16 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "builds/logs.h"
+#include "builds/trust.h"
+#include "compiler/nvcc/command.h"
+#include "compiler/nvcc/diagnosis.h"
 #include "compiler/nvcc/pipeline.h"
 #include "compiler/nvcc/xref.h"
 #include "predicate/signature.h"
 #include "reducers/reducer.h"
 #include "source/bundle.h"
 #include "source/unit.h"
-#include "triage/batch.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -40,8 +43,7 @@ static void read_command(GBytes *input)
     strings_add(words, bytes_text(input));
     struct command *command = command_parse(words, "/nonexistent", &problem);
     g_autoptr(GPtrArray) trusted =
-        command ? trusted_words(command, &(struct triage_options){ .nvcc = "nvcc" }, &problem)
-                : NULL;
+        command ? trusted_words(command, &(struct trusted){ .nvcc = "nvcc" }, &problem) : NULL;
     for (guint i = 0; trusted && i < trusted->len; i++)
         g_assert(!strpbrk(strings_at(trusted, i), "$`;&|<>\n\\"));
     if (command)

@@ -13,4 +13,4 @@ int i = hidden_1; void f() { asm("\thidden_1:"); }
 // before
 auto i = 12_secret;
 // after
-auto hidden_1 = 12_secret;
+auto i = 12_hidden_2;

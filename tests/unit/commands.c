@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "compiler/nvcc/command.h"
 #include "compiler/nvcc/pipeline.h"
-#include "job/run.h"
+#include "compiler/run_line.h"
 
 static char *describe(const char *line)
 {

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "compiler/nvcc/diagnosis.h"
 #include "predicate/predicate.h"
 #include "predicate/signature.h"
 

@@ -1,7 +1,7 @@
 #include "compiler/nvcc/command.h"
 
+#include "base/error.h"
 #include "base/files.h"
-#include "base/message.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "compiler/nvcc/flags.h"
@@ -183,9 +183,7 @@ static GPtrArray *split_line(const char *line)
 
 struct command *command_parse(const GPtrArray *given, const char *directory, char **problem)
 {
-    struct command *command = g_new(struct command, 1);
-    *command = (struct command){ g_strdup(directory), NULL, strings_new(), strings_new(),
-                                 strings_new(),       NULL, strings_new() };
+    struct command *command = command_new(directory);
     struct parsing p = { command, NULL, 0 };
     bool is_line = given->len == 1 && text_matches(strings_at(given, 0), "\\S(\\s|\\xc2\\xa0)+\\S");
     g_autoptr(GPtrArray) words = is_line ? split_line(strings_at(given, 0)) : strings_copy(given);
@@ -210,16 +208,17 @@ struct command *command_parse(const GPtrArray *given, const char *directory, cha
     return command;
 }
 
-void command_free(struct command *command)
+struct command *command_take(const GPtrArray *words, const char *directory, GError **error)
 {
-    g_free(command->directory);
-    g_free(command->compiler);
-    g_free(command->output);
-    g_ptr_array_unref(command->variables);
-    g_ptr_array_unref(command->flags);
-    g_ptr_array_unref(command->inputs);
-    g_ptr_array_unref(command->arguments);
-    g_free(command);
+    g_autofree char *problem = NULL;
+    g_autoptr(Command) command = command_parse(words, directory, &problem);
+    if (!command)
+        trouble(error, "%s.", problem);
+    else if (!g_file_test(command->directory, G_FILE_TEST_IS_DIR))
+        trouble(error, "the command's folder %s does not exist.", command->directory);
+    else
+        return g_steal_pointer(&command);
+    return NULL;
 }
 
 bool command_compiles(const struct command *command, const char *input)
@@ -262,7 +261,7 @@ char **command_environment(const struct command *command)
     return environment_for_tools(environment);
 }
 
-char *command_find_nvcc(const struct command *command, const char *chosen)
+char *command_find_nvcc(const struct command *command, const char *chosen, GError **error)
 {
     const char *names[] = { chosen, command->compiler, g_getenv("NVCC"), g_getenv("CUDACXX"),
                             "nvcc" };
@@ -273,6 +272,7 @@ char *command_find_nvcc(const struct command *command, const char *chosen)
     char *path = process_find(names[i], environment,
                               names[i] == command->compiler ? command->directory : NULL);
     if (!path)
-        die("cannot find the compiler %s. Put nvcc on PATH, or name it with --nvcc.", names[i]);
+        trouble(error, "cannot find the compiler %s. Put nvcc on PATH, or name it with --nvcc.",
+                names[i]);
     return path;
 }

@@ -1,24 +1,14 @@
-/* An nvcc command as a user gives it, taken apart. No shell ever sees it. */
+/* Takes apart a command of nvcc or of one of its tools. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-
-struct command {
-    char *directory;
-    char *compiler;       /* as the command names it, or NULL */
-    GPtrArray *variables; /* NAME=value, set in front of it */
-    GPtrArray *flags;     /* see flags.h; options files are expanded and outputs dropped */
-    GPtrArray *inputs;
-    char *output;         /* what -o named, or NULL */
-    GPtrArray *arguments; /* all after the compiler, as given */
-};
+#include "compiler/command.h"
 
 /* `words` is a whole command, or only flags and inputs, or one word that holds either as a shell
  * line. It may start with `cd DIR &&`, variables and launchers. NVCC_PREPEND_FLAGS and its like are
  * folded in. Returns NULL and sets `*problem` if it cannot be understood. */
 struct command *command_parse(const GPtrArray *words, const char *directory, char **problem);
-void command_free(struct command *command);
+/* The same for a command that is to be run, whose folder must therefore exist. */
+struct command *command_take(const GPtrArray *words, const char *directory, GError **error);
 
 /* Whether an input is compiled (and so can be reduced), rather than only linked. */
 bool command_compiles(const struct command *command, const char *input);
@@ -31,6 +21,5 @@ const char *command_direct_tool(const struct command *command);
 char **environment_for_tools(char **environment);
 /* The same for ours with the command's variables. */
 char **command_environment(const struct command *command);
-/* The compiler to run: `chosen` if given, else the command's own, $NVCC, $CUDACXX, PATH. Fatal if
- * missing. */
-char *command_find_nvcc(const struct command *command, const char *chosen);
+/* The compiler to run: `chosen` if given, else the command's own, $NVCC, $CUDACXX, PATH. */
+char *command_find_nvcc(const struct command *command, const char *chosen, GError **error);

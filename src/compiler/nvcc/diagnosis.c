@@ -1,5 +1,4 @@
-/* Reads a failure from what a tool printed and how it ended. */
-#include "compiler/outcome.h"
+#include "compiler/nvcc/diagnosis.h"
 
 #include "base/text.h"
 #include "compiler/notes.h"
@@ -130,6 +129,24 @@ static void classify(struct outcome *outcome, const struct evidence *evidence,
     }
 }
 
+static bool compiles_generated_code(const struct step *step)
+{
+    if (strcmp(step->tool, TOOL_HOST) != 0 || strings_find(step->arguments, "-E") >= 0)
+        return false;
+    for (guint i = 0; i < step->arguments->len; i++)
+        if (g_str_has_suffix(strings_at(step->arguments, i), ".cudafe1.cpp"))
+            return true;
+    return false;
+}
+
+static void note_last_step(struct outcome *outcome, const struct step *last)
+{
+    outcome->before_any_tool = last == NULL;
+    outcome->on_generated_code = last && compiles_generated_code(last);
+    /* cicc writes the kernels' stubs. */
+    outcome->needs_whole_run = outcome->on_generated_code && strstr(outcome->output, ".stub.c");
+}
+
 struct outcome *outcome_read(const struct run *run, const char *tool)
 {
     const char *all = run->output->str, *last_step = tool ? NULL : g_strrstr(all, "\n#$ ");
@@ -147,6 +164,8 @@ struct outcome *outcome_read(const struct run *run, const char *tool)
     for (char **line = lines; *line; line++)
         read_line(outcome, &evidence, *line);
     classify(outcome, &evidence, run, last_step ? last_step : all);
+    if (pipeline)
+        note_last_step(outcome, pipeline_last(pipeline));
     g_free(evidence.environment);
     g_free(evidence.internal);
     return outcome;

@@ -84,6 +84,8 @@ static size_t name_length(const char *flag)
 
 enum flag_role flag_role(const char *flag)
 {
+    if (g_str_has_prefix(flag, "-Xptxas=" ENTRY_OPTION))
+        return FLAG_PIN;
     int row = find_option(flag, name_length(flag));
     enum flag_role role = row < 0 ? FLAG_OTHER : options[row].role;
     const char *host_flag = role == FLAG_HOST ? flag_value(flag) : row < 0 ? flag : "";
@@ -128,17 +130,6 @@ GPtrArray *flags_without(const GPtrArray *flags, unsigned roles)
         if (!(flag_role(strings_at(flags, i)) & roles))
             strings_add(kept, strings_at(flags, i));
     return kept;
-}
-
-GPtrArray *flags_override(const GPtrArray *flags, const GPtrArray *more)
-{
-    unsigned replaced = 0;
-    for (guint i = 0; i < more->len; i++)
-        replaced |=
-            flag_role(strings_at(more, i)) & (FLAG_TARGET | FLAG_STANDARD | FLAG_HOST_COMPILER);
-    GPtrArray *both = flags_without(flags, replaced);
-    strings_extend(both, more);
-    return both;
 }
 
 void flags_make_absolute(GPtrArray *flags, const char *directory)

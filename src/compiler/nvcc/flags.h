@@ -2,22 +2,11 @@
  * -Iinclude. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "compiler/compiler.h"
 
-enum flag_role {
-    FLAG_OTHER = 1 << 0,
-    FLAG_PREPROCESSOR = 1 << 1, /* has done its work once the text is preprocessed */
-    FLAG_OUTPUT = 1 << 2,       /* says where results go or how nvcc runs; always dropped */
-    FLAG_MODE = 1 << 3,         /* the last phase: -c, -cubin, -dlink */
-    FLAG_TARGET = 1 << 4,
-    FLAG_STANDARD = 1 << 5,
-    FLAG_HOST_COMPILER = 1 << 6,
-    FLAG_HOST = 1 << 7, /* -Xcompiler */
-    FLAG_LANGUAGE = 1 << 8,
-    FLAG_OPTIONS_FILE = 1 << 9,
-    FLAG_LINKER = 1 << 10,
-};
+#define NO_PRELUDE_FLAG "-D__CUDA_RUNTIME_H__"
+/* Holds ptxas to one kernel. */
+#define ENTRY_OPTION "--entry="
 
 enum flag_role flag_role(const char *flag);
 /* Whether a word is an option whose value comes in the next word. */
@@ -29,8 +18,6 @@ const char *flag_value(const char *flag);
 /* The last flag with one of these roles, or NULL. */
 const char *flags_last(const GPtrArray *flags, unsigned roles);
 GPtrArray *flags_without(const GPtrArray *flags, unsigned roles);
-/* `flags` and then `more`, which replace those of their kind where nvcc takes only one. */
-GPtrArray *flags_override(const GPtrArray *flags, const GPtrArray *more);
 /* Whether a mode among them asks for relocatable device code, as -dc does even beside -c. */
 bool flags_ask_relocatable(const GPtrArray *flags);
 /* Takes out what makes errors of warnings, for nvcc and for the tools that it passes flags to. */

@@ -9,12 +9,19 @@ bool tool_runs_alone(const char *tool)
     return text_matches(tool, "\\A(cudafe\\+\\+|cicc|ptxas)\\z");
 }
 
-static void free_step(void *data)
+static int stage_of(const char *tool)
 {
-    struct step *step = data;
-    g_free(step->tool);
-    g_ptr_array_unref(step->arguments);
-    g_free(step);
+    static const char *const stages[] = { "\\A(cudafe\\+\\+|cicc)\\z", "\\Aptxas\\z",
+                                          "\\A(fatbinary|nvlink|" TOOL_PROGRAM ")\\z" };
+    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
+        if (text_matches(tool, stages[i]))
+            return (int)i + 1;
+    return 0;
+}
+
+bool tool_comes_after(const char *tool, const char *earlier)
+{
+    return stage_of(earlier) > 0 && stage_of(tool) > stage_of(earlier);
 }
 
 static char *expand_variables(const struct pipeline *pipeline, const char *program)
@@ -41,8 +48,7 @@ static void add_step(struct pipeline *pipeline, const char *line)
 
 struct pipeline *pipeline_parse(const char *output)
 {
-    struct pipeline *pipeline = g_new(struct pipeline, 1);
-    *pipeline = (struct pipeline){ g_ptr_array_new_with_free_func(free_step), strings_new() };
+    struct pipeline *pipeline = pipeline_new();
     g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
     for (char **line = lines; *line; line++) {
         if (!g_str_has_prefix(*line, "#$ "))
@@ -60,62 +66,14 @@ struct pipeline *pipeline_of_one(const char *program, const GPtrArray *arguments
     g_autoptr(GPtrArray) command = strings_copy(arguments);
     g_ptr_array_insert(command, 0, g_strdup(program));
     g_autofree char *line = strings_to_shell(command);
-    struct pipeline *pipeline = pipeline_parse("");
+    struct pipeline *pipeline = pipeline_new();
     add_step(pipeline, line);
     return pipeline;
-}
-
-void pipeline_free(struct pipeline *pipeline)
-{
-    if (!pipeline)
-        return;
-    g_ptr_array_unref(pipeline->steps);
-    g_ptr_array_unref(pipeline->variables);
-    g_free(pipeline);
 }
 
 char *pipeline_strip(const char *output)
 {
     return text_replace(output, "^(#\\$ |# --error ).*\\n", "");
-}
-
-const struct step *pipeline_last(const struct pipeline *pipeline)
-{
-    return pipeline->steps->len ? pipeline->steps->pdata[pipeline->steps->len - 1] : NULL;
-}
-
-const struct step *pipeline_back_to(const struct pipeline *pipeline, const struct step *from,
-                                    const char *tool)
-{
-    bool reached = false;
-    for (guint i = pipeline->steps->len; i-- > 0;) {
-        const struct step *step = pipeline->steps->pdata[i];
-        reached |= step == from;
-        if (reached && strcmp(step->tool, tool) == 0)
-            return step;
-    }
-    return NULL;
-}
-
-char **pipeline_environment(const struct pipeline *pipeline, char **environment)
-{
-    for (guint i = 0; i < pipeline->variables->len; i++) {
-        g_auto(GStrv) setting = g_strsplit(strings_at(pipeline->variables, i), "=", 2);
-        environment = g_environ_setenv(environment, setting[0], setting[1], TRUE);
-    }
-    return environment;
-}
-
-const char *step_value(const struct step *step, const char *option)
-{
-    for (guint i = 1; i < step->arguments->len; i++) {
-        const char *word = strings_at(step->arguments, i);
-        if (strcmp(word, option) == 0 && i + 1 < step->arguments->len)
-            return strings_at(step->arguments, i + 1);
-        if (g_str_has_prefix(word, option) && word[strlen(option)] == '=')
-            return word + strlen(option) + 1;
-    }
-    return NULL;
 }
 
 const char *step_input(const struct step *step)

@@ -7,6 +7,7 @@
 #include "compiler/nvcc/places.h"
 
 #include "base/text.h"
+#include "compiler/nvcc/diagnosis.h"
 
 #include <string.h>
 

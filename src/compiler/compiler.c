@@ -1,0 +1,45 @@
+#include "compiler/compiler.h"
+
+#include "base/text.h"
+
+struct invocation invocation_of(const struct build *build, const GPtrArray *flags,
+                                const struct conditions *conditions)
+{
+    g_assert(build->compiler);
+    return (struct invocation){ build->compiler, build->program, flags, build->inputs, conditions };
+}
+
+GPtrArray *invocation_command(const struct invocation *invocation)
+{
+    GPtrArray *command = strings_of(invocation->program, NULL);
+    strings_extend(command, invocation->flags);
+    strings_extend(command, invocation->inputs);
+    return command;
+}
+
+static enum flag_role role_of(const struct compiler *compiler, const char *flag)
+{
+    return compiler->flag_role ? compiler->flag_role(flag) : FLAG_VERBATIM;
+}
+
+GPtrArray *flags_with_role(const struct compiler *compiler, const GPtrArray *flags, unsigned roles)
+{
+    GPtrArray *chosen = strings_new();
+    for (guint i = 0; i < flags->len; i++)
+        if (role_of(compiler, strings_at(flags, i)) & roles)
+            strings_add(chosen, strings_at(flags, i));
+    return chosen;
+}
+
+GPtrArray *flags_varied(const struct compiler *compiler, const GPtrArray *flags,
+                        const GPtrArray *more)
+{
+    unsigned replaced = 0;
+    for (guint i = 0; more && i < more->len; i++)
+        replaced |= role_of(compiler, strings_at(more, i)) &
+                    (FLAG_TARGET | FLAG_STANDARD | FLAG_HOST_COMPILER);
+    GPtrArray *both = flags_with_role(compiler, flags, ~replaced);
+    if (more)
+        strings_extend(both, more);
+    return both;
+}

@@ -1,0 +1,11 @@
+/* What nvcc and its host compiler say of headers. See struct compiler. */
+#pragma once
+
+#include "compiler/compiler.h"
+
+struct headers *nvcc_vendor_headers(const struct invocation *invocation);
+GPtrArray *nvcc_built_in_names(const struct invocation *invocation, const GPtrArray *names);
+GPtrArray *nvcc_headers_read(const struct invocation *invocation, const char *directory);
+/* The same without system headers. */
+GPtrArray *nvcc_own_headers(const struct invocation *invocation, const char *directory);
+char *nvcc_preprocess(const struct invocation *invocation, const GPtrArray *includes);

@@ -1,0 +1,154 @@
+#include "compiler/nvcc/nvcc.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "compiler/nvcc/diagnosis.h"
+#include "compiler/nvcc/driver.h"
+#include "compiler/nvcc/flags.h"
+#include "compiler/nvcc/includes.h"
+#include "compiler/nvcc/original.h"
+#include "compiler/nvcc/pin.h"
+#include "compiler/nvcc/pipeline.h"
+#include "compiler/nvcc/steps.h"
+#include "compiler/nvcc/subjects.h"
+#include "compiler/nvcc/toolkit.h"
+
+#include <string.h>
+
+static const char *const mild_flags[] = {
+    "-std=c++17", "-std=c++20",  "--expt-relaxed-constexpr",
+    "-rdc=true",  "-Xptxas=-O1", "-Xptxas=-O0",
+    "-G",         NULL,
+};
+
+static char *find_pin(const struct observation *observation)
+{
+    const struct original *original = observation->original;
+    if (flags_last(original->command->flags, FLAG_PIN))
+        return NULL;
+    g_autofree char *pin = ptxas_pin(observation->pipeline, original->command->directory,
+                                     observation->outcome, &original->conditions);
+    return pin ? flag_join("-Xptxas", pin) : NULL;
+}
+
+/* The control that is the build with another nvcc or more flags, if one was asked for. */
+static void add_varied_control(struct subject *subject, const struct original *original)
+{
+    const struct variation *control = &original->control;
+    if (!control->program && !control->flags)
+        return;
+    const char *program = control->program ? control->program : original->program;
+    build_set(&subject->recipe.control, original->compiler, program,
+              strings_copy(subject->recipe.build.inputs));
+    settings_replace(&subject->settings.control_flags,
+                     flags_varied(original->compiler, subject->settings.flags, control->flags));
+}
+
+static struct subject *make_subject(const struct observation *observation, enum subject_kind kind,
+                                    GError **error)
+{
+    const struct original *original = observation->original;
+    struct subject *subject = kind == SUBJECT_FILES ? files_subject(original, error)
+                                                    : unit_subject(observation, kind, error);
+    if (!subject)
+        return NULL;
+    add_varied_control(subject, original);
+    if (observation->pin)
+        strings_add(subject->settings.flags, observation->pin);
+    if (original->run) {
+        subject->recipe.run = g_strdup(original->run);
+        subject->recipe.signature = g_strdup(original->request->signature);
+    }
+    return subject;
+}
+
+static struct outcome *run(const struct invocation *invocation, const char *folder,
+                           const struct patience *patience)
+{
+    return driver_run(invocation, folder, patience, NULL);
+}
+
+static struct steps *steps_of(const struct invocation *invocation, const struct outcome *failure,
+                              const char *folder)
+{
+    file_write(folder, MAIN_FILE, "", 0);
+    return steps_in(driver_plan(invocation, folder), failure);
+}
+
+/* The makers of ptxas want PTX. */
+static GPtrArray *inner_command(const struct invocation *invocation, const struct outcome *failure,
+                                const char *folder)
+{
+    if (strcmp(failure->tool, "ptxas") != 0)
+        return NULL;
+    g_autoptr(GPtrArray) flags = strings_copy(invocation->flags);
+    strings_add(flags, "-keep");
+    struct invocation keeping = *invocation;
+    keeping.flags = flags;
+    g_autoptr(Pipeline) pipeline = NULL;
+    g_autoptr(Outcome) outcome = driver_run(&keeping, folder, NULL, &pipeline);
+    if (outcome->kind != failure->kind || strcmp(outcome->tool, failure->tool) != 0)
+        return NULL;
+    g_auto(GStrv) environment =
+        pipeline_environment(pipeline, g_strdupv(invocation->conditions->environment));
+    char *ptxas = process_find("ptxas", environment, NULL);
+    if (!ptxas)
+        return NULL;
+    GPtrArray *command = strings_copy(pipeline_last(pipeline)->arguments);
+    g_free(command->pdata[0]);
+    command->pdata[0] = ptxas;
+    return command;
+}
+
+static char *find_checker(const struct invocation *invocation)
+{
+    return nvcc_find_program(invocation, "compute-sanitizer");
+}
+
+static GPtrArray *checked_command(const char *checker)
+{
+    return strings_of(checker, "--error-exitcode", "99", "--target-processes", "all",
+                      "--require-cuda-init", "no", NULL);
+}
+
+static GPtrArray *object_flags(const GPtrArray *flags)
+{
+    const char *mode = flags_last(flags, FLAG_MODE);
+    if (mode && !strstr(mode, "link"))
+        return NULL;
+    GPtrArray *compiling = flags_without(flags, FLAG_MODE | FLAG_OUTPUT);
+    strings_add(compiling, flags_ask_relocatable(flags) ? "-dc" : "-c");
+    return compiling;
+}
+
+const struct compiler nvcc_compiler = {
+    .name = "nvcc",
+    .no_prelude_flag = NO_PRELUDE_FLAG,
+    .mild_flags = mild_flags,
+    .open = nvcc_open,
+    .run_original = nvcc_run_original,
+    .find_pin = find_pin,
+    .make_subject = make_subject,
+    .run = run,
+    .steps = steps_of,
+    .diagnose = outcome_read,
+    .error_kind = outcome_error_kind,
+    .read_trace = nvcc_read_trace,
+    .inner_command = inner_command,
+    .find_checker = find_checker,
+    .checked_command = checked_command,
+    .flag_role = flag_role,
+    .standard = flags_standard,
+    .object_flags = object_flags,
+    .targets = nvcc_targets,
+    .toolkit = nvcc_toolkit,
+    .version = nvcc_version,
+    .version_guard = nvcc_version_guard,
+    .comes_after = tool_comes_after,
+    .find_drivers = nvcc_find_drivers,
+    .help = nvcc_help,
+    .vendor_headers = nvcc_vendor_headers,
+    .built_in_names = nvcc_built_in_names,
+    .headers_read = nvcc_headers_read,
+    .preprocess = nvcc_preprocess,
+};

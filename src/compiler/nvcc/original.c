@@ -1,0 +1,202 @@
+#include "compiler/nvcc/original.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "base/text.h"
+#include "compiler/nvcc/command.h"
+#include "compiler/nvcc/driver.h"
+#include "compiler/nvcc/flags.h"
+#include "compiler/nvcc/toolkit.h"
+#include "compiler/run_line.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A preprocessed file does not say which side it is for. */
+enum { AS_GIVEN, FOR_THE_DEVICE };
+
+static bool is_preprocessed(const char *input)
+{
+    return text_matches(input, "\\.(ii|cup)\\z");
+}
+
+static char *link_to(const char *target, const char *folder, const char *name)
+{
+    char *link = g_build_filename(folder, name, NULL);
+    if (symlink(target, link) != 0)
+        die("cannot create %s: %s", link, strerror(errno));
+    return link;
+}
+
+/* nvcc pastes names into shell lines, and splits them at commas. Those that would not survive get a
+ * link. */
+static void add_input(GPtrArray *words, const struct command *command, const char *input,
+                      const char *folder)
+{
+    g_autofree char *path = path_absolute(input, command->directory);
+    if (!text_matches(path, "[\"$`\\\\,\\n]|/-[^/]*\\z") && !is_preprocessed(input)) {
+        strings_add(words, input);
+        return;
+    }
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *safe = text_replace(base, "[^\\w.+]", "_");
+    g_autofree char *name =
+        g_strdup_printf("%u_%s%s", words->len, safe, is_preprocessed(input) ? ".cu" : "");
+    g_autofree char *copy = g_build_filename(folder, name, NULL);
+    g_autofree char *wrapper = g_strdup_printf("%s.folder", name);
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *beside = link_to(parent, folder, wrapper);
+    g_autoptr(GBytes) text = file_read(path);
+    file_write(folder, name, bytes_text(text), g_bytes_get_size(text));
+    strings_addf(words, "-Xcompiler=-iquote%s", beside);
+    if (is_preprocessed(input))
+        strings_add(words, NO_PRELUDE_FLAG);
+    strings_add(words, copy);
+}
+
+static void add_flag(GPtrArray *words, const struct command *command, const char *flag,
+                     const char *folder)
+{
+    if (!text_matches(flag, "\\A(-I|--include-path|-isystem).*[$`]")) {
+        strings_add(words, flag);
+        return;
+    }
+    g_autofree char *path = path_absolute(flag_value(flag), command->directory);
+    g_autofree char *name = g_strdup_printf("%u.folder", words->len);
+    g_autofree char *link = link_to(path, folder, name);
+    strings_addf(words, "%s%s", g_str_has_prefix(flag, "-isystem") ? "-isystem=" : "-I", link);
+}
+
+struct outcome *nvcc_run_original(const struct original *original,
+                                  const struct variation *variation,
+                                  const struct conditions *conditions, const char *folder,
+                                  struct pipeline **pipeline)
+{
+    const struct command *command = original->command;
+    g_autoptr(GPtrArray) flags = flags_varied(original->compiler, command->flags, variation->flags);
+    g_autoptr(GPtrArray) safe_flags = strings_new();
+    g_autoptr(GPtrArray) rest = strings_new();
+    for (guint i = 0; i < flags->len; i++)
+        add_flag(safe_flags, command, strings_at(flags, i), folder);
+    for (guint i = 0; i < command->inputs->len; i++)
+        add_input(rest, command, strings_at(command->inputs, i), folder);
+    const char *mode = flags_last(flags, FLAG_MODE);
+    if (command->inputs->len == 1 || !mode || text_matches(mode, "link|lib"))
+        strings_addf(rest, "-o=%s/" PROGRAM_NAME, folder);
+    else
+        strings_addf(rest, "-odir=%s", folder);
+    if (pipeline) {
+        strings_add(rest, "-keep");
+        strings_addf(rest, "-keep-dir=%s", folder);
+    }
+    const char *program = variation->program ? variation->program : original->program;
+    struct invocation invocation = { original->compiler, program, safe_flags, rest, conditions };
+    return driver_run(&invocation, command->directory, NULL, pipeline);
+}
+
+struct command *request_command(const struct request *request, GError **error)
+{
+    g_autofree char *here = g_get_current_dir();
+    struct command *command = command_take(request->words, here, error);
+    for (guint i = 0; command && i < request->files->len; i++)
+        strings_add_once(command->inputs, strings_at(request->files, i));
+    return command;
+}
+
+static bool check_input(const struct command *command, guint index, GError **error)
+{
+    enum { BYTES_OF_A_CHARACTER = 4 }; /* at most, in UTF-16 and UTF-32 */
+    const char *input = strings_at(command->inputs, index);
+    g_autofree char *path = command_input_path(command, index);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return trouble(error, "%s: %s", path, file_exists(path) ? "not a file" : "no such file");
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    if (!file || !command_compiles(command, input))
+        return file != NULL;
+    size_t size = g_mapped_file_get_length(file);
+    if (size > LARGEST_UNIT)
+        return trouble(error, "%s is " TOO_LARGE, input);
+    if (size >= BYTES_OF_A_CHARACTER &&
+        memchr(g_mapped_file_get_contents(file), '\0', BYTES_OF_A_CHARACTER))
+        return trouble(error, "%s is UTF-16 or binary, which nvcc cannot read. Save it as UTF-8.",
+                       input);
+    return true;
+}
+
+static bool take_inputs(struct original *original, GError **error)
+{
+    struct command *command = original->command;
+    const char *first = NULL;
+    for (guint i = 0; i < command->inputs->len; i++) {
+        if (!check_input(command, i, error))
+            return false;
+        if (!first && command_compiles(command, strings_at(command->inputs, i)))
+            first = strings_at(command->inputs, i);
+    }
+    if (!first)
+        return trouble(error, "the command names no source file to reduce. For a name that nvcc "
+                              "does not know, add -x cu.");
+    bool links = command->compiler || original->request->run;
+    if (!links && !flags_last(command->flags, FLAG_MODE))
+        strings_add(command->flags, g_str_has_suffix(first, ".ptx") ? "-cubin" : "-c");
+    original->name = path_stem(first);
+    return true;
+}
+
+static bool take_toolkit(struct original *original, GError **error)
+{
+    original->program = command_find_nvcc(original->command, original->request->program, error);
+    if (!original->program)
+        return false;
+    struct invocation invocation = { .program = original->program,
+                                     .flags = original->command->flags,
+                                     .conditions = &original->conditions };
+    original->toolkit = nvcc_toolkit(&invocation);
+    if (!original->toolkit.version && !stop_requested())
+        return trouble(
+            error,
+            "%s is not nvcc: its --version does not say so. For another compiler, use --test.",
+            original->program);
+    return true;
+}
+
+static bool take_control(struct original *original, GError **error)
+{
+    const struct request *request = original->request;
+    if (request->good_program) {
+        original->control.program = nvcc_find_driver(request->good_program, error);
+        if (!original->control.program)
+            return false;
+    }
+    if (!request->good_flags)
+        return true;
+    g_autoptr(GPtrArray) words = strings_from_shell(request->good_flags);
+    if (!words)
+        return trouble(error, "--good-flags has an unclosed quote.");
+    g_ptr_array_insert(words, 0, g_strdup("nvcc"));
+    g_autoptr(Command) more = command_take(words, original->command->directory, error);
+    original->control.flags = more ? strings_copy(more->flags) : NULL;
+    return more != NULL;
+}
+
+struct original *nvcc_open(const struct request *request, int reading, GError **error)
+{
+    struct command *command = request_command(request, error);
+    if (!command)
+        return NULL;
+    g_autoptr(Original) original = original_new(request, command, command_environment(command));
+    bool has_sides = command->inputs->len == 1 && is_preprocessed(strings_at(command->inputs, 0));
+    if (reading > (has_sides ? FOR_THE_DEVICE : AS_GIVEN))
+        return NULL;
+    if (!take_inputs(original, error) || !take_toolkit(original, error) ||
+        !take_control(original, error))
+        return NULL;
+    if (reading == FOR_THE_DEVICE)
+        strings_add(command->flags, "-cubin");
+    if (request->run && !(original->run = run_renamed(request->run, command->output, error)))
+        return NULL;
+    return g_steal_pointer(&original);
+}

@@ -1,0 +1,118 @@
+#include "compiler/nvcc/steps.h"
+
+#include "base/files.h"
+#include "base/lists.h"
+#include "base/text.h"
+#include "compiler/nvcc/pipeline.h"
+#include "compiler/nvcc/places.h"
+#include "compiler/nvcc/xref.h"
+
+#include <string.h>
+
+static bool is_host(const struct step *step)
+{
+    return step && strcmp(step->tool, TOOL_HOST) == 0;
+}
+
+/* The C++ that a front end writes for the host, or NULL. */
+static const char *host_code(const struct step *front)
+{
+    return strcmp(front->tool, "cudafe++") == 0 ? step_value(front, "--gen_c_file_name") : NULL;
+}
+
+static bool find_steps(struct steps *steps, const struct outcome *failure)
+{
+    const struct pipeline *pipeline = steps->pipeline;
+    const struct step *failing = pipeline_back_to(pipeline, pipeline_last(pipeline), failure->tool);
+    if (!failing)
+        return false;
+    if (is_host(failing)) {
+        steps->back = failing;
+        steps->front = pipeline_back_to(pipeline, failing, "cudafe++");
+        /* cicc would write the kernels' stubs. */
+        steps->placeholder = steps->front ? step_value(steps->front, "--stub_file_name") : NULL;
+        if (!steps->placeholder)
+            return false;
+    } else if (strcmp(failing->tool, "ptxas") == 0) {
+        steps->back = failing;
+        steps->front = pipeline_back_to(pipeline, failing, "cicc");
+    } else if (tool_runs_alone(failing->tool)) {
+        steps->front = failing;
+    }
+    return steps->front && step_input(steps->front);
+}
+
+/* Options go before the input, which is the last word. */
+static GPtrArray *with_options(const GPtrArray *arguments, const char *line)
+{
+    GPtrArray *more = strings_copy(arguments);
+    g_autoptr(GPtrArray) options = strings_from_shell(line);
+    for (guint i = 0; i < options->len; i++)
+        g_ptr_array_insert(more, (int)i + 1, g_strdup(strings_at(options, i)));
+    return more;
+}
+
+/* Code is generated only for the host: it shows how far cudafe++ got, and the host compiler names
+ * lines. Without -tused the front end would leave it to the host compiler to instantiate functions.
+ */
+static const char *tracing_options(const struct steps *steps)
+{
+    if (is_host(steps->back))
+        return "--xref " XREF_FILE " -tused";
+    return host_code(steps->front) ? "--xref " XREF_FILE : "--xref " XREF_FILE " --no_code_gen";
+}
+
+struct steps *steps_in(struct pipeline *pipeline, const struct outcome *failure)
+{
+    struct steps steps = { .pipeline = pipeline, .preamble = keyword_macros };
+    if (!pipeline || !find_steps(&steps, failure)) {
+        pipeline_free(pipeline);
+        return NULL;
+    }
+    steps.traces_back = is_host(steps.back);
+    if (steps.traces_back && failure->kind == OUTCOME_ERRORS)
+        strings_add(steps.back->arguments, "-fsyntax-only");
+    GPtrArray *front = steps.front->arguments;
+    if (strings_find(front, "--gen_module_id_file") <
+        0) /* in a whole run, cudafe++ writes it for cicc */
+        g_ptr_array_insert(front, 1, g_strdup("--gen_module_id_file"));
+    steps.talkative = strings_copy(front);
+    steps.traced = with_options(front, tracing_options(&steps));
+    g_ptr_array_insert(front, 1, g_strdup("--error_limit"));
+    g_ptr_array_insert(front, 2, g_strdup_printf("%d", outcome_front_errors(failure) + 1));
+    steps.input = step_input(steps.front);
+    steps.outputs[0] = step_value(steps.front, "--gen_c_file_name");
+    steps.outputs[1] = step_value(steps.front, "--stub_file_name");
+    return copy_of(&steps, sizeof steps);
+}
+
+static char *read_output(const char *folder, const char *name)
+{
+    g_autofree char *path = name ? g_build_filename(folder, name, NULL) : NULL;
+    return path ? file_contents(path) : NULL;
+}
+
+static int count_lines(const char *text)
+{
+    int lines = 0;
+    for (; *text; text++)
+        lines += *text == '\n';
+    return lines;
+}
+
+struct trace *nvcc_read_trace(const struct steps *steps, const char *folder, GBytes *text,
+                              const struct outcome *failure, const struct outcome *outcome,
+                              bool crashed)
+{
+    g_autofree char *listing = read_output(folder, XREF_FILE);
+    if (!listing || !*listing)
+        return NULL;
+    g_autofree char *generated = crashed ? read_output(folder, host_code(steps->front)) : NULL;
+    int writing = generated ? last_generated_line(generated) : 0;
+    g_autoptr(GArray) reported = reported_lines(failure, outcome->output, steps->input);
+    if (writing > 0)
+        g_array_append_val(reported, writing);
+    struct trace *trace = xref_read(listing, reported, text, count_lines(steps->preamble));
+    trace->failed = crashed && writing <= 0;
+    return trace;
+}

@@ -1,0 +1,12 @@
+/* The subjects that an nvcc command gives. Neither has a control or a pin yet. */
+#pragma once
+
+#include "compiler/compiler.h"
+
+/* The text that the front end of the failing compile read; NULL with no error if there is none of
+ * that kind. */
+struct subject *unit_subject(const struct observation *observation, enum subject_kind kind,
+                             GError **error);
+/* The sources as they are written, with each header that the vendor lacks. It has the control that
+ * --good gives. */
+struct subject *files_subject(const struct original *original, GError **error);

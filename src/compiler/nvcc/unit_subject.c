@@ -1,0 +1,160 @@
+#include "compiler/nvcc/subjects.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "compiler/nvcc/flags.h"
+#include "compiler/nvcc/pipeline.h"
+
+#include <string.h>
+
+/* The front end whose input the failing step depends on alone, or NULL. */
+static const struct step *front_step(const struct observation *observation)
+{
+    const struct outcome *failure = observation->outcome;
+    const struct step *last = pipeline_last(observation->pipeline);
+    if (!last || failure->kind == OUTCOME_RUN || observation->original->request->good)
+        return NULL;
+    if (failure->on_generated_code || strcmp(last->tool, "cudafe++") == 0)
+        return pipeline_back_to(observation->pipeline, last, "cudafe++");
+    const char *input = step_input(last);
+    bool is_users_ptx = input && strings_find(observation->original->command->inputs, input) >= 0;
+    if (!tool_runs_alone(last->tool) || is_users_ptx)
+        return NULL;
+    return pipeline_back_to(observation->pipeline, last, "cicc");
+}
+
+/* Preprocesses again, with the #include lines kept. */
+static bool keep_include_lines(const struct observation *observation, const char *path,
+                               GError **error)
+{
+    const struct original *original = observation->original;
+    for (guint i = 0; i < observation->pipeline->steps->len; i++) {
+        const struct step *step = observation->pipeline->steps->pdata[i];
+        if (g_strcmp0(step_value(step, "-o"), path) != 0)
+            continue;
+        g_autoptr(GPtrArray) arguments = strings_copy(step->arguments);
+        strings_add(arguments, "-dI");
+        g_autofree char *output =
+            process_ask(arguments, original->conditions.environment, original->command->directory);
+        if (output)
+            return true;
+    }
+    return trouble(error, "--keep-includes needs a host compiler that takes -E -dI.");
+}
+
+static char *failing_target(const struct pipeline *pipeline, const struct step *front)
+{
+    const char *virtual = step_value(front, "-arch"),
+               *real = step_value(pipeline_last(pipeline), "-arch");
+    if (!virtual || !g_str_has_prefix(virtual, "compute_"))
+        return NULL;
+    const char *number = virtual + strlen("compute_");
+    if (real && g_str_has_prefix(real, "sm_") && strcmp(real + strlen("sm_"), number) != 0)
+        return g_strdup_printf("-gencode=arch=%s,code=%s", virtual, real);
+    return g_strdup_printf("-arch=sm_%s", number);
+}
+
+/* Whether it is an error only by -Werror. */
+static bool fails_on_warning(const struct outcome *failure)
+{
+    return failure->kind == OUTCOME_ERRORS &&
+           text_matches(failure->output, "error #\\d+-D|\\[-Werror");
+}
+
+/* Takes out the flags that name a path or make errors of warnings. A text draws many warnings that
+ * its source did not, once it is pruned and its system headers are not marked. */
+static void narrow(GPtrArray *flags, const struct outcome *failure)
+{
+    for (guint i = flags->len; i-- > 0;) {
+        const char *flag = strings_at(flags, i);
+        if (strchr(flag, '/') && !(flag_role(flag) & (FLAG_HOST_COMPILER | FLAG_PREPROCESSOR)))
+            g_ptr_array_remove_index(flags, i);
+    }
+    if (!fails_on_warning(failure))
+        flags_spare_warnings(flags);
+}
+
+/* Text that was preprocessed for the device must not go through cudafe++. */
+static const char *unit_mode(const GPtrArray *given, bool device, bool one_target)
+{
+    const char *mode = flags_last(given, FLAG_MODE);
+    if (one_target)
+        return "-cubin";
+    if (mode && text_matches(mode, "cubin|ptx|fatbin|optix|ltoir"))
+        return mode;
+    return device ? "-fatbin" : "-c";
+}
+
+static GPtrArray *unit_flags(const struct observation *observation, const struct step *front,
+                             bool device, bool wide)
+{
+    const struct command *command = observation->original->command;
+    g_autofree char *target = device && !wide ? failing_target(observation->pipeline, front) : NULL;
+    unsigned dropped = FLAG_MODE | FLAG_LANGUAGE | FLAG_LINKER;
+    if (target)
+        dropped |= FLAG_TARGET;
+    if (!observation->original->request->keep_includes)
+        dropped |= FLAG_PREPROCESSOR;
+    GPtrArray *flags = flags_without(command->flags, dropped);
+    flags_make_absolute(flags, command->directory);
+    if (!wide)
+        narrow(flags, observation->outcome);
+    if (target)
+        strings_add(flags, target);
+    if (flags_ask_relocatable(command->flags))
+        strings_add(flags, "-rdc=true");
+    strings_add(flags, unit_mode(command->flags, device, target != NULL));
+    return flags;
+}
+
+/* Build systems pass a project's own libraries with -isystem too. */
+static GPtrArray *own_system_folders(const struct command *command)
+{
+    GPtrArray *folders = strings_new();
+    for (guint i = 0; i < command->flags->len; i++) {
+        char *folder = text_capture(
+            strings_at(command->flags, i),
+            "(?:-isystem|--system-include|-idirafter)=?(?!/usr/include|.*/cuda[^/]*/)(.+)");
+        if (folder)
+            g_ptr_array_add(folders, folder);
+    }
+    return folders;
+}
+
+static unsigned unit_options(const struct observation *observation, enum subject_kind kind)
+{
+    bool marked = kind == SUBJECT_MARKED_UNIT || kind == SUBJECT_WIDE_MARKED_UNIT;
+    if (fails_on_warning(observation->outcome))
+        marked = !marked; /* so those come first */
+    return (marked ? UNIT_MARK_SYSTEM : 0) |
+           (observation->original->request->keep_includes ? UNIT_KEEP_INCLUDES : 0);
+}
+
+struct subject *unit_subject(const struct observation *observation, enum subject_kind kind,
+                             GError **error)
+{
+    const struct original *original = observation->original;
+    const struct step *front = front_step(observation);
+    const char *input = front ? step_input(front) : NULL;
+    if (!input || !file_exists(input))
+        return NULL;
+    if (original->request->keep_includes && !keep_include_lines(observation, input, error))
+        return NULL;
+    g_autoptr(GBytes) text = file_read(input);
+    if (g_bytes_get_size(text) > LARGEST_UNIT) {
+        trouble(error, "the preprocessed source is " TOO_LARGE);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) own_folders = own_system_folders(original->command);
+    struct subject *subject = subject_new();
+    subject->device = strcmp(front->tool, "cicc") == 0;
+    subject->unit =
+        unit_from_preprocessed(text, MAIN_FILE, unit_options(observation, kind), own_folders);
+    settings_replace(&subject->settings.flags,
+                     unit_flags(observation, front, subject->device, kind >= SUBJECT_WIDE_UNIT));
+    strings_extend(subject->settings.includes, subject->unit.includes);
+    build_set(&subject->recipe.build, original->compiler, original->program,
+              strings_of(MAIN_FILE, NULL));
+    return subject;
+}

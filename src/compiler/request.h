@@ -1,0 +1,16 @@
+/* What the user asks to have reduced. Each string is NULL unless it was given. */
+#pragma once
+
+#include <glib.h>
+
+struct request {
+    GPtrArray *files; /* given before -- */
+    GPtrArray *words; /* given after it */
+    char *program;    /* the compiler to use */
+    char *signature;
+    char *good_flags, *good_program, *good; /* the control */
+    char *run, *test;
+    double timeout; /* 0: the default */
+    size_t memory;  /* likewise */
+    gboolean keep_includes;
+};

@@ -1,0 +1,52 @@
+/* A subject: a text that stands for the original, and the recipe that builds it. */
+#pragma once
+
+#include "source/bundle.h"
+#include "source/unit.h"
+#include "store/settings.h"
+
+/* What the build is called when it is to be run. */
+#define PROGRAM_NAME "repro"
+
+/* A compiler's command, but for its flags, which are a part of the state. */
+struct build {
+    const struct compiler *compiler; /* NULL: there is none */
+    char *program;
+    GPtrArray
+        *inputs; /* names in a bundle, in order, or absolute paths of files that are only linked */
+};
+
+struct recipe {
+    struct build build;
+    struct build control; /* must succeed wherever the build fails */
+    char *run;            /* a shell command that follows each, or NULL */
+    char *signature;      /* for `run`: the output that counts; or NULL */
+    char *checker;        /* a memory checker, which the control's run must pass too; or NULL */
+};
+
+struct subject {
+    struct unit unit;
+    struct recipe recipe;
+    struct settings settings; /* to start with */
+    bool device;              /* the text was preprocessed for the device */
+};
+
+/* The ways to make one, best first. A unit is the preprocessed text that the failing tool read. */
+enum subject_kind {
+    SUBJECT_UNIT,        /* with only the failing target and phase, and no flag that names a path */
+    SUBJECT_MARKED_UNIT, /* the same, with system headers marked, where a front end forgives more */
+    SUBJECT_WIDE_UNIT,   /* with all flags */
+    SUBJECT_WIDE_MARKED_UNIT,
+    SUBJECT_FILES, /* the sources as they are written */
+    SUBJECT_KINDS,
+};
+
+/* With no text, no build and empty settings. */
+struct subject *subject_new(void);
+void subject_free(struct subject *subject);
+typedef struct subject Subject;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
+
+/* Takes over `inputs`. */
+void build_set(struct build *build, const struct compiler *compiler, const char *program,
+               GPtrArray *inputs);

@@ -1,0 +1,105 @@
+#include "compiler/table.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "compiler/nvcc/command.h"
+#include "compiler/nvcc/foreign.h"
+#include "compiler/nvcc/nvcc.h"
+#include "compiler/script/script.h"
+
+/* The first that recognises a request takes it. */
+static const struct compiler *const compilers[] = { &script_compiler, &tool_compiler,
+                                                    &nvcc_compiler };
+
+static const char *const stored_variables[] = {
+    "PATH",         "LD_LIBRARY_PATH", "CPATH",         "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH",
+    "LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH", "NVVMIR_LIBRARY_DIR"
+};
+
+struct original *original_open(const struct request *request, int reading, GError **error)
+{
+    const struct compiler *const *compiler = compilers;
+    while ((*compiler)->recognises && !(*compiler)->recognises(request))
+        compiler++;
+    struct original *original = (*compiler)->open(request, reading, error);
+    if (original) {
+        original->compiler = *compiler;
+        original->reading = reading;
+    }
+    return original;
+}
+
+static json_t *build_to_json(const struct build *build, const GPtrArray *flags)
+{
+    const char *program = build->compiler == &script_compiler ? NULL : build->program;
+    return json_pack("{so sb so so}", "program", json_text(program), "is_nvcc",
+                     build->compiler == &nvcc_compiler, "flags", json_from_strings(flags), "inputs",
+                     json_from_strings(build->inputs));
+}
+
+json_t *subject_to_json(const struct subject *subject)
+{
+    const struct recipe *recipe = &subject->recipe;
+    const struct settings *settings = &subject->settings;
+    const char *script = recipe->build.compiler == &script_compiler ? recipe->build.program : NULL;
+    json_t *json = json_object();
+    json_object_set_new(json, "build", build_to_json(&recipe->build, settings->flags));
+    json_object_set_new(json, "control", build_to_json(&recipe->control, settings->control_flags));
+    json_set_text(json, "run", recipe->run);
+    json_set_text(json, "script", script);
+    json_set_text(json, "signature", recipe->signature);
+    json_set_text(json, "sanitizer", recipe->checker);
+    json_object_set_new(json, "includes", json_from_strings(settings->includes));
+    return json;
+}
+
+/* `other` is the compiler of a build that is not nvcc's. */
+static void read_build(struct build *build, GPtrArray **flags, const json_t *json,
+                       const struct compiler *other)
+{
+    g_autofree char *program = json_copy_text(json, "program");
+    if (!program)
+        return;
+    build_set(build, json_get_flag(json, "is_nvcc") ? &nvcc_compiler : other, program,
+              json_get_strings(json, "inputs"));
+    settings_replace(flags, json_get_strings(json, "flags"));
+}
+
+struct subject *subject_from_json(const json_t *json)
+{
+    struct subject *subject = subject_new();
+    struct recipe *recipe = &subject->recipe;
+    struct settings *settings = &subject->settings;
+    read_build(&recipe->build, &settings->flags, json_object_get(json, "build"), &tool_compiler);
+    read_build(&recipe->control, &settings->control_flags, json_object_get(json, "control"),
+               &other_compiler);
+    if (!recipe->build.compiler)
+        build_set(&recipe->build, &script_compiler, json_get_text(json, "script"), strings_new());
+    recipe->run = json_copy_text(json, "run");
+    recipe->signature = json_copy_text(json, "signature");
+    recipe->checker = json_copy_text(json, "sanitizer");
+    settings_replace(&settings->includes, json_get_strings(json, "includes"));
+    return subject;
+}
+
+char **environment_from_json(const json_t *variables)
+{
+    char **environment = environment_for_tools(g_get_environ());
+    for (size_t i = 0; i < G_N_ELEMENTS(stored_variables); i++) {
+        const char *name = stored_variables[i];
+        if (json_object_get(variables, name))
+            environment = g_environ_setenv(environment, name, json_get_text(variables, name), TRUE);
+    }
+    return environment;
+}
+
+json_t *environment_to_json(char **environment)
+{
+    json_t *variables = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(stored_variables); i++) {
+        const char *value = g_environ_getenv(environment, stored_variables[i]);
+        if (value)
+            json_set_text(variables, stored_variables[i], value);
+    }
+    return variables;
+}

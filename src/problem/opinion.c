@@ -1,0 +1,104 @@
+#include "problem/opinion.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "source/prelude.h"
+#include "syntax/lexer.h"
+#include "syntax/sections.h"
+
+#include <string.h>
+
+/* What a program may decay into is undefined behaviour, which these warnings catch. Those that
+ * follow the flow of control are left to runner/program.c: Clang gives none after an error, and the
+ * prelude always has some. */
+static const char behaviour_warnings[] =
+    "-Werror=null-dereference -Werror=division-by-zero -Werror=array-bounds "
+    "-Werror=return-stack-address -Werror=format";
+
+/* Files that keep their #include lines hold no library's text. */
+static char *libraries_of(const struct problem *problem, const GPtrArray *flags)
+{
+    const struct compiler *compiler = problem_compiler(problem);
+    if (!compiler->preprocess || strstr(bytes_text(problem_source(problem)), ".ptx\n"))
+        return NULL;
+    struct invocation driver = problem_driver(problem, flags);
+    return compiler->preprocess(&driver, problem->subject->settings.includes);
+}
+
+static char *context_of(const struct problem *problem, const GPtrArray *flags, GBytes *text,
+                        size_t floor)
+{
+    if (!has_prelude(text))
+        return libraries_of(problem, flags);
+    return g_strdup_printf("%s%.*s", keyword_macros, (int)floor, bytes_text(text));
+}
+
+struct clang *clang_for(const struct problem *problem, const GPtrArray *flags, GBytes *text,
+                        size_t floor)
+{
+    const struct compiler *compiler = problem_compiler(problem);
+    g_autofree char *context = compiler->standard ? context_of(problem, flags, text, floor) : NULL;
+    if (!context)
+        return NULL;
+    g_autofree char *standard = compiler->standard(flags);
+    g_autoptr(GPtrArray) warnings =
+        strings_from_shell(problem_recipe(problem)->run ? behaviour_warnings : "");
+    return clang_new(
+        &(struct clang_setup){ standard, problem->subject->device, context, warnings });
+}
+
+static struct opinion ask_once(struct clang *clang, const char *text, size_t own_code)
+{
+    struct opinion opinion =
+        clang ? clang_opinion(clang, text, own_code) : (struct opinion){ .known = false };
+    clang_free(clang);
+    return opinion;
+}
+
+struct opinion opinion_of_text(const struct problem *problem, const GPtrArray *flags, GBytes *text,
+                               size_t floor)
+{
+    return ask_once(clang_for(problem, flags, text, floor), bytes_text(text) + floor, 0);
+}
+
+static GHashTable *library_words(const struct problem *problem)
+{
+    const struct subject *subject = problem->subject;
+    GHashTable *words = origins_library_words(subject->unit.origins, subject->unit.text);
+    g_autofree char *libraries =
+        has_prelude(subject->unit.text) ? NULL : libraries_of(problem, subject->settings.flags);
+    if (!libraries)
+        return words;
+    struct lexer lexer = lexer_for_source(libraries, strlen(libraries), DIALECT_CXX);
+    for (const struct word *word; (word = lexer_next(&lexer));)
+        g_hash_table_add(words, (void *)word);
+    return words;
+}
+
+/* Where Clang fails to read a library, it finds fault with the uses of it too. */
+static bool names_only_libraries(const struct problem *problem, const char *message)
+{
+    g_autofree char *quoted = text_capture_all(message, "'([^']*)'");
+    g_autoptr(GHashTable) words = *quoted ? library_words(problem) : NULL;
+    struct lexer lexer = lexer_for_source(quoted, strlen(quoted), DIALECT_CXX);
+    int names = 0;
+    for (const struct word *word; (word = lexer_next(&lexer));) {
+        if (word->kind != WORD_NAME)
+            continue;
+        if (!g_hash_table_contains(words, word))
+            return false;
+        names++;
+    }
+    return names > 0;
+}
+
+struct opinion opinion_of_source(const struct problem *problem)
+{
+    const struct subject *subject = problem->subject;
+    struct clang *clang = clang_for(problem, subject->settings.flags, subject->unit.text, 0);
+    struct opinion opinion =
+        ask_once(clang, bytes_text(subject->unit.text), origins_library_end(subject->unit.origins));
+    if (opinion.limits + opinion.unread > 0 && names_only_libraries(problem, opinion.message))
+        return (struct opinion){ .known = false };
+    return opinion;
+}

@@ -1,0 +1,49 @@
+#include "problem/problem.h"
+
+#include "source/prelude.h"
+
+struct problem *problem_new(const char *name, const struct observation *observation,
+                            struct subject *subject, struct wishes wishes)
+{
+    const struct original *original = observation->original;
+    struct problem *problem = g_new(struct problem, 1);
+    *problem = (struct problem){ .name = g_strdup(name),
+                                 .subject = subject,
+                                 .toolkit = toolkit_copy(&original->toolkit),
+                                 .conditions = original->conditions,
+                                 .wishes = wishes,
+                                 .failure = outcome_copy(observation->outcome),
+                                 .runs = observation->runs,
+                                 .failures = observation->failures,
+                                 .seconds = observation->seconds };
+    problem->conditions.environment = g_strdupv(original->conditions.environment);
+    problem->predicate = predicate_for(problem->failure, problem->failures, problem->runs);
+    return problem;
+}
+
+void problem_free(struct problem *problem)
+{
+    g_free(problem->name);
+    subject_free(problem->subject);
+    toolkit_release(&problem->toolkit);
+    g_strfreev(problem->conditions.environment);
+    outcome_free(problem->failure);
+    g_free(problem);
+}
+
+bool problem_gets_prelude(const struct problem *problem)
+{
+    return has_prelude(problem_source(problem)) && problem_compiler(problem)->no_prelude_flag;
+}
+
+struct invocation problem_build(const struct problem *problem, const GPtrArray *flags)
+{
+    return invocation_of(&problem_recipe(problem)->build, flags, &problem->conditions);
+}
+
+struct invocation problem_driver(const struct problem *problem, const GPtrArray *flags)
+{
+    struct invocation invocation = problem_build(problem, flags);
+    invocation.program = problem->toolkit.program;
+    return invocation;
+}

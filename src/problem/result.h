@@ -1,0 +1,24 @@
+/* A result: a scrubbed state, as files that a cold run has seen fail as wanted. It does not change.
+ */
+#pragma once
+
+#include "compiler/outcome.h"
+#include "source/bundle.h"
+#include "store/settings.h"
+
+struct result {
+    int64_t step;
+    GBytes *text;
+    struct settings settings;
+    struct bundle *bundle;
+    struct outcome *failure; /* of that run */
+    int runs, failures;      /* cold ones */
+    size_t stack;            /* that they had, in bytes, if it is not ours */
+    GHashTable *needed;      /* the private words and flags that probes showed to be needed */
+    bool finished;
+    bool quick; /* it is finished, and a replay of it takes a moment */
+};
+
+void result_free(struct result *result);
+typedef struct result Result;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)

@@ -1,0 +1,73 @@
+#include "report/facts.h"
+
+#include "base/text.h"
+#include "report/document.h"
+
+static void clear_release(void *data)
+{
+    struct release *release = data;
+    g_free(release->version);
+    g_free(release->program);
+    g_free(release->failure);
+}
+
+GArray *releases_new(void)
+{
+    GArray *releases = g_array_new(FALSE, TRUE, sizeof(struct release));
+    g_array_set_clear_func(releases, clear_release);
+    return releases;
+}
+
+const char *release_verdict_text(enum release_verdict verdict)
+{
+    static const char *const texts[] = {
+        [RELEASE_SAME] = "fails in the same way",
+        [RELEASE_CRASHES] = "crashes otherwise, possibly the same bug",
+        [RELEASE_STOPS_LATER] = "gets past this failure, and stops later",
+        [RELEASE_FAILS] = "fails otherwise",
+        [RELEASE_PASSES] = "passes",
+        [RELEASE_NOT_RUN] = "could not be run",
+    };
+    return texts[verdict];
+}
+
+struct facts *facts_new(void)
+{
+    struct facts *facts = g_new(struct facts, 1);
+    *facts = (struct facts){ .sources = documents_new(),
+                             .command = strings_new(),
+                             .control = strings_new(),
+                             .needed_flags = strings_new(),
+                             .left_out_arguments = strings_new(),
+                             .left_out_files = strings_new(),
+                             .inner_command = strings_new(),
+                             .failing_targets = strings_new(),
+                             .other_targets = strings_new(),
+                             .releases = releases_new(),
+                             .skipped = g_ptr_array_new() };
+    return facts;
+}
+
+void facts_free(struct facts *facts)
+{
+    char *strings[] = { facts->title,           facts->guard,       facts->run,
+                        facts->control_version, facts->version,     facts->host_version,
+                        facts->system,          facts->clang.error, facts->clang.file };
+    GPtrArray *lists[] = { facts->sources,
+                           facts->command,
+                           facts->control,
+                           facts->needed_flags,
+                           facts->left_out_arguments,
+                           facts->left_out_files,
+                           facts->inner_command,
+                           facts->failing_targets,
+                           facts->other_targets,
+                           facts->skipped };
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
+        g_free(strings[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_ptr_array_unref(lists[i]);
+    g_array_unref(facts->releases);
+    outcome_free(facts->failure);
+    g_free(facts);
+}

@@ -1,0 +1,75 @@
+/* The facts of a report: each is something that was run. docs/reports.md describes them. All
+ * strings and lists are owned; a string is NULL and a list empty where nothing is known. */
+#pragma once
+
+#include "compiler/outcome.h"
+
+enum release_verdict {
+    RELEASE_SAME,        /* it fails with the same tool, kind and message */
+    RELEASE_CRASHES,     /* the same tool crashes otherwise */
+    RELEASE_STOPS_LATER, /* the tool succeeds, and a later one fails */
+    RELEASE_FAILS,       /* in some other way */
+    RELEASE_PASSES,
+    RELEASE_NOT_RUN,
+};
+
+/* What one release does. */
+struct release {
+    char *version;
+    char *program; /* private: for the user alone */
+    enum release_verdict verdict;
+    char *failure; /* the title of what it does, unless that is the same or a success */
+    enum { ORIGINAL_UNTRIED, ORIGINAL_PASSES, ORIGINAL_FAILS } original;
+};
+
+struct rate {
+    int runs, failures;
+};
+
+struct clang_verdict {
+    const char *verdict; /* see opinion_verdict(); NULL if it was not asked */
+    char *error, *file;
+    int line;
+};
+
+struct facts {
+    char *title;
+    bool finished;
+    int64_t tokens;
+    struct outcome *failure; /* without paths */
+    GPtrArray *sources;      /* of struct document */
+    /* The limits that the failure depends on, or 0. */
+    double timeout;
+    size_t stack, memory;
+
+    GPtrArray *command, *control; /* the program first; no command means a test script */
+    GPtrArray *needed_flags;      /* those of the command that were each shown to matter */
+    bool flags_reduced;
+    GPtrArray *left_out_arguments, *left_out_files; /* stand-ins for what names the user's files */
+    char *run;
+    char *control_version;
+    GPtrArray *inner_command; /* fails on the last of the sources alone */
+
+    const char *compiler;
+    char *version, *host_version, *system;
+    struct rate original_rate, cold_rate, tool_rate;
+    GPtrArray *failing_targets, *other_targets;
+    struct clang_verdict clang;
+    GArray *releases; /* oldest first */
+    char *guard; /* a condition for #if that holds for the releases around ours that fail alike */
+    GPtrArray *skipped; /* literals: what a stop request left untried */
+};
+
+struct facts *facts_new(void);
+void facts_free(struct facts *facts);
+typedef struct facts Facts;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Facts, facts_free)
+
+/* An empty list. */
+GArray *releases_new(void);
+static inline struct release *release_at(const GArray *releases, guint index)
+{
+    return &g_array_index(releases, struct release, index);
+}
+/* A literal for people. */
+const char *release_verdict_text(enum release_verdict verdict);

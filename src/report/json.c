@@ -1,0 +1,141 @@
+/* report.json */
+#include "report/render.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "report/history.h"
+
+static void set_list(json_t *object, const char *key, const GPtrArray *list)
+{
+    if (list->len > 0)
+        json_object_set_new(object, key, json_from_strings(list));
+}
+
+static void set_text(json_t *object, const char *key, const char *text)
+{
+    if (text)
+        json_set_text(object, key, text);
+}
+
+static void add_failure(struct document *out, json_t *report, const struct facts *facts)
+{
+    json_t *failure = outcome_to_json(facts->failure);
+    document_own(out, json_get_text(failure, "kind"));
+    json_object_set_new(report, "failure", failure);
+    json_set_text(report, "output", facts->failure->output);
+    if (facts->timeout > 0)
+        json_object_set_new(report, "timeout", json_real(facts->timeout));
+    if (facts->stack)
+        json_object_set_new(report, "stack_kb", json_integer((json_int_t)(facts->stack / 1024)));
+    if (facts->memory)
+        json_object_set_new(report, "memory_kb", json_integer((json_int_t)(facts->memory / 1024)));
+    json_object_set_new(report, "reproduces",
+                        json_pack("{si si si si si si}", "original_runs", facts->original_rate.runs,
+                                  "original_failures", facts->original_rate.failures, "runs",
+                                  facts->cold_rate.runs, "failures", facts->cold_rate.failures,
+                                  "tool_runs", facts->tool_rate.runs, "tool_failures",
+                                  facts->tool_rate.failures));
+}
+
+static void add_sources(json_t *report, const struct facts *facts)
+{
+    json_t *sources = json_array();
+    for (guint i = 0; i < facts->sources->len; i++) {
+        const struct document *source = facts->sources->pdata[i];
+        json_array_append_new(sources, json_pack("{so so}", "name", json_text(source->name), "text",
+                                                 json_text(source->text->str)));
+    }
+    json_object_set_new(report, "sources", sources);
+}
+
+static void add_commands(json_t *report, const struct facts *facts)
+{
+    set_list(report, "command", facts->command);
+    set_list(report, "control", facts->control);
+    set_text(report, "control_toolkit", facts->control_version);
+    set_text(report, "run", facts->run);
+    if (facts->run)
+        json_object_set_new(report, "left_out_files", json_from_strings(facts->left_out_files));
+    json_object_set_new(report, "left_out_arguments", json_from_strings(facts->left_out_arguments));
+    set_list(report, "ptx_command", facts->inner_command);
+    if (facts->failing_targets->len + facts->other_targets->len > 0)
+        json_object_set_new(report, "targets",
+                            json_pack("{so so}", "fail", json_from_strings(facts->failing_targets),
+                                      "do_not", json_from_strings(facts->other_targets)));
+}
+
+static void add_clang(struct document *out, json_t *report, const struct clang_verdict *clang)
+{
+    if (!clang->verdict)
+        return;
+    json_t *json = json_pack("{ss}", "verdict", document_own(out, clang->verdict));
+    set_text(json, "error", clang->error);
+    set_text(json, "file", clang->file);
+    if (clang->file)
+        json_object_set_new(json, "line", json_integer(clang->line));
+    json_object_set_new(report, "clang", json);
+}
+
+static void add_releases(struct document *out, json_t *report, const struct facts *facts)
+{
+    if (facts->releases->len == 0)
+        return;
+    json_t *rows = json_array();
+    for (guint i = 0; i < facts->releases->len; i++) {
+        const struct release *release = release_at(facts->releases, i);
+        json_t *row = json_pack("{ss ss}", "version", release->version, "verdict",
+                                document_own(out, release_verdict_text(release->verdict)));
+        set_text(row, "failure", release->failure);
+        if (release->original != ORIGINAL_UNTRIED)
+            json_object_set_new(row, "original_passes",
+                                json_boolean(release->original == ORIGINAL_PASSES));
+        json_array_append_new(rows, row);
+    }
+    json_object_set_new(report, "toolkits", rows);
+    set_text(report, "guard", facts->guard);
+    struct history history = history_of(facts);
+    if (history.regression) {
+        json_object_set_new(report, "regression_after",
+                            json_take_text(release_name(facts, history.first - 1)));
+        json_object_set_new(report, "regression_since",
+                            json_take_text(release_name(facts, history.first)));
+    }
+    if (history.fixed)
+        json_object_set_new(report, "fixed_in",
+                            json_take_text(release_name(facts, history.last + 1)));
+}
+
+static void own_keys(struct document *out, json_t *json)
+{
+    for (size_t i = 0; i < json_array_size(json); i++)
+        own_keys(out, json_array_get(json, i));
+    for (void *member = json_object_iter(json); member;
+         member = json_object_iter_next(json, member)) {
+        document_own(out, json_object_iter_key(member));
+        own_keys(out, json_object_iter_value(member));
+    }
+}
+
+struct document *render_json(const struct facts *facts)
+{
+    struct document *out = document_new(FACTS_FILE, DOCUMENT_PROSE);
+    g_autoptr(json_t) report = json_pack("{so sb sI}", "title", json_text(facts->title), "finished",
+                                         facts->finished, "tokens", (json_int_t)facts->tokens);
+    add_failure(out, report, facts);
+    add_sources(report, facts);
+    add_commands(report, facts);
+    json_object_set_new(report, "versions",
+                        json_pack("{so so so ss}", "nvcc", json_text(facts->version),
+                                  "host_compiler", json_text(facts->host_version), "os",
+                                  json_text(facts->system), "cureduce", PACKAGE_VERSION));
+    add_clang(out, report, &facts->clang);
+    add_releases(out, report, facts);
+    set_list(report, "skipped", facts->skipped);
+    for (guint i = 0; i < facts->skipped->len; i++)
+        document_own(out, strings_at(facts->skipped, i));
+    own_keys(out, report);
+    document_own(out, "true false null");
+    g_autofree char *text = json_format(report, true);
+    document_write(out, "%s", text);
+    return out;
+}

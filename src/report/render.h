@@ -1,0 +1,11 @@
+/* The documents that are made from facts. */
+#pragma once
+
+#include "report/document.h"
+#include "report/facts.h"
+
+#define FACTS_FILE "report.json"
+
+struct document *render_markdown(const struct facts *facts);
+struct document *render_script(const struct facts *facts);
+struct document *render_json(const struct facts *facts);

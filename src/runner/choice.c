@@ -1,0 +1,82 @@
+#include "runner/choice.h"
+
+#include "base/machine.h"
+#include "runner/cold.h"
+#include "runner/controlled.h"
+#include "runner/replay.h"
+#include "source/prelude.h"
+
+/* Snapshots get half of what is free, which the build and its control share. */
+static size_t snapshot_memory(const struct problem *problem, struct manner manner)
+{
+    if (manner.kind != RUNNER_SNAPSHOTS)
+        return 0;
+    size_t shares = problem_recipe(problem)->control.compiler ? 4 : 2;
+    return MAX(machine_free_memory() / shares, 1);
+}
+
+static struct runner *runner_for(const struct problem *problem, const struct cold_run *how,
+                                 const struct settings *settings, struct manner manner)
+{
+    if (manner_replays(manner))
+        return replay_new(&how->invocation, &problem->predicate, snapshot_memory(problem, manner),
+                          manner.patient);
+    /* A tool that adds no prelude must be given it. */
+    enum form form = has_prelude(problem_source(problem)) && !problem_gets_prelude(problem)
+                         ? FORM_BARE
+                         : manner.form;
+    return cold_runner(how, form, settings->includes, manner.kind == RUNNER_OBJECTS);
+}
+
+struct runner *build_runner(const struct problem *problem, const struct settings *settings,
+                            struct manner manner)
+{
+    struct cold_run how = { .recipe = problem_recipe(problem),
+                            .invocation = problem_build(problem, settings->flags) };
+    return runner_for(problem, &how, settings, manner);
+}
+
+struct runner *control_runner(const struct problem *problem, const struct settings *settings,
+                              struct manner manner)
+{
+    const struct recipe *recipe = problem_recipe(problem);
+    struct cold_run how = { .recipe = recipe,
+                            .invocation = invocation_of(&recipe->control, settings->control_flags,
+                                                        &problem->conditions),
+                            .is_control = true };
+    return runner_for(problem, &how, settings, manner);
+}
+
+struct runner *problem_runner(const struct problem *problem, const struct settings *settings,
+                              struct manner manner)
+{
+    struct runner *build = build_runner(problem, settings, manner);
+    if (!build || !problem_recipe(problem)->control.compiler)
+        return build;
+    struct runner *control = control_runner(problem, settings, manner);
+    if (control)
+        return controlled_new(build, control, &problem->predicate);
+    runner_free(build);
+    return NULL;
+}
+
+struct outcome *runner_ask(struct runner *runner, const struct problem *problem, GBytes *text)
+{
+    struct draft draft = draft_make(text, NULL);
+    if (runner->rebase)
+        runner->rebase(runner, text);
+    struct outcome *outcome = runner->run(runner, &draft, problem->conditions.timeout, NULL);
+    draft_release(&draft);
+    return outcome;
+}
+
+enum verdict verdict_on(struct runner *runner, const struct problem *problem, GBytes *text)
+{
+    enum verdict verdict = VERDICT_ERRORS;
+    for (int i = 0; runner && i < problem->predicate.repeats && verdict != VERDICT_SAME; i++) {
+        g_autoptr(Outcome) outcome = runner_ask(runner, problem, text);
+        verdict = predicate_judge(&problem->predicate, outcome);
+    }
+    runner_free(runner);
+    return verdict;
+}

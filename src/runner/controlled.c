@@ -1,0 +1,93 @@
+#include "runner/controlled.h"
+
+struct controlled {
+    struct runner runner;
+    struct runner *main, *control;
+    const struct predicate *predicate;
+};
+
+static struct outcome *blame_control(struct outcome *outcome)
+{
+    g_free(outcome->tool);
+    outcome->tool = g_strdup(TOOL_CONTROL);
+    outcome->kind = outcome->kind < OUTCOME_ENVIRONMENT ? OUTCOME_ERRORS : outcome->kind;
+    return outcome;
+}
+
+static struct outcome *run_both(struct runner *runner, const struct draft *draft, double seconds,
+                                const atomic_bool *cancel)
+{
+    const struct controlled *both = (struct controlled *)runner;
+    g_autoptr(Outcome) outcome = both->main->run(both->main, draft, seconds, cancel);
+    if (!predicate_holds(both->predicate, outcome))
+        return g_steal_pointer(&outcome);
+    struct outcome *control = both->control->run(both->control, draft, seconds, cancel);
+    if (control->kind == OUTCOME_SUCCESS) {
+        outcome_free(control);
+        return g_steal_pointer(&outcome);
+    }
+    return blame_control(control);
+}
+
+/* The control's errors come first: the failure itself may be an error, which says nothing of what
+ * is missing. */
+static struct outcome *explain_both(struct runner *runner, const struct draft *draft,
+                                    double seconds)
+{
+    const struct controlled *both = (struct controlled *)runner;
+    struct outcome *control = both->control->explain(both->control, draft, seconds);
+    if (control->kind != OUTCOME_SUCCESS)
+        return blame_control(control);
+    outcome_free(control);
+    return both->main->explain(both->main, draft, seconds);
+}
+
+static struct outcome *confirm_main(struct runner *runner, const struct draft *draft,
+                                    const atomic_bool *cancel)
+{
+    struct runner *main = ((struct controlled *)runner)->main;
+    return main->confirm(main, draft, cancel);
+}
+
+/* The control gets further than a run that crashes, so its evidence is the better. */
+static struct trace *trace_both(struct runner *runner, GBytes *text, double seconds)
+{
+    const struct controlled *both = (struct controlled *)runner;
+    struct trace *trace = both->main->trace ? both->main->trace(both->main, text, seconds) : NULL;
+    struct trace *further =
+        trace && trace->failed ? both->control->trace(both->control, text, seconds) : NULL;
+    if (further)
+        trace_take_evidence(trace, further);
+    trace_free(further);
+    return trace;
+}
+
+static void rebase_both(struct runner *runner, GBytes *text)
+{
+    const struct controlled *both = (struct controlled *)runner;
+    if (both->main->rebase)
+        both->main->rebase(both->main, text);
+    if (both->control->rebase)
+        both->control->rebase(both->control, text);
+}
+
+static void free_both(struct runner *runner)
+{
+    struct controlled *both = (struct controlled *)runner;
+    runner_free(both->main);
+    runner_free(both->control);
+    g_free(both);
+}
+
+struct runner *controlled_new(struct runner *main, struct runner *control,
+                              const struct predicate *predicate)
+{
+    struct controlled *both = g_new(struct controlled, 1);
+    char *name = g_strconcat(main->name, " unless ", control->name, NULL);
+    *both = (struct controlled){ { run_both, explain_both, main->confirm ? confirm_main : NULL,
+                                   trace_both, rebase_both, free_both, name, main->slow },
+                                 main,
+                                 control,
+                                 predicate };
+    return &both->runner;
+}

@@ -1,0 +1,14 @@
+/* Objects that were compiled before, by the text and flags that made them. Thread-safe. */
+#pragma once
+
+#include "compiler/compiler.h"
+
+struct objects *objects_new(void);
+void objects_free(struct objects *objects);
+
+/* Like the compiler's `run` on a `bundle` that is written in `folder`, but each source is compiled
+ * apart, unless its object is there. What was said of the sources is added to `said`. The
+ * invocation must link. */
+struct outcome *objects_build(struct objects *objects, const struct invocation *invocation,
+                              const struct bundle *bundle, const char *folder,
+                              const struct patience *patience, GString *said);

@@ -1,0 +1,58 @@
+#include "runner/original.h"
+
+#include "base/files.h"
+#include "runner/cold.h"
+#include "runner/program.h"
+
+static struct outcome *run_as_files(const struct original *original, GError **error)
+{
+    struct observation nothing_yet = { .original = (struct original *)original };
+    g_autoptr(Subject) subject =
+        original->compiler->make_subject(&nothing_yet, SUBJECT_FILES, error);
+    if (!subject)
+        return NULL;
+    const struct recipe *recipe = &subject->recipe;
+    g_autoptr(Bundle) bundle = bundle_make(subject->unit.text, FORM_BARE, NULL, false);
+    struct cold_run how = { .recipe = recipe,
+                            .invocation = invocation_of(&recipe->build, subject->settings.flags,
+                                                        &original->conditions) };
+    return cold_run(&how, bundle);
+}
+
+static struct outcome *run_in_tree(const struct original *original,
+                                   const struct variation *variation,
+                                   const struct conditions *conditions, struct pipeline **pipeline)
+{
+    g_autofree char *folder = scratch_folder();
+    struct outcome *outcome =
+        original->compiler->run_original(original, variation, conditions, folder, pipeline);
+    if (outcome->kind == OUTCOME_SUCCESS && original->run) {
+        g_autoptr(Outcome) built = outcome;
+        struct program_run program = { .line = original->run,
+                                       .signature = original->request->signature,
+                                       .conditions = conditions };
+        outcome = program_run(&program, folder, built->output);
+    }
+    if (!pipeline)
+        folder_remove(folder);
+    return outcome;
+}
+
+struct outcome *original_run(const struct original *original, const struct variation *variation,
+                             struct pipeline **pipeline, GError **error)
+{
+    g_assert(!variation || original->compiler->run_original);
+    if (!original->compiler->run_original)
+        return run_as_files(original, error);
+    struct variation none = { 0 };
+    return run_in_tree(original, variation ? variation : &none, &original->conditions, pipeline);
+}
+
+bool original_succeeds(const struct original *original, const struct variation *variation,
+                       double seconds)
+{
+    struct conditions conditions = original->conditions;
+    conditions.timeout = MIN(conditions.timeout, seconds);
+    g_autoptr(Outcome) outcome = run_in_tree(original, variation, &conditions, NULL);
+    return outcome->kind == OUTCOME_SUCCESS;
+}

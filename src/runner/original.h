@@ -1,0 +1,13 @@
+/* Runs the user's own command, and what it builds. The user's tree is not written to. Thread-safe.
+ */
+#pragma once
+
+#include "compiler/compiler.h"
+
+/* `variation` is optional, and needs the compiler's `run_original`. With `pipeline`, its steps are
+ * stored there and their files kept. NULL if it cannot be run. */
+struct outcome *original_run(const struct original *original, const struct variation *variation,
+                             struct pipeline **pipeline, GError **error);
+/* Whether it succeeds with that change, within `seconds`. */
+bool original_succeeds(const struct original *original, const struct variation *variation,
+                       double seconds);

@@ -1,0 +1,59 @@
+#include "runner/program.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "predicate/signature.h"
+
+/* Warnings of undefined behaviour count among the errors of a program that fails when run, so that
+ * no candidate may add one. */
+static void note_hazards(struct outcome *outcome, const char *build_output)
+{
+    static const char *const hazards[][2] = {
+        { "a missing return",
+          "warning.*(missing return statement|should return a value|\\[-Wreturn-type\\])" },
+        { "an uninitialized use",
+          "warning.*(is used before its value is set|-W(maybe-)?uninitialized\\])" },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(hazards); i++)
+        if (text_matches(build_output, hazards[i][1]))
+            strings_add(outcome->errors, hazards[i][0]);
+}
+
+/* A program may map a GPU's address space, so it gets no cap on that; its time is capped. */
+static struct run run_line(const struct program_run *how, const char *folder)
+{
+    g_autoptr(GPtrArray) command = how->wrapper ? strings_copy(how->wrapper) : strings_new();
+    g_autoptr(GPtrArray) shell = strings_of("/bin/sh", "-c", how->line, NULL);
+    strings_extend(command, shell);
+    g_autofree char *temporary = g_build_filename(folder, ".tmp", NULL);
+    folder_make(temporary, 0700);
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_strdupv(how->conditions->environment), "TMPDIR", temporary, TRUE);
+    struct patience whole = { .seconds = how->conditions->timeout };
+    return process_run(
+        &(struct launch){ .arguments = command, .environment = environment, .directory = folder },
+        how->patience ? how->patience : &whole);
+}
+
+static char *last_line_without_numbers(const char *output)
+{
+    g_autofree char *last = text_capture(output, "^(.*\\S)\\s*\\z");
+    return text_replace(last ? last : "", "0x[0-9a-f]+|\\d+", "N");
+}
+
+/* A program is known by its status, and by the signature or else its last line of output. */
+struct outcome *program_run(const struct program_run *how, const char *folder,
+                            const char *build_output)
+{
+    g_auto(Run) run = run_line(how, folder);
+    bool matches = how->signature && signature_matches_text(how->signature, run.output->str);
+    g_autofree char *message = how->signature
+                                   ? g_strdup(matches ? "the output matches the signature" : "")
+                                   : last_line_without_numbers(run.output->str);
+    struct outcome *outcome = outcome_of_run(
+        &run, run.status || matches ? OUTCOME_RUN : OUTCOME_SUCCESS, TOOL_PROGRAM, message);
+    outcome->number = run.status;
+    if (outcome->kind == OUTCOME_RUN)
+        note_hazards(outcome, build_output);
+    return outcome;
+}

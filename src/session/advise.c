@@ -1,0 +1,136 @@
+#include "session/advise.h"
+
+#include "base/json.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "base/text.h"
+#include "compiler/run_line.h"
+#include "session/origins.h"
+#include "session/vet.h"
+#include "workaround/edits.h"
+#include "workaround/flags.h"
+
+#include <string.h>
+
+enum { SHORT_RESULT = 400 /* tokens that are still printed */ };
+
+static void tell_of_kept(const struct publication *publication, GString *advice)
+{
+    g_autofree char *list = strings_join(publication->kept, ", ");
+    if (publication->kept->len > 0)
+        g_string_append_printf(advice,
+                               "The failure needs these of your names, strings and flags, so the "
+                               "result holds them: %s\n",
+                               list);
+}
+
+static void tell_of_run(const char *run, GString *advice)
+{
+    g_autoptr(GPtrArray) paths = strings_new();
+    g_autoptr(GPtrArray) names = strings_new();
+    g_autofree char *portable = run_portable(run, paths, names);
+    if (strcmp(portable, "./" PROGRAM_NAME) != 0)
+        g_string_append_printf(advice, "The result holds your command to run the program: %s\n",
+                               portable);
+    for (guint i = 0; i < paths->len; i++)
+        g_string_append_printf(
+            advice, "repro.sh names %s in place of %s. If the run reads it, copy it there.\n",
+            strings_at(names, i), strings_at(paths, i));
+}
+
+static void tell_of_releases(const struct facts *facts, GString *advice)
+{
+    for (guint i = 0; i < facts->releases->len; i++) {
+        const struct release *release = release_at(facts->releases, i);
+        if (release->original == ORIGINAL_PASSES)
+            g_string_append_printf(advice, "Workaround: your command succeeds with %s %s (%s).\n",
+                                   facts->compiler, release->version, release->program);
+    }
+}
+
+static void tell_of_edits(struct reduction *reduction, const struct result *result, GString *advice)
+{
+    const struct problem *problem = reduction_problem(reduction);
+    struct clang *clang = result->quick && problem_gets_prelude(problem)
+                              ? engine_clang(reduction_engine(reduction))
+                              : NULL;
+    if (!clang)
+        return;
+    g_autoptr(GArray) hints = workaround_edits(problem, result, clang, reduction_floor(reduction));
+    for (guint i = 0; i < hints->len; i++) {
+        const struct hint *hint = &g_array_index(hints, struct hint, i);
+        g_autofree char *where = place_in_step(
+            reduction_store(reduction), problem->subject->unit.origins, result->step, hint->offset);
+        g_autofree char *what = g_strdelimit(g_strdup(hint->reducer), "-", ' ');
+        g_string_append_printf(advice,
+                               "Workaround to try: %s at %s. That makes the reproducer compile.\n",
+                               what, where ? where : "?");
+    }
+}
+
+static void tell_of_workarounds(struct reduction *reduction, const struct result *result,
+                                const struct original *original, GString *advice)
+{
+    const char *flag = original ? workaround_flag(reduction_problem(reduction), result, original,
+                                                  reduction_workers(reduction))
+                                : NULL;
+    if (flag)
+        g_string_append_printf(advice, "Workaround: your command succeeds with %s.\n", flag);
+    if (!stop_requested())
+        tell_of_edits(reduction, result, advice);
+}
+
+static void tell_of_other_crashes(struct store *store, GString *out)
+{
+    g_autoptr(json_t) crashes = store_list(store, LIST_SIGHTINGS);
+    if (json_array_size(crashes) > 0)
+        g_string_append(
+            out, "Other crashes were met on the way (cureduce export --crash N writes one):\n");
+    for (size_t i = 0; i < json_array_size(crashes); i++) {
+        const json_t *crash = json_array_get(crashes, i);
+        g_string_append_printf(out, "  %d: %s\n", (int)json_get_number(crash, "crash"),
+                               json_get_text(crash, "failure"));
+    }
+}
+
+static void tell_of_skipped(const struct facts *facts, GString *out)
+{
+    g_autoptr(GPtrArray) skipped = strings_copy(facts->skipped);
+    strings_add(skipped, "workarounds");
+    g_autofree char *list = strings_join(skipped, ", ");
+    g_string_append_printf(
+        out, "The run was stopped before these were tried: %s. The same command tries them.\n",
+        list);
+}
+
+void advise(struct reduction *reduction, const struct result *result,
+            const struct publication *publication, const struct original *original)
+{
+    const struct problem *problem = reduction_problem(reduction);
+    const struct facts *facts = publication->facts;
+    struct store *store = reduction_store(reduction);
+    g_autofree char *mistake =
+        facts->clang.error && !stop_requested() ? mistake_in_source(problem, NULL) : NULL;
+    g_autoptr(GString) advice = g_string_new(mistake);
+    tell_of_releases(facts, advice);
+    tell_of_kept(publication, advice);
+    if (problem_recipe(problem)->run)
+        tell_of_run(problem_recipe(problem)->run, advice);
+    if (result->finished && !mistake && !stop_requested())
+        tell_of_workarounds(reduction, result, original, advice);
+
+    /* Advice that was cut short, or given without the original, does not replace that of an earlier
+     * run. */
+    bool cut_short = result->finished && stop_requested();
+    g_autofree char *earlier = store_advice(store);
+    if (result->finished && (!earlier || (original && !cut_short)))
+        store_set_advice(store, advice->str);
+    g_autoptr(GString) told = g_string_new(NULL);
+    if (facts->tokens <= SHORT_RESULT)
+        describe_origins(store, problem->subject->unit.origins, result->step, result->bundle, told);
+    g_string_append(told, advice->str);
+    if (cut_short)
+        tell_of_skipped(facts, told);
+    tell_of_other_crashes(store, told);
+    say_plainly(told->str);
+}

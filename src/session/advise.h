@@ -1,0 +1,9 @@
+/* What only the user is told: their own mistake, what the result gives away, and ways past the bug.
+ */
+#pragma once
+
+#include "session/publish.h"
+
+/* Says it, and stores what `cureduce show` repeats. `original` is optional. */
+void advise(struct reduction *reduction, const struct result *result,
+            const struct publication *publication, const struct original *original);

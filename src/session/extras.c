@@ -1,0 +1,260 @@
+#include "session/extras.h"
+
+#include "base/files.h"
+#include "base/json.h"
+#include "base/message.h"
+#include "base/parallel.h"
+#include "base/self.h"
+#include "base/stop.h"
+#include "base/text.h"
+#include "problem/opinion.h"
+#include "report/history.h"
+#include "report/paths.h"
+#include "runner/cold.h"
+#include "source/prelude.h"
+#include "syntax/sections.h"
+#include "workaround/releases.h"
+
+#include <string.h>
+
+enum {
+    REPLAYS = 10,
+    QUICK_BYTES = 60000, /* of a text that Clang is asked about */
+    INNER_SECONDS = 600,
+};
+
+static const struct manner replaying = { .kind = RUNNER_REPLAY };
+
+static const struct problem *problem_of(const struct extras *extras)
+{
+    return reduction_problem(extras->reduction);
+}
+
+struct replays {
+    const struct extras *extras;
+    struct runner *runner;
+    const GPtrArray *targets;
+    bool *fails; /* by index */
+};
+
+static void fail_again(void *data, guint index)
+{
+    const struct replays *replays = data;
+    const struct problem *problem = problem_of(replays->extras);
+    g_autoptr(Outcome) outcome =
+        runner_ask(replays->runner, problem, replays->extras->result->text);
+    replays->fails[index] = predicate_holds(&problem->predicate, outcome);
+}
+
+static void measure_rate(const struct extras *extras)
+{
+    const struct result *result = extras->result;
+    if (!result->quick || prelude_is_intact(result->text, problem_source(problem_of(extras))))
+        return;
+    bool fails[REPLAYS] = { 0 };
+    struct replays replays = { extras,
+                               build_runner(problem_of(extras), &result->settings, replaying), NULL,
+                               fails };
+    if (!replays.runner)
+        return;
+    parallel_each(reduction_workers(extras->reduction), REPLAYS, fail_again, &replays);
+    runner_free(replays.runner);
+    for (int i = 0; i < REPLAYS && !stop_requested(); i++) {
+        extras->facts->tool_rate.runs++;
+        extras->facts->tool_rate.failures += fails[i];
+    }
+}
+
+static void fail_on_target(void *data, guint index)
+{
+    const struct replays *replays = data;
+    const struct problem *problem = problem_of(replays->extras);
+    const struct result *result = replays->extras->result;
+    g_autoptr(GPtrArray) target = strings_of(strings_at(replays->targets, index), NULL);
+    g_auto(Settings) settings = settings_copy(&result->settings);
+    settings_replace(&settings.flags,
+                     flags_varied(problem_compiler(problem), settings.flags, target));
+    replays->fails[index] = verdict_on(build_runner(problem, &settings, replaying), problem,
+                                       result->text) == VERDICT_SAME;
+}
+
+static void try_targets(const struct extras *extras)
+{
+    const struct problem *problem = problem_of(extras);
+    const struct compiler *compiler = problem_compiler(problem);
+    if (!extras->result->quick || !problem->subject->device || !compiler->targets)
+        return;
+    struct invocation driver = problem_driver(problem, extras->result->settings.flags);
+    g_autoptr(GPtrArray) targets = compiler->targets(&driver);
+    if (!targets)
+        return;
+    strings_sort(targets);
+    g_autofree bool *fails = g_new0(bool, targets->len);
+    parallel_each(reduction_workers(extras->reduction), targets->len, fail_on_target,
+                  &(struct replays){ extras, NULL, targets, fails });
+    for (guint i = 0; i < targets->len && !stop_requested(); i++) {
+        const char *name =
+            clearance_allow(extras->clearance, strrchr(strings_at(targets, i), '=') + 1);
+        strings_add(fails[i] ? extras->facts->failing_targets : extras->facts->other_targets, name);
+    }
+}
+
+/* Finds the line of the result that a byte of the text is in. */
+static void locate(struct clang_verdict *verdict, const struct bundle *bundle, size_t offset)
+{
+    size_t nearest = 0;
+    for (guint file = 0; file < bundle->names->len; file++) {
+        const GArray *lines = bundle->origins->pdata[file];
+        for (guint line = 0; line < lines->len; line++) {
+            size_t start = g_array_index(lines, size_t, line);
+            if (start > offset || start < nearest)
+                continue;
+            nearest = start;
+            g_free(verdict->file);
+            verdict->file = g_strdup(strings_at(bundle->names, file));
+            verdict->line = (int)line + 1;
+        }
+    }
+}
+
+/* What is left of a prelude can lack what the files will have. So an error counts only with the
+ * whole one in place. */
+static struct opinion opinion_of_files(const struct extras *extras, struct opinion quick,
+                                       size_t floor)
+{
+    const struct problem *problem = problem_of(extras);
+    const struct result *result = extras->result;
+    if (quick.errors == 0 || result->bundle->form != FORM_BODY || !problem_gets_prelude(problem) ||
+        floor > 0) {
+        quick.offset += floor;
+        return quick;
+    }
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(1);
+    g_autoptr(GArray) edits =
+        prelude_restoring(result->text, problem_source(problem), false, strings);
+    g_autoptr(GBytes) whole = edits_apply(result->text, edits);
+    struct opinion opinion =
+        opinion_of_text(problem, result->settings.flags, whole, prelude_end(whole));
+    opinion.offset += prelude_end(result->text);
+    return opinion;
+}
+
+static void ask_clang(const struct extras *extras)
+{
+    GBytes *text = extras->result->text;
+    struct clang *clang = engine_clang(reduction_engine(extras->reduction));
+    size_t floor = reduction_floor(extras->reduction);
+    if (!clang || g_bytes_get_size(text) - floor > QUICK_BYTES)
+        return;
+    struct opinion opinion =
+        opinion_of_files(extras, clang_opinion(clang, bytes_text(text) + floor, 0), floor);
+    struct clang_verdict *verdict = &extras->facts->clang;
+    if (stop_requested())
+        return;
+    verdict->verdict = opinion_verdict(&opinion);
+    if (opinion.errors > 0) {
+        verdict->error = without_paths(opinion.message);
+        clearance_vouch(extras->clearance, verdict->error);
+        locate(verdict, extras->result->bundle, opinion.offset);
+    }
+}
+
+/* Another cureduce does it, in `folder`, so that nothing which befalls it can cost the result.
+ * Returns its summary. */
+static json_t *reduce_apart(const struct extras *extras, const GPtrArray *command,
+                            const char *folder)
+{
+    const struct conditions *conditions = &problem_of(extras)->conditions;
+    g_autoptr(GPtrArray) arguments = strings_of("--json", "--output=inner", "--db=inner.db", NULL);
+    strings_addf(arguments, "--jobs=%d", reduction_workers(extras->reduction));
+    strings_addf(arguments, "--timeout=%g", conditions->timeout);
+    strings_addf(arguments, "--memory=%zuK", conditions->memory / 1024);
+    strings_add(arguments, "--");
+    strings_extend(arguments, command);
+    return ask_cureduce(arguments, folder, INNER_SECONDS);
+}
+
+/* It was made from checked sources alone, so its words are vouched for. */
+static void take_inner_result(const struct extras *extras, const json_t *report)
+{
+    const json_t *source = json_array_get(json_object_get(report, "sources"), 0);
+    struct document *document = document_new(json_get_text(source, "name"), DOCUMENT_SCRIPT);
+    g_string_assign(document->text, json_get_text(source, "text"));
+    g_ptr_array_add(extras->facts->sources, document);
+    clearance_allow(extras->clearance, document->name);
+    clearance_allow(extras->clearance, document->text->str);
+    g_autoptr(GPtrArray) command = json_get_strings(report, "command");
+    for (guint i = 0; i < command->len; i++)
+        strings_add(extras->facts->inner_command,
+                    clearance_allow(extras->clearance, strings_at(command, i)));
+}
+
+/* The makers of a back end want its own input, so that of the reproducer is reduced in turn. */
+static void reduce_inner_input(const struct extras *extras)
+{
+    const struct problem *problem = problem_of(extras);
+    const struct result *result = extras->result;
+    if (!problem_compiler(problem)->inner_command || !has_prelude(result->text))
+        return;
+    struct invocation build = problem_build(problem, result->settings.flags);
+    g_autoptr(GPtrArray) flags = bundle_flags(&build, result->bundle);
+    build.flags = flags;
+    g_autoptr(Scratch) folder = scratch_folder();
+    bundle_write(result->bundle, folder);
+    g_autoptr(GPtrArray) command = build.compiler->inner_command(&build, problem->failure, folder);
+    g_autoptr(json_t) summary = command ? reduce_apart(extras, command, folder) : NULL;
+    if (!summary)
+        return;
+    g_autoptr(Outcome) failure = outcome_from_json(json_object_get(summary, "failure"));
+    if (strcmp(json_get_text(summary, "status"), "reduced") == 0 &&
+        predicate_holds(&problem->predicate, failure))
+        take_inner_result(extras, json_object_get(summary, "report"));
+    else
+        say("the input of %s could not be reduced by itself, so the result is without it. %s",
+            problem->failure->tool, json_get_text(summary, "message"));
+}
+
+static void try_releases(const struct extras *extras)
+{
+    const struct problem *problem = problem_of(extras);
+    struct facts *facts = extras->facts;
+    g_autoptr(GArray) releases = releases_known(problem, extras->toolkits);
+    releases_try(releases, problem, extras->result, extras->original,
+                 reduction_workers(extras->reduction));
+    if (releases->len == 0 || stop_requested())
+        return;
+    for (guint i = 0; i < releases->len; i++) {
+        g_autofree char *title = release_at(releases, i)->failure;
+        release_at(releases, i)->failure = title ? without_paths(title) : NULL;
+        clearance_vouch(extras->clearance, release_at(releases, i)->failure);
+    }
+    g_array_unref(facts->releases);
+    facts->releases = g_array_ref(releases);
+    struct history history = history_of(facts);
+    facts->guard = problem_compiler(problem)->version_guard(
+        release_at(releases, history.first)->version, release_at(releases, history.last)->version);
+    clearance_allow(extras->clearance, facts->guard);
+}
+
+static const struct {
+    const char *name;
+    void (*add)(const struct extras *extras);
+} all_extras[] = {
+    { "Clang's opinion", ask_clang },
+    { "more runs", measure_rate },
+    { "other targets", try_targets },
+    { "other releases", try_releases },
+    { "the failing tool's own input", reduce_inner_input },
+};
+
+void add_extras(const struct extras *extras)
+{
+    g_assert(extras->result->finished &&
+             extras->result->step == reduction_state(extras->reduction)->step);
+    for (size_t i = 0; i < G_N_ELEMENTS(all_extras); i++) {
+        if (!stop_requested())
+            all_extras[i].add(extras);
+        if (stop_requested())
+            g_ptr_array_add(extras->facts->skipped, (void *)all_extras[i].name);
+    }
+}

@@ -1,0 +1,120 @@
+#include "session/observe.h"
+
+#include "base/error.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "compiler/table.h"
+#include "predicate/predicate.h"
+#include "predicate/signature.h"
+#include "runner/original.h"
+
+/* A failure may not show every time, so a quick command gets more tries. */
+enum { FIRST_TRIES = 5, TRYING_SECONDS = 4, RATE_RUNS = 12, RATE_SECONDS = 30 };
+
+static bool run_again(struct observation *observation, GError **error)
+{
+    double start = clock_now();
+    g_clear_pointer(&observation->outcome, outcome_free);
+    g_clear_pointer(&observation->pipeline, pipeline_free);
+    observation->outcome = original_run(observation->original, NULL, &observation->pipeline, error);
+    observation->seconds = clock_now() - start;
+    observation->runs++;
+    return observation->outcome != NULL;
+}
+
+/* Takes over `original`. */
+static struct observation *run_until_failure(struct original *original, GError **error)
+{
+    g_autoptr(Observation) observation = g_new0(struct observation, 1);
+    observation->original = original;
+    double deadline = clock_now() + TRYING_SECONDS;
+    do {
+        if (!run_again(observation, error))
+            return NULL;
+    } while (observation->outcome->kind == OUTCOME_SUCCESS && observation->runs < FIRST_TRIES &&
+             clock_now() + observation->seconds < deadline);
+    observation->failures = observation->outcome->kind != OUTCOME_SUCCESS;
+    return g_steal_pointer(&observation);
+}
+
+/* The observation of the first reading that shows more than ordinary errors, or else of the last.
+ */
+static struct observation *try_readings(const struct request *request, GError **error)
+{
+    g_autoptr(Observation) observation = NULL;
+    for (int reading = 0; !observation || observation->outcome->kind <= OUTCOME_ERRORS; reading++) {
+        GError *problem = NULL;
+        struct original *original = original_open(request, reading, &problem);
+        if (problem) {
+            g_propagate_error(error, problem);
+            return NULL;
+        }
+        if (!original)
+            break;
+        g_clear_pointer(&observation, observation_free);
+        observation = run_until_failure(original, error);
+        if (!observation)
+            return NULL;
+    }
+    return g_steal_pointer(&observation);
+}
+
+static bool is_about_the_code(const struct outcome *outcome, GError **error)
+{
+    if (outcome->kind == OUTCOME_CANCELLED)
+        return refuse(error, ERROR_STOPPED,
+                      "stopped before the failure was seen; nothing was written");
+    if (outcome->kind != OUTCOME_ENVIRONMENT &&
+        !(outcome->kind == OUTCOME_ERRORS && outcome->before_any_tool))
+        return true;
+    g_autofree char *printed = quoted_output(outcome->output);
+    return trouble(error, "%s fails for a reason that is not in the code%s%s.%s", outcome->tool,
+                   *outcome->message ? ": " : "", outcome->message, printed);
+}
+
+/* Of several ordinary errors, the one that the signature names is followed. */
+static void follow_named_error(struct outcome *outcome, const struct compiler *compiler,
+                               const char *signature)
+{
+    g_auto(GStrv) lines = g_strsplit(outcome->output, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *kind = compiler->error_kind(*line);
+        if (kind && signature_matches_text(signature, *line)) {
+            g_free(outcome->message);
+            outcome->message = g_steal_pointer(&kind);
+            return;
+        }
+    }
+}
+
+struct observation *observe(const struct request *request, GError **error)
+{
+    g_autoptr(Observation) observation = try_readings(request, error);
+    if (!observation || !is_about_the_code(observation->outcome, error))
+        return NULL;
+    const struct compiler *compiler = observation->original->compiler;
+    if (request->signature && observation->outcome->kind == OUTCOME_ERRORS && compiler->error_kind)
+        follow_named_error(observation->outcome, compiler, request->signature);
+    observation->pin = compiler->find_pin ? compiler->find_pin(observation) : NULL;
+    return g_steal_pointer(&observation);
+}
+
+void observe_rate(struct observation *observation, bool doubted)
+{
+    struct predicate predicate = predicate_for(observation->outcome, 1, 1);
+    double deadline = clock_now() + RATE_SECONDS;
+    while (clock_now() < deadline && !stop_requested()) {
+        bool flaky = doubted || observation->failures < observation->runs;
+        if (observation->runs >= (flaky ? RATE_RUNS : FIRST_TRIES))
+            break;
+        g_autoptr(Outcome) again = original_run(observation->original, NULL, NULL, NULL);
+        if (!again || stop_requested())
+            break;
+        observation->runs++;
+        observation->failures += predicate_holds(&predicate, again);
+    }
+    predicate = predicate_for(observation->outcome, observation->failures, observation->runs);
+    if (predicate.repeats > 1)
+        say("it failed in %d of %d runs, so each candidate gets up to %d", observation->failures,
+            observation->runs, predicate.repeats);
+}

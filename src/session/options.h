@@ -1,0 +1,17 @@
+/* All that the user gives a session. */
+#pragma once
+
+#include "compiler/request.h"
+#include "engine/engine.h"
+
+struct options {
+    struct request request;
+    char *folder, *database; /* NULL: named after the source */
+    char **toolkits;
+    int workers; /* 0: as many as fit */
+    gboolean no_snapshots, keep_names, allow_invalid, archive;
+    void (*report)(const struct progress *progress);
+};
+
+/* Frees its strings. */
+void options_release(struct options *options);

@@ -1,0 +1,62 @@
+#include "session/publish.h"
+
+#include "base/lists.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "base/text.h"
+#include "report/folder.h"
+#include "report/render.h"
+#include "session/destination.h"
+#include "session/extras.h"
+#include "session/survey.h"
+
+/* Every byte that is written passes here. */
+static bool check_and_write(const struct publication *publication, const struct result *result,
+                            struct clearance *clearance, bool archive, GError **error)
+{
+    const struct facts *facts = publication->facts;
+    g_autoptr(GPtrArray) rendered = documents_new();
+    g_ptr_array_add(rendered, render_script(facts));
+    g_ptr_array_add(rendered, render_markdown(facts));
+    g_ptr_array_add(rendered, render_json(facts));
+    g_autoptr(GPtrArray) all = list_copy(facts->sources);
+    list_extend(all, rendered);
+    if (!clearance_check_settings(clearance, &result->settings, error))
+        return false;
+    for (guint i = 0; i < all->len; i++)
+        if (!clearance_check(clearance, all->pdata[i], error))
+            return false;
+    return folder_write(publication->folder, all, archive, error);
+}
+
+struct publication *publish(struct reduction *reduction, const struct result *result,
+                            const struct original *original, const struct options *options,
+                            GError **error)
+{
+    const struct problem *problem = reduction_problem(reduction);
+    g_autoptr(Clearance) clearance =
+        clearance_new(reduction_vocabulary(reduction), result->needed, problem->wishes.keep_names);
+    g_autoptr(Publication) publication = g_new(struct publication, 1);
+    *publication = (struct publication){ destination_folder(options, problem->name),
+                                         survey(problem, result, clearance), strings_new() };
+    if (!check_and_write(publication, result, clearance, options->archive, error))
+        return NULL;
+    strings_extend(publication->kept, clearance_kept(clearance));
+    strings_sort(publication->kept);
+    if (!result->finished)
+        return g_steal_pointer(&publication);
+    add_extras(&(struct extras){ reduction, result, original, options->toolkits, publication->facts,
+                                 clearance });
+    g_autoptr(GError) mishap = NULL;
+    if (!check_and_write(publication, result, clearance, options->archive, &mishap))
+        say("the result is written, but not what was found out afterwards: %s", mishap->message);
+    return g_steal_pointer(&publication);
+}
+
+void publication_free(struct publication *publication)
+{
+    g_free(publication->folder);
+    facts_free(publication->facts);
+    g_ptr_array_unref(publication->kept);
+    g_free(publication);
+}

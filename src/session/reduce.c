@@ -1,0 +1,96 @@
+#include "session/reduce.h"
+
+#include "base/files.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "problem/opinion.h"
+#include "session/trim.h"
+#include "source/prelude.h"
+
+static bool goes_on(struct reduction *reduction)
+{
+    return !stop_requested() && !engine_misled(reduction_engine(reduction));
+}
+
+static bool is_pinned(const struct reduction *reduction)
+{
+    const struct compiler *compiler = problem_compiler(reduction_problem(reduction));
+    g_autoptr(GPtrArray) pins =
+        flags_with_role(compiler, reduction_state(reduction)->settings.flags, FLAG_PIN);
+    return pins->len > 0;
+}
+
+/* A pin holds a name, which stands in the way of some reducers. Once the other places are gone, it
+ * can go too. */
+static void run_reducers(struct reduction *reduction)
+{
+    if (is_pinned(reduction) && goes_on(reduction)) {
+        engine_sweep(reduction_engine(reduction));
+        engine_settle(reduction_engine(reduction));
+        trim(reduction, TRIM_PIN, NULL);
+    }
+    if (goes_on(reduction))
+        engine_sweep(reduction_engine(reduction));
+    reduction_vocabulary(reduction); /* a small text leaves a core free for that */
+    if (goes_on(reduction) && manner_replays(reduction_plan(reduction)->manner))
+        trim(reduction, TRIM_PLAIN, NULL);
+    if (goes_on(reduction))
+        engine_settle(reduction_engine(reduction));
+}
+
+static bool clang_objects(struct reduction *reduction)
+{
+    struct clang *clang = engine_clang(reduction_engine(reduction));
+    return clang &&
+           clang_opinion(clang, bytes_text(reduction_state(reduction)->text), 0).errors > 0;
+}
+
+/* A crash after errors is on invalid code. An error that a control does not give is vouched for by
+ * the control. */
+static bool needs_validity(const struct problem *problem)
+{
+    bool judged_by_clang =
+        problem->failure->kind == OUTCOME_ERRORS && !problem_recipe(problem)->control.compiler;
+    return !problem->wishes.allow_invalid &&
+           (outcome_front_errors(problem->failure) == 0 || judged_by_clang);
+}
+
+static bool has_lost_validity(struct reduction *reduction)
+{
+    const struct problem *problem = reduction_problem(reduction);
+    if (!goes_on(reduction) || !needs_validity(problem))
+        return false;
+    if (!has_prelude(problem_source(problem)) || reduction_floor(reduction) > 0)
+        return false;
+    return clang_objects(reduction) && opinion_of_source(problem).errors == 0;
+}
+
+/* Clang cannot guard a large text cheaply. If valid code became invalid then, it is done again
+ * under guard. */
+static void regain_validity(struct reduction *reduction)
+{
+    say("Clang rejects this result but not your code, so the reduction is done again with Clang "
+        "checking more");
+    const struct plan *plan = reduction_plan(reduction);
+    int64_t invalid = reduction_state(reduction)->step;
+    g_autoptr(GArray) steps = store_ancestry(reduction_store(reduction), invalid);
+    for (enum vigilance vigilance = GUARD_GUESSES; vigilance <= GUARD_ALL && !stop_requested();
+         vigilance++) {
+        reduction_return_to(reduction, g_array_index(steps, int64_t, 0));
+        reduction_take_plan(reduction, plan);
+        engine_set_vigilance(reduction_engine(reduction), vigilance);
+        engine_prune(reduction_engine(reduction),
+                     origins_library_end(reduction_problem(reduction)->subject->unit.origins));
+        run_reducers(reduction);
+        if (!stop_requested() && !clang_objects(reduction))
+            return;
+    }
+    reduction_return_to(reduction, invalid);
+}
+
+void reduce(struct reduction *reduction)
+{
+    run_reducers(reduction);
+    if (has_lost_validity(reduction))
+        regain_validity(reduction);
+}

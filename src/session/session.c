@@ -1,0 +1,287 @@
+#include "session/session.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "base/text.h"
+#include "problem/record.h"
+#include "session/advise.h"
+#include "session/begin.h"
+#include "session/destination.h"
+#include "session/observe.h"
+#include "session/solve.h"
+#include "session/summary.h"
+#include "session/vet.h"
+#include "workaround/releases.h"
+
+#include <string.h>
+
+typedef struct store Store;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
+
+/* What the phases of one session are given. */
+struct session {
+    const struct options *options;
+    json_t *summary;
+    double started;
+};
+
+static struct wishes wishes_of(const struct options *options)
+{
+    return (struct wishes){ options->keep_names, options->request.keep_includes,
+                            options->allow_invalid };
+}
+
+/* A program and a script are the likeliest not to fail every time, so their rate is always
+ * measured. */
+static bool accept_observation(const struct session *session, struct observation *observation,
+                               GError **error)
+{
+    const struct options *options = session->options;
+    const struct original *original = observation->original;
+    summarize_failure(session->summary, observation->outcome, &original->toolkit);
+    if (!releases_exist(original->compiler, options->toolkits, error) ||
+        !vet(observation, wishes_of(options), error))
+        return false;
+    say("found: %s", json_get_text(session->summary, "key"));
+    if (observation->failures < observation->runs || options->request.run || options->request.test)
+        observe_rate(observation, false);
+    return true;
+}
+
+/* Where no replay reproduces a failure that has been seen only once, that may have been chance. */
+static bool turns_out_flaky(struct observation *observation)
+{
+    const struct original *original = observation->original;
+    if (observation->runs > 1 || original->control.program || original->control.flags)
+        return false;
+    observe_rate(observation, true);
+    return observation->failures < observation->runs;
+}
+
+static struct reduction *begin_at_best_pace(const struct session *session,
+                                            struct observation *observation, struct store *store,
+                                            const char *name, GError **error)
+{
+    struct beginning beginning = {
+        session->options, wishes_of(session->options), store, name, session->started, 0
+    };
+    GError *problem = NULL;
+    struct reduction *reduction = begin(&beginning, observation, BY_REPLAY, &problem);
+    if (!reduction && !problem && beginning.failed_plans > 0) {
+        if (turns_out_flaky(observation))
+            reduction = begin(&beginning, observation, BY_REPLAY, &problem);
+        if (!reduction && !stop_requested())
+            say("%s alone does not reproduce the failure, so each probe is a whole run",
+                observation->outcome->tool);
+    }
+    if (!reduction && !problem)
+        reduction = begin(&beginning, observation, BY_WHOLE_RUNS, &problem);
+    if (problem)
+        g_propagate_error(error, problem);
+    else if (!reduction && stop_requested())
+        refuse(error, ERROR_STOPPED,
+               "stopped without a result; the same command goes on from here");
+    else if (!reduction)
+        trouble(error, "the failure does not show outside your tree, so it cannot be reduced this "
+                       "way. A script can: see --test.");
+    return reduction;
+}
+
+/* Takes over `result`, which is NULL if there is an error. */
+static bool conclude(const struct session *session, struct reduction *reduction,
+                     struct result *result, const struct original *original, GError **error)
+{
+    g_autoptr(Result) owned = result;
+    g_autofree char *folder =
+        destination_folder(session->options, reduction_problem(reduction)->name);
+    if (!result && stop_requested() && file_exists(folder))
+        say("%s is left as it was", folder);
+    g_autoptr(Publication) publication =
+        result ? publish(reduction, owned, original, session->options, error) : NULL;
+    if (!publication)
+        return false;
+    advise(reduction, result, publication, original);
+    summarize_result(session->summary, reduction, result, publication,
+                     clock_now() - session->started);
+    return true;
+}
+
+bool session_reduce(const struct options *options, json_t *summary, GError **error)
+{
+    struct session session = { options, summary, clock_now() };
+    g_autoptr(Observation) observation = observe(&options->request, error);
+    if (!observation || !accept_observation(&session, observation, error))
+        return false;
+    g_autofree char *database = destination_database(options, observation->original->name);
+    if (options->folder && !destination_is_free(options, NULL, database, error))
+        return false;
+    g_autoptr(Store) store = store_open(database, STORE_WRITE);
+    json_set_text(summary, "database", database);
+    g_autofree char *name = unclaimed_name(options, observation, store);
+    if (!options->folder && !destination_is_free(options, name, database, error))
+        return false;
+    g_autoptr(Reduction) reduction = begin_at_best_pace(&session, observation, store, name, error);
+    return reduction &&
+           conclude(&session, reduction, solve(reduction, error), observation->original, error);
+}
+
+/* The compiler, the inputs and their headers: if one of these changes, so may the outcome. */
+static json_t *files_read(const struct original *original)
+{
+    const struct command *command = original->command;
+    g_autoptr(GPtrArray) paths = strings_of(original->program, NULL);
+    for (guint i = 0; i < command->inputs->len; i++) {
+        g_ptr_array_add(paths, command_input_path(command, i));
+        g_autoptr(GPtrArray) input = strings_of(strings_at(command->inputs, i), NULL);
+        struct invocation compile = { original->compiler, original->program, command->flags, input,
+                                      &original->conditions };
+        g_autoptr(GPtrArray) headers =
+            original->compiler->headers_read
+                ? original->compiler->headers_read(&compile, command->directory)
+                : NULL;
+        if (headers)
+            strings_extend(paths, headers);
+    }
+    return json_from_strings(paths);
+}
+
+static bool give_second_opinion(const struct session *session,
+                                const struct observation *observation, GError **error)
+{
+    const struct original *original = observation->original;
+    struct subject *subject = original->compiler->make_subject(observation, SUBJECT_UNIT, NULL);
+    if (!subject &&
+        !(subject = original->compiler->make_subject(observation, SUBJECT_FILES, error)))
+        return false;
+    g_autoptr(Problem) problem =
+        problem_new(original->name, observation, subject, wishes_of(session->options));
+    const char *verdict;
+    g_autofree char *mistake = mistake_in_source(problem, &verdict);
+    if (mistake)
+        say_plainly(mistake);
+    else
+        say_plainly(strcmp(verdict, "accepts") == 0 ? "Clang finds no mistake in your code.\n"
+                                                    : "Clang cannot judge your code.\n");
+    json_set_text(session->summary, "status", "fails");
+    json_set_text(session->summary, "clang", verdict);
+    return true;
+}
+
+static bool report_saved(const struct session *session, const struct reduction *reduction,
+                         GError **error)
+{
+    if (stop_requested())
+        return refuse(error, ERROR_STOPPED, "stopped before the check had ended");
+    summarize_saved(session->summary, reduction);
+    return true;
+}
+
+bool session_check(const struct options *options, json_t *summary, GError **error)
+{
+    struct session session = { options, summary, clock_now() };
+    g_autoptr(Observation) observation = observe(&options->request, error);
+    if (observation && options->database)
+        json_object_set_new(summary, "files", files_read(observation->original));
+    if (!observation || !accept_observation(&session, observation, error))
+        return false;
+    if (!options->database)
+        return give_second_opinion(&session, observation, error);
+    g_autoptr(Store) store = store_open(options->database, STORE_WRITE);
+    g_autoptr(Reduction) reduction =
+        begin_at_best_pace(&session, observation, store, observation->original->name, error);
+    return reduction && report_saved(&session, reduction, error);
+}
+
+static struct store *open_existing(const char *database, enum store_access access, GError **error)
+{
+    if (file_exists(database))
+        return store_open(database, access);
+    trouble(error, "there is no database %s.", database);
+    return NULL;
+}
+
+/* Takes over `problem`, which is NULL if there is an error. */
+static struct reduction *reopen(const struct session *session, struct problem *problem,
+                                struct store *store, bool writes_result, GError **error)
+{
+    const struct options *options = session->options;
+    g_autoptr(Problem) owned = problem;
+    if (!problem || !releases_exist(problem_compiler(problem), options->toolkits, error))
+        return NULL;
+    summarize_failure(session->summary, problem->failure, &problem->toolkit);
+    if (writes_result && !destination_is_free(options, problem->name, options->database, error))
+        return NULL;
+    return reduction_open(g_steal_pointer(&owned), store, options);
+}
+
+static bool still_fails(const struct session *session, struct reduction *reduction, GError **error)
+{
+    return begin_again(reduction, session->options) ||
+           refuse(error, ERROR_PASSES, "it no longer fails in the same way.");
+}
+
+/* The latest step stays the latest. */
+static struct result *export_step(const struct session *session, struct reduction *reduction,
+                                  int64_t step, GError **error)
+{
+    int64_t latest = reduction_state(reduction)->step;
+    reduction_return_to(reduction, step ? step : latest);
+    struct result *result =
+        still_fails(session, reduction, error) ? solve_as_it_is(reduction, error) : NULL;
+    reduction_return_to(reduction, latest);
+    return result;
+}
+
+static struct problem *problem_to_export(const struct options *options, struct store *store,
+                                         int64_t step, int64_t crash, GError **error)
+{
+    const char *program = options->request.program;
+    if (step && !store_step(store, step).id) {
+        trouble(error, "%s holds no step %" G_GINT64_FORMAT ".", options->database, step);
+        return NULL;
+    }
+    if (!crash)
+        return problem_load(store, step ? store_step(store, step).reduction : 0, program, error);
+    struct problem *problem = problem_of_sighting(store, crash, program, error);
+    if (problem)
+        problem_store(problem, NULL, store, "", 0);
+    return problem;
+}
+
+bool session_export(const struct options *options, int64_t step, int64_t crash, json_t *summary,
+                    GError **error)
+{
+    struct session session = { options, summary, clock_now() };
+    g_autoptr(Store) store = open_existing(options->database, STORE_WRITE_OR_COPY, error);
+    if (!store)
+        return false;
+    g_autoptr(Reduction) reduction =
+        reopen(&session, problem_to_export(options, store, step, crash, error), store, true, error);
+    if (!reduction)
+        return false;
+    int64_t final = store_final_step(store);
+    if (!crash && !(final && (!step || step == final)))
+        return conclude(&session, reduction, export_step(&session, reduction, step, error), NULL,
+                        error);
+    return still_fails(&session, reduction, error) &&
+           conclude(&session, reduction, solve(reduction, error), NULL, error);
+}
+
+bool session_resume(const struct options *options, int64_t number, bool only_checks,
+                    json_t *summary, GError **error)
+{
+    struct session session = { options, summary, clock_now() };
+    g_autoptr(Store) store = open_existing(options->database, STORE_WRITE, error);
+    if (!store)
+        return false;
+    struct problem *problem = problem_load(store, number, options->request.program, error);
+    g_autoptr(Reduction) reduction = reopen(&session, problem, store, !only_checks, error);
+    if (!reduction || !still_fails(&session, reduction, error))
+        return false;
+    if (only_checks)
+        return report_saved(&session, reduction, error);
+    return conclude(&session, reduction, solve(reduction, error), NULL, error);
+}

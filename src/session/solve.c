@@ -1,0 +1,198 @@
+#include "session/solve.h"
+
+#include "base/error.h"
+#include "base/message.h"
+#include "base/stop.h"
+#include "session/deliver.h"
+#include "session/reduce.h"
+#include "session/verify.h"
+#include "source/prelude.h"
+
+/* After a stop request the user waits for the longer of these, less a moment to write the result
+ * in. */
+enum { GRACE_SECONDS = 9, GRACE_COMPILES = 2 };
+
+static bool step_fails_cold(const struct reduction *reduction, int64_t step, enum form form,
+                            bool bare_too)
+{
+    const struct problem *problem = reduction_problem(reduction);
+    g_autoptr(GBytes) text = store_text(reduction_store(reduction), step);
+    g_auto(Settings) settings = store_settings(reduction_store(reduction), step);
+    if (fails_cold(problem, &settings, text, form))
+        return true;
+    return bare_too && form != FORM_BARE && has_prelude(text) &&
+           fails_cold(problem, &settings, text, FORM_BARE);
+}
+
+/* Goes back to about the newest of the steps up to `last` that fails in a cold run, and goes on
+ * there with `plan`. */
+static bool go_back(struct reduction *reduction, int64_t last, const struct plan *plan,
+                    bool finished)
+{
+    enum form form = plan->manner.form == FORM_BARE
+                         ? FORM_BARE
+                         : usual_form(reduction_problem(reduction), plan, finished);
+    g_autoptr(GArray) steps = store_ancestry(reduction_store(reduction), last);
+    int failing = -1, passing = (int)steps->len;
+    for (int index = passing - 1; passing - failing > 1 && !stop_requested();
+         index = (failing + passing) / 2) {
+        if (step_fails_cold(reduction, g_array_index(steps, int64_t, index), form, !finished))
+            failing = index;
+        else
+            passing = index;
+    }
+    if (failing < 0 || stop_requested())
+        return false;
+    reduction_return_to(reduction, g_array_index(steps, int64_t, failing));
+    reduction_take_plan(reduction, plan);
+    return true;
+}
+
+static bool restore_prelude(struct reduction *reduction, bool keeps_renamed)
+{
+    GBytes *source = problem_source(reduction_problem(reduction)),
+           *text = reduction_state(reduction)->text;
+    if (prelude_is_intact(text, source))
+        return !keeps_renamed;
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(1);
+    g_autoptr(GArray) edits = prelude_restoring(text, source, keeps_renamed, strings);
+    return engine_try(reduction_engine(reduction), "restore-prelude", edits) &&
+           reduction_equip(reduction);
+}
+
+/* Finds a state that fails under the plan: the present one if that can be, or else one up to the
+ * step `last`. */
+static bool adopt(struct reduction *reduction, const struct plan *plan, int64_t last)
+{
+    bool restores = (plan->traits & FIXED) && problem_gets_prelude(reduction_problem(reduction));
+    if (restores && manner_replays(plan->manner)) {
+        reduction_take_plan(reduction, plan);
+        if (restore_prelude(reduction, true))
+            return true;
+    }
+    if (!go_back(reduction, last, plan, true) || (restores && !restore_prelude(reduction, false)))
+        return false;
+    say("%s; going on from %" G_GINT64_FORMAT " tokens", plan->reason,
+        reduction_state(reduction)->size.tokens);
+    return true;
+}
+
+static const struct plan *next_plan(struct reduction *reduction, const struct plan *plan,
+                                    int64_t last)
+{
+    while ((plan = plan_named(plan->next)) && !stop_requested())
+        if (plan_suits(plan, reduction_problem(reduction)) && adopt(reduction, plan, last))
+            return plan;
+    return NULL;
+}
+
+/* Only the first error is kept. */
+static struct result *try_delivery(struct reduction *reduction, enum delivery delivery,
+                                   double deadline, GError **refusal)
+{
+    return stop_requested() ? NULL
+                            : deliver(reduction, delivery, deadline, *refusal ? NULL : refusal);
+}
+
+/* A step of an older database has no plan, and takes the present one. */
+static struct result *deliver_again(struct reduction *reduction, int64_t step, GError **refusal)
+{
+    if (!step || stop_requested())
+        return NULL;
+    const struct plan *plan = reduction_plan(reduction);
+    reduction_return_to(reduction, step);
+    if (!reduction_plan(reduction))
+        reduction_take_plan(reduction, plan);
+    return try_delivery(reduction, DELIVER_AGAIN, 0, refusal);
+}
+
+static struct result *follow_plans(struct reduction *reduction, GError **refusal)
+{
+    int64_t first_end = 0; /* scrubbed */
+    for (const struct plan *plan = reduction_plan(reduction); plan;) {
+        reduce(reduction);
+        int64_t end = reduction_state(reduction)->step;
+        if (!stop_requested() && !engine_misled(reduction_engine(reduction))) {
+            struct result *result = try_delivery(reduction, DELIVER_FINISHED, 0, refusal);
+            if (result)
+                return result;
+            first_end = first_end ? first_end : reduction_state(reduction)->step;
+        }
+        plan = next_plan(reduction, plan, end);
+    }
+    return deliver_again(reduction, first_end, refusal);
+}
+
+/* The prelude of a bare text is a part of the result, so it must be scrubbed with the rest. */
+static struct result *deliver_unfinished(struct reduction *reduction, double deadline,
+                                         GError **refusal)
+{
+    int64_t reached = reduction_state(reduction)->step;
+    const struct plan *plan = reduction_plan(reduction);
+    if (plan->manner.form == FORM_BARE && plan->next)
+        reduction_take_plan(reduction, plan = plan_named(plan->next));
+    struct result *result = try_delivery(reduction, DELIVER_UNFINISHED, deadline, refusal);
+    if (!result && !*refusal && go_back(reduction, reached, plan, false))
+        result = try_delivery(reduction, DELIVER_UNFINISHED, deadline, refusal);
+    /* A later run goes on from the text with its names, whose verdicts are cached. */
+    reduction_return_to(reduction, reached);
+    return result;
+}
+
+/* Takes over `refusal`. */
+static struct result *explained(struct result *result, GError *refusal, GError **error)
+{
+    if (!result && stop_requested())
+        refuse(error, ERROR_STOPPED,
+               "stopped without a result, since none could be scrubbed and verified in time; the "
+               "same command goes on from here");
+    else if (!result && refusal)
+        trouble(error, "there is no result: %s", refusal->message);
+    else if (!result)
+        trouble(error, "no step fails in a cold run, so there is no result. Does the failure "
+                       "happen every time?");
+    g_clear_error(&refusal);
+    return result;
+}
+
+struct result *solve_as_it_is(struct reduction *reduction, GError **error)
+{
+    GError *refusal = NULL;
+    struct result *result = deliver_unfinished(reduction, 0, &refusal);
+    return explained(result, refusal, error);
+}
+
+/* Takes the stop request as heard, and returns when the user's patience ends; 0 if there is no such
+ * request. */
+static double grace_deadline(const struct problem *problem)
+{
+    if (!stop_requested())
+        return 0;
+    say("stopping with the best result so far%s",
+        stop_signal() ? "; another signal quits without it" : "");
+    return stop_acknowledge() + MAX(GRACE_SECONDS, GRACE_COMPILES * problem->seconds);
+}
+
+struct result *solve(struct reduction *reduction, GError **error)
+{
+    struct store *store = reduction_store(reduction);
+    GError *refusal = NULL;
+    struct result *result = deliver_again(reduction, store_final_step(store), &refusal);
+    if (!result)
+        result = follow_plans(reduction, &refusal);
+    if (result) {
+        store_finish(store, result->step);
+        return explained(result, refusal, error);
+    }
+    double deadline = grace_deadline(reduction_problem(reduction));
+    if (deadline > 0)
+        g_clear_error(&refusal);
+    int64_t final = store_final_step(store);
+    if (deadline > 0 && final) {
+        stop_at(deadline);
+        result = deliver_again(reduction, final, &refusal);
+    }
+    if (!result && !refusal)
+        result = deliver_unfinished(reduction, deadline, &refusal);
+    return explained(result, refusal, error);
+}

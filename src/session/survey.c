@@ -1,0 +1,171 @@
+#include "session/survey.h"
+
+#include "base/files.h"
+#include "base/machine.h"
+#include "base/text.h"
+#include "compiler/run_line.h"
+#include "report/paths.h"
+#include "runner/cold.h"
+
+#include <string.h>
+#include <sys/utsname.h>
+
+static void replace_by_clean(char **text, struct clearance *clearance)
+{
+    g_autofree char *before = *text;
+    *text = without_paths(before);
+    clearance_vouch(clearance, *text);
+}
+
+/* Warnings that come before it must not bury the failure. A diagnostic is a line, and the indented
+ * and empty ones that follow it. */
+static char *without_warnings(const char *output)
+{
+    return text_replace(output, "^(\\S.*: [Ww]arning\\b|Remark: ).*\\n([ \\t].*\\n|\\n)*", "");
+}
+
+/* All of it comes from a run on checked sources. Of several ordinary errors, the one that was
+ * followed is its message. */
+static struct outcome *presentable_failure(const struct problem *problem,
+                                           const struct result *result, struct clearance *clearance)
+{
+    struct outcome *failure = outcome_copy(result->failure);
+    if (failure->kind == OUTCOME_ERRORS) {
+        g_free(failure->message);
+        failure->message = g_strdup(problem->failure->message);
+    }
+    g_autofree char *output = failure->output;
+    failure->output = failure->kind == OUTCOME_SCRIPT ? g_strdup("") : without_warnings(output);
+    replace_by_clean(&failure->output, clearance);
+    replace_by_clean(&failure->message, clearance);
+    for (guint i = 0; i < failure->errors->len; i++)
+        replace_by_clean((char **)&failure->errors->pdata[i], clearance);
+    clearance_vouch(clearance, failure->tool);
+    return failure;
+}
+
+/* A file or folder of the user's machine cannot go into a script, so its flag is left to whoever
+ * runs that. */
+static void add_word(GPtrArray *command, const struct compiler *compiler, const char *word,
+                     GPtrArray *left_out, struct clearance *clearance)
+{
+    const char *path = strchr(word, '/');
+    if (!path) {
+        strings_add(command, word);
+    } else if (compiler->flag_role && compiler->flag_role(word) == FLAG_HOST_COMPILER) {
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+            strings_addf(command, "%.*s%s", (int)(path - word), word,
+                         clearance_keep(clearance, strrchr(word, '/') + 1));
+    } else if (left_out && path == word) {
+        strings_add(left_out, clearance_allow(clearance, "an object or library"));
+    } else if (left_out) {
+        g_autofree char *option = flag_without_path(word);
+        strings_addf(left_out, "%sPATH", option);
+        clearance_allow(clearance, strings_at(left_out, left_out->len - 1));
+    }
+}
+
+static void describe_build(GPtrArray *command, const struct invocation *invocation,
+                           const struct bundle *bundle, GPtrArray *left_out,
+                           struct clearance *clearance)
+{
+    const struct compiler *compiler = invocation->compiler;
+    const char *program = strrchr(invocation->program, '/') + 1;
+    if (compiler->find_drivers)
+        strings_add(command, clearance_allow(clearance, compiler->name));
+    else
+        strings_add(command, compiler->steps ? clearance_allow(clearance, program)
+                                             : clearance_keep(clearance, program));
+    g_autoptr(GPtrArray) words = bundle_flags(invocation, bundle);
+    g_autoptr(GPtrArray) inputs = bundle_inputs(invocation, bundle);
+    strings_extend(words, inputs);
+    for (guint i = 0; i < words->len; i++)
+        add_word(command, compiler, strings_at(words, i), left_out, clearance);
+}
+
+static void describe_commands(struct facts *facts, const struct problem *problem,
+                              const struct result *result, struct clearance *clearance)
+{
+    const struct recipe *recipe = problem_recipe(problem);
+    const struct compiler *compiler = problem_compiler(problem);
+    if (problem->failure->kind == OUTCOME_SCRIPT)
+        return;
+    struct invocation build = problem_build(problem, result->settings.flags);
+    describe_build(facts->command, &build, result->bundle, facts->left_out_arguments, clearance);
+    if (compiler->no_prelude_flag)
+        clearance_allow(clearance, compiler->no_prelude_flag);
+    facts->flags_reduced = result->finished && compiler->mild_flags;
+    for (guint i = 1; facts->flags_reduced && i < facts->command->len; i++) {
+        const char *word = strings_at(facts->command, i);
+        if (*word == '-' && !(compiler->flag_role(word) & (FLAG_MODE | FLAG_OUTPUT)))
+            strings_add(facts->needed_flags, word);
+    }
+    if (recipe->control.compiler) {
+        struct invocation control =
+            invocation_of(&recipe->control, result->settings.control_flags, &problem->conditions);
+        describe_build(facts->control, &control, result->bundle, NULL, clearance);
+        facts->control_version =
+            control.compiler->version ? control.compiler->version(&control) : NULL;
+    }
+    if (recipe->run) {
+        g_autoptr(GPtrArray) paths = strings_new();
+        facts->run = run_portable(recipe->run, paths, facts->left_out_files);
+        clearance_allow(clearance, facts->run);
+    }
+}
+
+static void describe_limits(struct facts *facts, const struct problem *problem,
+                            const struct result *result)
+{
+    facts->stack = result->stack;
+    if (problem->failure->kind == OUTCOME_HANG)
+        facts->timeout = problem->conditions.timeout;
+    if (problem->failure->kind == OUTCOME_MEMORY && !outcome_is_overflow(problem->failure))
+        facts->memory = problem->conditions.memory;
+}
+
+static void describe_system(struct facts *facts, const struct problem *problem,
+                            struct clearance *clearance)
+{
+    struct utsname system;
+    uname(&system);
+    g_autofree char *name = machine_system_name();
+    facts->compiler = problem_compiler(problem)->name;
+    facts->version = g_strdup(problem->toolkit.version);
+    facts->host_version =
+        problem->toolkit.host_version ? without_paths(problem->toolkit.host_version) : NULL;
+    facts->system = g_strdup_printf("%s, %s", name, system.machine);
+    clearance_vouch(clearance, facts->host_version);
+    clearance_allow(clearance, facts->system);
+}
+
+/* A test script needs its files under their own names. */
+static void add_sources(struct facts *facts, const struct problem *problem,
+                        const struct bundle *bundle, struct clearance *clearance)
+{
+    documents_add_bundle(facts->sources, bundle);
+    for (guint i = 0; i < bundle->names->len; i++) {
+        if (problem->failure->kind == OUTCOME_SCRIPT)
+            clearance_keep(clearance, strings_at(bundle->names, i));
+        else
+            clearance_allow(clearance, strings_at(bundle->names, i));
+    }
+}
+
+struct facts *survey(const struct problem *problem, const struct result *result,
+                     struct clearance *clearance)
+{
+    struct facts *facts = facts_new();
+    facts->failure = presentable_failure(problem, result, clearance);
+    facts->title = outcome_title(facts->failure);
+    clearance_vouch(clearance, facts->title);
+    facts->finished = result->finished;
+    facts->tokens = bundle_tokens(result->bundle);
+    facts->original_rate = (struct rate){ problem->runs, problem->failures };
+    facts->cold_rate = (struct rate){ result->runs, result->failures };
+    add_sources(facts, problem, result->bundle, clearance);
+    describe_limits(facts, problem, result);
+    describe_commands(facts, problem, result, clearance);
+    describe_system(facts, problem, clearance);
+    return facts;
+}

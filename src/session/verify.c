@@ -1,0 +1,66 @@
+#include "session/verify.h"
+
+#include "base/machine.h"
+#include "base/stop.h"
+#include "runner/cold.h"
+
+enum {
+    LEAST_RUNS = 2,    /* a failure that has always shown so far still gets a second run */
+    STACK_MARGIN = 16, /* see stack_for() */
+};
+
+/* A recursion that is merely deep is reduced until it barely overflows the stack, and how much of
+ * that a tool uses varies from run to run. So such a result gets a sixteenth less. */
+static size_t stack_for(const struct outcome *failure)
+{
+    size_t limit = outcome_is_overflow(failure) ? machine_stack_limit() : 0;
+    return limit - limit / STACK_MARGIN;
+}
+
+static bool control_succeeds(const struct problem *problem, const struct result *result)
+{
+    const struct recipe *recipe = problem_recipe(problem);
+    if (!recipe->control.compiler)
+        return true;
+    struct cold_run how = { .recipe = recipe,
+                            .invocation =
+                                invocation_of(&recipe->control, result->settings.control_flags,
+                                              &problem->conditions),
+                            .is_control = true };
+    g_autoptr(Outcome) outcome = cold_run(&how, result->bundle);
+    return outcome->kind == OUTCOME_SUCCESS;
+}
+
+struct result *verify(const struct problem *problem, const struct settings *settings,
+                      struct bundle *bundle)
+{
+    g_autoptr(Result) result = g_new(struct result, 1);
+    *result = (struct result){ .settings = settings_copy(settings),
+                               .bundle = bundle,
+                               .stack = stack_for(problem->failure) };
+    struct conditions conditions = problem->conditions;
+    conditions.stack = result->stack;
+    const struct recipe *recipe = problem_recipe(problem);
+    struct cold_run how = { .recipe = recipe,
+                            .invocation =
+                                invocation_of(&recipe->build, settings->flags, &conditions) };
+    while (result->failures == 0 && result->runs < LEAST_RUNS * problem->predicate.repeats &&
+           !stop_requested()) {
+        outcome_free(result->failure);
+        result->failure = cold_run(&how, bundle);
+        result->runs++;
+        result->failures += predicate_holds(&problem->predicate, result->failure);
+        if (result->failure->kind == OUTCOME_ERRORS)
+            break;
+    }
+    return result->failures > 0 && control_succeeds(problem, result) ? g_steal_pointer(&result)
+                                                                     : NULL;
+}
+
+bool fails_cold(const struct problem *problem, const struct settings *settings, GBytes *text,
+                enum form form)
+{
+    g_autoptr(Result) result =
+        verify(problem, settings, bundle_make(text, form, settings->includes, false));
+    return result != NULL;
+}

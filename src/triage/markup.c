@@ -1,0 +1,15 @@
+#include "triage/markup.h"
+
+#include "base/text.h"
+
+void write_markup(struct document *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *markup = g_markup_vprintf_escaped(document_own(out, format), arguments);
+    va_end(arguments);
+    g_autofree char *legal =
+        text_replace(markup, "&#x(?:1?[0-9a-f]);", "?"); /* XML has no control characters */
+    document_own(out, "amp lt gt quot apos");
+    document_write(out, "%s", legal);
+}
