@@ -10,7 +10,7 @@
 #include "reducers/scrubbing.h"
 #include "syntax/shapes.h"
 
-/* Stages run in this order. Each of DELETE to POLISH runs together with those before it. */
+/* Stages come in this order. Each of DELETE to POLISH is tried together with those before it. */
 enum stage {
     STAGE_FLOOR,    /* knows brackets and nothing else: for a text that the others misread */
     STAGE_DELETE,   /* cheap enough for a text of any size */
@@ -24,13 +24,12 @@ enum stage {
 };
 
 enum reducer_trait {
-    IN_RUNS = 1 << 0,     /* neighbours often succeed together */
+    IN_BATCHES = 1 << 0,  /* neighbours often succeed together */
     ALL_AT_ONCE = 1 << 1, /* nearly all do */
     NEEDS_FACTS = 1 << 2, /* from libclang (syntax/facts.h), to do all that it can */
     MAY_GROW = 1 << 3,    /* its candidates that add text are worth an excursion */
     ANY_LANGUAGE = 1 << 4,
-    IN_TABLES = 1 << 5, /* the others may not work inside one (see table_of()), where they would
-                           take for ever */
+    IN_TABLES = 1 << 5, /* it works inside one (see table_of()), where others would take for ever */
 };
 
 struct proposals;
@@ -93,11 +92,13 @@ struct candidate {
     /* The engine's own: */
     bool refuted; /* a probe of it alone ran to its end, and lost the failure */
     int status;
-    guint longest_run;
+    guint longest_batch;
 };
 
 struct proposals *proposals_new(const struct syntax *s, const struct brief *brief);
 void proposals_free(struct proposals *p);
+typedef struct proposals Proposals;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proposals, proposals_free)
 void proposals_ask(struct proposals *p, const struct reducer *reducer);
 /* Asks the reducers of a range of stages. */
 void proposals_gather(struct proposals *p, enum stage first, enum stage last);

@@ -13,4 +13,4 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer drop_base = { "drop-base", STAGE_DELETE, IN_RUNS, propose };
+const struct reducer drop_base = { "drop-base", STAGE_DELETE, IN_BATCHES, propose };

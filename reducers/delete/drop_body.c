@@ -14,4 +14,4 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer drop_body = { "drop-body", STAGE_DELETE, IN_RUNS, propose };
+const struct reducer drop_body = { "drop-body", STAGE_DELETE, IN_BATCHES, propose };

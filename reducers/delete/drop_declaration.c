@@ -11,5 +11,5 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer drop_declaration = { "drop-declaration", STAGE_DELETE, IN_RUNS | ANY_LANGUAGE,
-                                          propose };
+const struct reducer drop_declaration = { "drop-declaration", STAGE_DELETE,
+                                          IN_BATCHES | ANY_LANGUAGE, propose };

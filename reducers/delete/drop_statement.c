@@ -15,5 +15,5 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer drop_statement = { "drop-statement", STAGE_DELETE, IN_RUNS | ANY_LANGUAGE,
+const struct reducer drop_statement = { "drop-statement", STAGE_DELETE, IN_BATCHES | ANY_LANGUAGE,
                                         propose };

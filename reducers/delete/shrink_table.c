@@ -25,4 +25,4 @@ static void propose(const struct syntax *s, struct proposals *p)
 }
 
 const struct reducer shrink_table = { "shrink-table", STAGE_DELETE,
-                                      IN_RUNS | IN_TABLES | ANY_LANGUAGE, propose };
+                                      IN_BATCHES | IN_TABLES | ANY_LANGUAGE, propose };

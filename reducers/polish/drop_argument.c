@@ -12,5 +12,5 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer drop_argument = { "drop-argument", STAGE_POLISH, IN_RUNS | ANY_LANGUAGE,
+const struct reducer drop_argument = { "drop-argument", STAGE_POLISH, IN_BATCHES | ANY_LANGUAGE,
                                        propose };

@@ -12,4 +12,4 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer merge_namespaces = { "merge-namespaces", STAGE_REWRITE, IN_RUNS, propose };
+const struct reducer merge_namespaces = { "merge-namespaces", STAGE_REWRITE, IN_BATCHES, propose };

@@ -15,4 +15,4 @@ static void propose(const struct syntax *s, struct proposals *p)
 }
 
 const struct reducer resolve_type = { "resolve-type", STAGE_REWRITE,
-                                      IN_RUNS | NEEDS_FACTS | MAY_GROW, propose };
+                                      IN_BATCHES | NEEDS_FACTS | MAY_GROW, propose };

@@ -10,5 +10,5 @@ static void propose(const struct syntax *s, struct proposals *p)
             offer_put(p, fact->range.first, fact->range.end, fact->text);
 }
 
-const struct reducer resolve_value = { "resolve-value", STAGE_REWRITE, IN_RUNS | NEEDS_FACTS,
+const struct reducer resolve_value = { "resolve-value", STAGE_REWRITE, IN_BATCHES | NEEDS_FACTS,
                                        propose };

@@ -25,4 +25,4 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer drop_constraint = { "drop-constraint", STAGE_SIMPLIFY, IN_RUNS, propose };
+const struct reducer drop_constraint = { "drop-constraint", STAGE_SIMPLIFY, IN_BATCHES, propose };

@@ -16,4 +16,5 @@ static void propose(const struct syntax *s, struct proposals *p)
             offer_cut(p, i, MAX(attribute_end(s, i), i + 1));
 }
 
-const struct reducer drop_cuda_keyword = { "drop-cuda-keyword", STAGE_SIMPLIFY, IN_RUNS, propose };
+const struct reducer drop_cuda_keyword = { "drop-cuda-keyword", STAGE_SIMPLIFY, IN_BATCHES,
+                                           propose };

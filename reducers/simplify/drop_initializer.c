@@ -32,4 +32,4 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer drop_initializer = { "drop-initializer", STAGE_SIMPLIFY, IN_RUNS, propose };
+const struct reducer drop_initializer = { "drop-initializer", STAGE_SIMPLIFY, IN_BATCHES, propose };

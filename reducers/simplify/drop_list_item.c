@@ -26,5 +26,5 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer drop_list_item = { "drop-list-item", STAGE_SIMPLIFY, IN_RUNS | ANY_LANGUAGE,
+const struct reducer drop_list_item = { "drop-list-item", STAGE_SIMPLIFY, IN_BATCHES | ANY_LANGUAGE,
                                         propose };

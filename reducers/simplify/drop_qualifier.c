@@ -19,4 +19,4 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer drop_qualifier = { "drop-qualifier", STAGE_SIMPLIFY, IN_RUNS, propose };
+const struct reducer drop_qualifier = { "drop-qualifier", STAGE_SIMPLIFY, IN_BATCHES, propose };

@@ -28,4 +28,4 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer drop_specifier = { "drop-specifier", STAGE_SIMPLIFY, IN_RUNS, propose };
+const struct reducer drop_specifier = { "drop-specifier", STAGE_SIMPLIFY, IN_BATCHES, propose };

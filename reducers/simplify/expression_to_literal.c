@@ -36,5 +36,5 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer expression_to_literal = { "expression-to-literal", STAGE_SIMPLIFY, IN_RUNS,
+const struct reducer expression_to_literal = { "expression-to-literal", STAGE_SIMPLIFY, IN_BATCHES,
                                                propose };

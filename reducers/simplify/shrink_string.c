@@ -23,4 +23,4 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer shrink_string = { "shrink-string", STAGE_SIMPLIFY, IN_RUNS, propose };
+const struct reducer shrink_string = { "shrink-string", STAGE_SIMPLIFY, IN_BATCHES, propose };

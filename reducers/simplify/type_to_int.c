@@ -29,4 +29,4 @@ static void propose(const struct syntax *s, struct proposals *p)
     }
 }
 
-const struct reducer type_to_int = { "type-to-int", STAGE_SIMPLIFY, IN_RUNS, propose };
+const struct reducer type_to_int = { "type-to-int", STAGE_SIMPLIFY, IN_BATCHES, propose };

@@ -1,9 +1,10 @@
-/* The engine chooses which edits to try, runs them on workers, and stores those that keep the
- * failure.
+/* The engine chooses which edits to try, probes them on workers, and stores those that keep the
+ * failure. parts.h lists what it is made of.
  *
- * Its state is always a text that a runner has seen fail as wanted. The long calls return early on
- * a stop request (base/stop.h). Every one of them ends: a step lowers the text's cost
- * (syntax/word.h), or is undone unless the steps after it do.
+ * Its state is always a text that a runner has seen fail as wanted. engine_try() and the long calls
+ * from engine_prune() on need a runner. The long calls return early on a stop request
+ * (base/stop.h). Every one of them ends: a step lowers the text's cost (syntax/word.h), or is
+ * undone unless the steps after it do. Main thread only.
  */
 #pragma once
 
@@ -73,7 +74,7 @@ bool engine_prune(struct engine *engine, size_t own_code);
 void engine_note_own_code(struct engine *engine, size_t bytes);
 /* Deletes from back to front until the text is small. */
 void engine_sweep(struct engine *engine);
-/* Runs every reducer until none makes progress. */
+/* Tries every reducer until none makes progress. */
 void engine_settle(struct engine *engine);
 /* Removes or replaces the names, strings and directives that may not stay. Adds to `needed` (a set
  * of strings) each word for which a probe showed that this cannot be done. */

@@ -6,16 +6,13 @@
 #include "analysis/slice.h"
 #include "base/files.h"
 #include "base/stop.h"
-#include "engine/prune.h"
 #include "engine/search.h"
 #include "engine/shortcut.h"
-#include "engine/study.h"
 
 enum {
-    NEAR_FRAMES =
-        2, /* a statement that is lifted from one of these leaves as little as an instance does */
-    MOST_LIFTS = 3,
-    MOST_INSTANCES = 4,
+    NEAR_FRAMES = 2,    /* a statement lifted from one of these leaves as little as an instance */
+    MOST_LIFTS = 3,     /* from near frames, and again from far ones: each costs two slow probes */
+    MOST_INSTANCES = 4, /* each costs up to four */
 };
 
 /* Where the failure is, and what leads there. */
@@ -30,13 +27,15 @@ static struct frame frame_at(const struct site *site, guint index)
     return g_array_index(site->frames, struct frame, index);
 }
 
-static bool try_guess(struct engine *engine, const char *reducer, const struct site *site,
+static bool try_guess(const struct parts *parts, const char *reducer, const struct site *site,
                       struct guess guess, enum effort effort)
 {
     guess.horizon = site->horizon;
-    return prune_leanly(engine, reducer, guess, site->in_back_end ? TRACED : IN_SCOPE, effort);
+    return prune_leanly(parts->pruner, reducer, guess, site->in_back_end ? TRACED : IN_SCOPE,
+                        effort);
 }
 
+/* A function for both sides counts as the device's if the back end fails. */
 static bool runs_on_device(const struct syntax *s, const struct site *site,
                            const struct node *function)
 {
@@ -49,6 +48,7 @@ static bool runs_on_device(const struct syntax *s, const struct site *site,
 /* How much is kept around the place of a frame. */
 enum extent { STATEMENT, FUNCTION, CLASS };
 
+/* The declaration around a frame. Only the innermost frame widens to its class. */
 static const struct node *declaration_of(const struct syntax *s, const struct site *site,
                                          guint index, enum extent extent)
 {
@@ -74,29 +74,24 @@ static GArray *places_of(const struct syntax *s, const struct site *site, guint 
     return places;
 }
 
-static bool *called_from(struct engine *engine, const struct node *node)
-{
-    bool *called = g_new0(bool, study_syntax(engine)->node_count + 1);
-    calls_mark_reached(study_calls(engine), (struct range){ node->first, node->end }, called);
-    return called;
-}
-
 /* The statement at `place` takes the place of the frames from `index` on. */
-static bool try_lifting(struct engine *engine, const struct site *site, guint index, int place)
+static bool try_lifting(const struct parts *parts, const struct site *site, guint index, int place)
 {
-    const struct syntax *s = study_syntax(engine);
+    const struct syntax *s = study_syntax(parts->study);
     g_autoptr(GArray) places = places_of(s, site, index, STATEMENT);
-    g_autofree bool *called = index == 0 ? called_from(engine, statement_around(s, place)) : NULL;
-    struct guess guess = prune_guess(engine, NAMED, true);
+    g_autofree bool *called = NULL;
+    if (index == 0)
+        called = study_called_from(parts->study, node_range(statement_around(s, place)));
+    struct guess guess = pruner_empty_guess(parts->pruner);
     guess.places = places;
     guess.called = called;
     guess.lifted = place;
     guess.lifts_to_kernel = runs_on_device(s, site, declaration_around(s, place));
     g_autofree char *name = lifted_name(place);
-    if (!try_guess(engine, "lift-statement", site, guess, TRY_ONCE))
+    if (!try_guess(parts, "lift-statement", site, guess, TRY_ONCE))
         return false;
-    const char *text = bytes_text(engine->state.text);
-    engine->anchor = (size_t)(strstr(text, name) - text) + strlen(name);
+    const char *text = bytes_text(history_state(parts->history)->text);
+    history_set_anchor(parts->history, (size_t)(strstr(text, name) - text) + strlen(name));
     return true;
 }
 
@@ -104,25 +99,26 @@ static bool try_lifting(struct engine *engine, const struct site *site, guint in
 static int following(const struct syntax *s, int place)
 {
     const struct node *statement = statement_around(s, place);
-    return statement && statement_around(s, statement->end) && !is(s, statement->end, "}")
-               ? statement->end
-               : NOWHERE;
+    if (!statement || is(s, statement->end, "}"))
+        return NOWHERE;
+    return statement_around(s, statement->end) ? statement->end : NOWHERE;
 }
 
 /* The innermost statement that can do without its callers is the best start. */
-static bool lift_a_frame(struct engine *engine, const struct site *site, guint first, guint end)
+static bool lift_a_frame(const struct parts *parts, const struct site *site, guint first, guint end)
 {
-    const struct syntax *s = study_syntax(engine);
+    const struct syntax *s = study_syntax(parts->study);
     int lifts = 0;
     for (guint i = first; i < end; i++) {
         struct frame frame = frame_at(site, i);
         int places[] = { frame.place, frame.exact ? NOWHERE : following(s, frame.place) };
-        for (size_t k = 0; k < G_N_ELEMENTS(places) && lifts < MOST_LIFTS && !stop_requested();
-             k++) {
+        for (size_t k = 0; k < G_N_ELEMENTS(places); k++) {
+            if (lifts == MOST_LIFTS || stop_requested())
+                return false;
             if (places[k] == NOWHERE || !can_lift(s, places[k]))
                 continue;
             lifts++;
-            if (try_lifting(engine, site, i, places[k]))
+            if (try_lifting(parts, site, i, places[k]))
                 return true;
         }
     }
@@ -130,28 +126,31 @@ static bool lift_a_frame(struct engine *engine, const struct site *site, guint f
 }
 
 /* Keeps that much of each frame, and no other body that can be spared. */
-static bool keep_frames(struct engine *engine, const struct site *site, enum extent extent)
+static bool keep_frames(const struct parts *parts, const struct site *site, enum extent extent)
 {
-    const struct syntax *s = study_syntax(engine);
+    const struct syntax *s = study_syntax(parts->study);
     const struct node *innermost = declaration_of(s, site, 0, extent);
     if (extent == CLASS && innermost == declaration_of(s, site, 0, FUNCTION))
         return false;
     g_autoptr(GArray) places = places_of(s, site, site->frames->len, extent);
-    g_autoptr(GArray) crash = prune_crash_places(engine);
+    g_autoptr(GArray) crash = study_crash_places(parts->study);
     if (crash->len > 0 && !node_holds(innermost, g_array_index(crash, int, 0)))
         g_array_append_vals(places, crash->data, crash->len);
-    if (extent > STATEMENT && site->horizon < s->count)
-        g_array_append_vals(places, &(int){ site->horizon - 1 }, 1);
-    g_autofree bool *called = extent > STATEMENT ? called_from(engine, innermost) : NULL;
-    struct guess guess = prune_guess(engine, NAMED, true);
+    g_autofree bool *called = NULL;
+    if (extent > STATEMENT) {
+        if (site->horizon < s->count)
+            g_array_append_vals(places, &(int){ site->horizon - 1 }, 1);
+        called = study_called_from(parts->study, node_range(innermost));
+    }
+    struct guess guess = pruner_empty_guess(parts->pruner);
     guess.places = places;
     guess.called = called;
     const struct node *first_cause = declaration_of(s, site, site->frames->len - 1, extent);
-    engine->anchor =
-        s->tokens[first_cause->name != NOWHERE ? first_cause->name : first_cause->first].offset;
-    bool kept = try_guess(engine, "keep-site", site, guess, REPAIR);
+    int anchor = first_cause->name != NOWHERE ? first_cause->name : first_cause->first;
+    history_set_anchor(parts->history, s->tokens[anchor].offset);
+    bool kept = try_guess(parts, "keep-site", site, guess, REPAIR);
     if (!kept)
-        engine->anchor = SIZE_MAX;
+        history_set_anchor(parts->history, NO_ANCHOR);
     return kept;
 }
 
@@ -171,18 +170,53 @@ static GPtrArray *instances_at(const struct syntax *s, const struct site *site)
     return functions;
 }
 
-static bool start_from(struct engine *engine, const struct site *site)
+static bool lift_near_frame(const struct parts *parts, const struct site *site)
+{
+    return lift_a_frame(parts, site, 0, MIN(NEAR_FRAMES, site->frames->len));
+}
+
+static bool use_instance(const struct parts *parts, const struct site *site)
+{
+    g_autoptr(GPtrArray) instances = instances_at(study_syntax(parts->study), site);
+    return shortcut_to_function(parts, instances, site->in_back_end);
+}
+
+static bool lift_far_frame(const struct parts *parts, const struct site *site)
+{
+    return lift_a_frame(parts, site, NEAR_FRAMES, site->frames->len);
+}
+
+static bool keep_statements(const struct parts *parts, const struct site *site)
+{
+    return keep_frames(parts, site, STATEMENT);
+}
+
+static bool keep_functions(const struct parts *parts, const struct site *site)
+{
+    return keep_frames(parts, site, FUNCTION);
+}
+
+static bool keep_class(const struct parts *parts, const struct site *site)
+{
+    return keep_frames(parts, site, CLASS);
+}
+
+/* The guesses from a site, leanest first. */
+static bool (*const ladder[])(const struct parts *parts, const struct site *site) = {
+    lift_near_frame, /* its statement or its caller's, in a function of its own */
+    use_instance,    /* one of the innermost functions, with the arguments that it got */
+    lift_far_frame,  /* a statement further out, and those on the way from there */
+    keep_statements, /* all those on the way, in place */
+    keep_functions,  /* their whole functions */
+    keep_class,      /* and the site's whole class */
+};
+
+static bool start_from(const struct parts *parts, const struct site *site)
 {
     if (site->frames->len == 0)
         return false;
-    if (lift_a_frame(engine, site, 0, MIN(NEAR_FRAMES, site->frames->len)))
-        return true;
-    g_autoptr(GPtrArray) instances = instances_at(study_syntax(engine), site);
-    if (shortcut_to_function(engine, instances, site->in_back_end) ||
-        lift_a_frame(engine, site, NEAR_FRAMES, site->frames->len))
-        return true;
-    for (enum extent extent = STATEMENT; extent <= CLASS; extent++)
-        if (keep_frames(engine, site, extent))
+    for (size_t i = 0; i < G_N_ELEMENTS(ladder); i++)
+        if (ladder[i](parts, site))
             return true;
     return false;
 }
@@ -194,17 +228,18 @@ static int horizon_after(const struct syntax *s, int token)
     const struct node *node = declaration_around(s, token);
     if (!node)
         return s->count;
-    const struct node *next =
-        s->nodes + (node->kind == NODE_NAMESPACE ? node + 1 - s->nodes : outermost(s, node)->after);
+    const struct node *next = node + 1;
+    if (node->kind != NODE_NAMESPACE)
+        next = s->nodes + outermost(s, node)->after;
     while (next < s->nodes + s->node_count && next->kind == NODE_NAMESPACE)
         next++;
     return next < s->nodes + s->node_count ? next->end : s->count;
 }
 
 /* Cuts all from a token on, and closes the brackets that are open there. */
-static bool cut_from(struct engine *engine, int token)
+static bool cut_from(const struct parts *parts, int token)
 {
-    const struct syntax *s = study_syntax(engine);
+    const struct syntax *s = study_syntax(parts->study);
     g_autoptr(GArray) edits = edits_new();
     for (int first = token, i = token; i <= s->count; i = skip(s, i)) {
         if (i < s->count && !closes(s, i) && !is_kind(s, i, WORD_BOUNDARY))
@@ -213,11 +248,12 @@ static bool cut_from(struct engine *engine, int token)
             edits_add(edits, s->tokens[first].offset, s->tokens[i].offset, "");
         first = i + 1;
     }
-    return edits->len > 0 && !stop_requested() && engine_try(engine, "cut-after-site", edits);
+    return edits->len > 0 && !stop_requested() &&
+           prober_try(parts->prober, "cut-after-site", edits);
 }
 
 /* The frames of the failure's own messages. Each names a line, which holds at most one statement.
- */
+ * Raises `*last` to the furthest of their places. */
 static GArray *reported_frames(const struct syntax *s, const struct trace *trace, int *last)
 {
     GArray *frames = g_array_new(FALSE, FALSE, sizeof(struct frame));
@@ -232,32 +268,50 @@ static GArray *reported_frames(const struct syntax *s, const struct trace *trace
     return frames;
 }
 
-bool focus_on_site(struct engine *engine)
+/* A message is exact about its line, but may be silent about what led there. So its innermost frame
+ * joins the trace's stack. */
+static void add_reported_frame(const struct syntax *s, GArray *stack, struct frame reported)
 {
-    lessons_forget_pins(engine->lessons); /* they are of code that is about to go */
-    study_start_links(engine);
-    const struct syntax *s = study_syntax(engine);
-    const struct trace *trace = study_trace(engine);
+    if (stack->len > 0) {
+        struct frame *top = &g_array_index(stack, struct frame, 0);
+        if (declaration_around(s, top->place) == declaration_around(s, reported.place)) {
+            *top = reported;
+            return;
+        }
+    }
+    g_array_prepend_val(stack, reported);
+}
+
+/* For a failure that ended the trace. `last` is the furthest place that its messages name. */
+static bool focus_on_crash(const struct parts *parts, const GArray *reported, int last)
+{
+    const struct syntax *s = study_syntax(parts->study);
+    const struct calls *calls = study_calls(parts->study);
+    g_autoptr(GArray) stack = calls_last_stack(calls);
+    if (reported->len > 0)
+        add_reported_frame(s, stack, g_array_index(reported, struct frame, 0));
+    int horizon = horizon_after(s, MAX(last, calls_furthest(calls)));
+    if (calls_ended_elsewhere(calls) && shortcut_to_class(parts, horizon))
+        return true;
+    return start_from(parts, &(struct site){ stack, horizon, false }) || cut_from(parts, horizon);
+}
+
+bool focus_on_site(const struct parts *parts)
+{
+    pruner_forget_pins(parts->pruner);
+    study_start_links(parts->study);
+    const struct syntax *s = study_syntax(parts->study);
+    const struct trace *trace = study_trace(parts->study);
     if (!trace || stop_requested())
         return false;
     int last = 0;
     g_autoptr(GArray) reported = reported_frames(s, trace, &last);
-    if (!trace->failed)
-        return start_from(engine, &(struct site){ reported, s->count, false }) ||
-               (reported->len > 0 && cut_from(engine, horizon_after(s, last)));
-    const struct calls *calls = study_calls(engine);
-    g_autoptr(GArray) stack = calls_last_stack(calls);
-    int horizon = horizon_after(s, MAX(last, calls_furthest(calls)));
-    /* A message is exact about its line, but may be silent about what led there. */
-    if (reported->len > 0 && stack->len > 0 &&
-        declaration_around(s, g_array_index(reported, struct frame, 0).place) ==
-            declaration_around(s, g_array_index(stack, struct frame, 0).place))
-        g_array_index(stack, struct frame, 0) = g_array_index(reported, struct frame, 0);
-    else if (reported->len > 0)
-        g_array_prepend_vals(stack, reported->data, 1);
-    struct site site = { stack, horizon, false };
-    return (calls_ended_elsewhere(calls) && shortcut_to_class(engine, horizon)) ||
-           start_from(engine, &site) || cut_from(engine, horizon);
+    if (trace->failed)
+        return focus_on_crash(parts, reported, last);
+    if (reported->len == 0)
+        return false;
+    return start_from(parts, &(struct site){ reported, s->count, false }) ||
+           cut_from(parts, horizon_after(s, last));
 }
 
 /* The removal of each statement of the functions, in their order. */
@@ -281,23 +335,22 @@ static GArray *statement_cuts(const struct syntax *s, const GPtrArray *functions
 
 /* Callers come before their callees, so the last statement that the failure needs is the nearest to
  * it. */
-bool focus_by_search(struct engine *engine, size_t tail)
+bool focus_by_search(const struct parts *parts, size_t tail)
 {
-    const struct syntax *s = study_syntax(engine);
-    const struct trace *trace = study_trace(engine);
+    const struct syntax *s = study_syntax(parts->study);
+    const struct trace *trace = study_trace(parts->study);
     if (!trace || stop_requested())
         return false;
-    struct calls *calls = study_calls(engine);
-    g_autoptr(GPtrArray) functions =
-        calls_in_order(calls, token_at_offset(s, g_bytes_get_size(s->text) - tail));
+    struct calls *calls = study_calls(parts->study);
+    g_autoptr(GPtrArray) functions = calls_in_order(calls, study_tail_start(parts->study, tail));
     g_autoptr(GArray) edits = statement_cuts(s, functions);
     if (edits->len == 0)
         return false;
-    study_start_links(engine);
+    study_start_links(parts->study);
     struct search search = { "find-statement", edits, 0, edits->len, NULL };
-    search_narrow(engine, &search);
+    search_narrow(&search, parts->prober);
     g_autoptr(GArray) path =
         calls_path_to(calls, token_at_offset(s, edits_at(edits, search.failing)->start));
-    bool started = start_from(engine, &(struct site){ path, s->count, true });
-    return search_accept(engine, &search) || started;
+    bool started = start_from(parts, &(struct site){ path, s->count, true });
+    return search_accept(&search, parts->prober) || started;
 }

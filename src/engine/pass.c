@@ -1,38 +1,48 @@
-/* One pass over a list of candidates.
+/* Candidates of one reducer are tried in batches, which double after a success and halve after a
+ * failure. Workers try different batches at once. A success on a state that has meanwhile changed
+ * is not thrown away: it is proven, is carried by the batches that follow, and is accepted with the
+ * first of them that succeeds.
  *
- * Candidates of one reducer are tried in runs that double after a success and halve after a
- * failure. Workers try different runs at once. A success on a state that has meanwhile changed is
- * not thrown away: it is `proven`, rides along with the trials that follow, and is accepted with
- * the first of them that succeeds.
- */
+ * All edits here are to the text that the candidates were proposed for (see overlay.h). */
 #include "engine/pass.h"
 
 #include "base/lists.h"
 #include "base/stop.h"
 #include "engine/overlay.h"
 
-/* After this many failures of trials that carried proven candidates, those are tried on their own.
- */
+/* After this many failures of batches that carried proven candidates, those are tried alone. */
 enum { MOST_DOUBTS = 3 };
 
-enum status { FRESH, FLYING, PROVEN, DOUBTFUL /* failed beside unconfirmed ones */, DONE };
+enum status {
+    FRESH,
+    UNDER_WAY,
+    PROVEN,   /* it held on an older state */
+    DOUBTFUL, /* it failed beside proven ones, which may be to blame */
+    DONE,
+};
 
-struct flight {
-    struct trial *trial;
+/* Candidates that are tried in one probe. One without members only merges those that it carries. */
+struct batch {
+    struct probe *probe;
     GPtrArray *members, *carried; /* candidates */
-    GArray *own, *pending;        /* the members' edits; those with the carried ones' */
+    GArray *own;                  /* the members' edits */
+    GArray *pending;              /* those with the carried ones' */
 };
 
 struct pass {
-    struct engine *engine;
+    struct prober *prober;
     GPtrArray *candidates;
+    GHashTable *failed;
     unsigned options;
-    guint first_open;
-    GArray *accepted, *planned; /* edits; the accepted with the proven */
-    GPtrArray *proven, *doubtful, *flights;
-    GHashTable *runs; /* by reducer: the length of its next run */
+    guint first_open;             /* all candidates before this one are done */
+    GArray *accepted;             /* edits */
+    GArray *planned;              /* those with the proven candidates' */
+    GPtrArray *proven, *doubtful; /* candidates */
+    GPtrArray *batches;           /* under way */
+    GHashTable *lengths;          /* by reducer: that of its next batch */
     int doubts;
-    bool merging, progress;
+    bool merging; /* a batch without members is under way */
+    bool progress;
 };
 
 static struct candidate *candidate_at(const GPtrArray *list, guint index)
@@ -58,7 +68,10 @@ static bool still_applies(const struct pass *pass, const struct candidate *candi
         if (relation == ACROSS || (relation == AROUND && *edit->text))
             return false;
         any |= relation != INSIDE;
-        gain += relation == APART ? candidate->gains[i] : relation == AROUND;
+        if (relation == APART)
+            gain += candidate->gains[i];
+        else if (relation == AROUND)
+            gain++; /* how much is left to gain is not known */
     }
     return any && (gain > 0 || (pass->options & PASS_ANY_COST));
 }
@@ -100,16 +113,18 @@ static void replan(struct pass *pass)
 
 enum readiness { READY, LATER, NEVER };
 
+/* Whether the tokens that a candidate awaits are deleted, by the plan or by the edits `gathered`
+ * for its batch; and if not, whether they still may be. */
 static enum readiness uses_are_gone(const struct pass *pass, const struct candidate *candidate,
-                                    const GArray *run)
+                                    const GArray *gathered)
 {
     enum readiness readiness = READY;
     for (int i = 0; i < candidate->use_count && !(pass->options & PASS_THOROUGH); i++) {
         struct edit use = { candidate->uses[i], candidate->uses[i] + 1, "" };
         if (overlay_relation(pass->planned, &use) == INSIDE ||
-            overlay_relation(run, &use) == INSIDE)
+            overlay_relation(gathered, &use) == INSIDE)
             continue;
-        if (run->len == 0 && pass->flights->len == 0)
+        if (gathered->len == 0 && pass->batches->len == 0)
             return NEVER;
         readiness = LATER;
     }
@@ -117,103 +132,126 @@ static enum readiness uses_are_gone(const struct pass *pass, const struct candid
 }
 
 static enum readiness readiness_of(const struct pass *pass, const struct candidate *candidate,
-                                   const GArray *run, bool speculate)
+                                   const GArray *gathered, bool speculate)
 {
     if (!still_applies(pass, candidate, pass->planned))
         return NEVER;
-    if (touches(candidate, run))
+    if (touches(candidate, gathered))
         return LATER;
-    for (guint i = 0; !speculate && i < pass->flights->len; i++)
-        if (touches(candidate, ((struct flight *)pass->flights->pdata[i])->own))
+    for (guint i = 0; !speculate && i < pass->batches->len; i++)
+        if (touches(candidate, ((struct batch *)pass->batches->pdata[i])->own))
             return LATER;
-    return uses_are_gone(pass, candidate, run);
+    return uses_are_gone(pass, candidate, gathered);
 }
 
-static guint run_length(const struct pass *pass, const struct candidate *candidate)
+static guint batch_length(const struct pass *pass, const struct candidate *candidate)
 {
-    guint length = GPOINTER_TO_UINT(g_hash_table_lookup(pass->runs, candidate->reducer));
-    if (length == 0)
+    guint length = GPOINTER_TO_UINT(g_hash_table_lookup(pass->lengths, candidate->reducer));
+    if (length == 0) /* the reducer's first batch */
         length = candidate->reducer->traits & ALL_AT_ONCE ? pass->candidates->len : 1;
-    return MIN(length, candidate->longest_run);
+    return MIN(length, candidate->longest_batch);
 }
 
-static void set_run_length(struct pass *pass, const struct reducer *reducer, guint length)
+static void set_batch_length(struct pass *pass, const struct reducer *reducer, guint length)
 {
-    bool in_runs = reducer->traits & (IN_RUNS | ALL_AT_ONCE);
-    g_hash_table_insert(pass->runs, (void *)reducer,
-                        GUINT_TO_POINTER(in_runs ? MAX(length, 1) : 1));
+    if (length == 0 || !(reducer->traits & (IN_BATCHES | ALL_AT_ONCE)))
+        length = 1;
+    g_hash_table_insert(pass->lengths, (void *)reducer, GUINT_TO_POINTER(length));
 }
 
-/* Fills a flight with the next run. To `speculate` is to take candidates that a flying one may make
- * moot. */
-static void gather(struct pass *pass, struct flight *flight, bool speculate)
+/* Fills a batch with the next candidates of one reducer. To `speculate` is to take those that a
+ * batch under way may make moot. */
+static void gather(struct pass *pass, struct batch *batch, bool speculate)
 {
     const GPtrArray *all = pass->candidates;
     while (pass->first_open < all->len && candidate_at(all, pass->first_open)->status == DONE)
         pass->first_open++;
     const struct candidate *leader = NULL;
-    for (guint i = pass->first_open;
-         i < all->len && (!leader || flight->members->len < run_length(pass, leader)); i++) {
+    for (guint i = pass->first_open; i < all->len; i++) {
         struct candidate *candidate = candidate_at(all, i);
         if (candidate->status != FRESH || (leader && candidate->reducer != leader->reducer))
             continue;
-        if (leader && candidate->longest_run <= flight->members->len)
+        if (leader && candidate->longest_batch <= batch->members->len)
             break;
-        enum readiness readiness = readiness_of(pass, candidate, flight->own, speculate);
+        enum readiness readiness = readiness_of(pass, candidate, batch->own, speculate);
         if (readiness == NEVER)
             candidate->status = DONE;
         if (readiness != READY)
             continue;
-        leader = leader ? leader : candidate;
-        candidate->status = FLYING;
-        g_ptr_array_add(flight->members, candidate);
-        lay_over(flight->own, candidate, pass->planned);
+        if (!leader)
+            leader = candidate;
+        candidate->status = UNDER_WAY;
+        g_ptr_array_add(batch->members, candidate);
+        lay_over(batch->own, candidate, pass->planned);
+        if (batch->members->len >= batch_length(pass, leader))
+            break;
     }
 }
 
-static void free_flight(struct flight *flight)
+static void free_batch(struct batch *batch)
 {
-    g_ptr_array_unref(flight->members);
-    g_ptr_array_unref(flight->carried);
-    g_array_unref(flight->own);
-    g_array_unref(flight->pending);
-    g_free(flight);
+    g_ptr_array_unref(batch->members);
+    g_ptr_array_unref(batch->carried);
+    g_array_unref(batch->own);
+    g_array_unref(batch->pending);
+    g_free(batch);
 }
 
-static bool launch(struct pass *pass)
+static struct batch *new_batch(const struct pass *pass)
 {
-    struct flight *flight = g_new(struct flight, 1);
-    *flight = (struct flight){ NULL, g_ptr_array_new(), list_copy(pass->proven), edits_new(),
-                               edits_new() };
+    struct batch *batch = g_new(struct batch, 1);
+    *batch = (struct batch){ .members = g_ptr_array_new(),
+                             .carried = list_copy(pass->proven),
+                             .own = edits_new(),
+                             .pending = edits_new() };
+    return batch;
+}
+
+/* Returns false if the batch has nothing to try, not even a merge. */
+static bool fill_batch(struct pass *pass, struct batch *batch)
+{
     bool can_merge = pass->proven->len > 0 && !pass->merging;
     if (!can_merge || pass->doubts < MOST_DOUBTS)
-        gather(pass, flight, false);
-    if (flight->members->len == 0 && !can_merge)
-        gather(pass, flight, true);
-    if (flight->members->len == 0 && !can_merge) {
-        free_flight(flight);
+        gather(pass, batch, false);
+    if (batch->members->len > 0)
+        return true;
+    if (can_merge) {
+        pass->merging = true;
+        return true;
+    }
+    gather(pass, batch, true);
+    return batch->members->len > 0;
+}
+
+/* Returns false if there is none to start now. */
+static bool start_batch(struct pass *pass)
+{
+    struct batch *batch = new_batch(pass);
+    if (!fill_batch(pass, batch)) {
+        free_batch(batch);
         return false;
     }
-    pass->merging |= flight->members->len == 0;
-    for (guint i = 0; i < flight->carried->len; i++)
-        lay_over(flight->pending, candidate_at(flight->carried, i), pass->accepted);
-    for (guint i = 0; i < flight->own->len; i++)
-        overlay_add(flight->pending, edits_at(flight->own, i));
-    const struct candidate *leader =
-        candidate_at(flight->members->len ? flight->members : flight->carried, 0);
-    flight->trial = trial_start(pass->engine, leader->reducer->name,
-                                overlay_translate(pass->accepted, flight->pending), flight,
-                                pass->options & PASS_PATIENT ? TRIAL_PATIENT : 0);
-    g_ptr_array_add(pass->flights, flight);
+    for (guint i = 0; i < batch->carried->len; i++)
+        lay_over(batch->pending, candidate_at(batch->carried, i), pass->accepted);
+    for (guint i = 0; i < batch->own->len; i++)
+        overlay_add(batch->pending, edits_at(batch->own, i));
+    const GPtrArray *named = batch->members->len > 0 ? batch->members : batch->carried;
+    GArray *edits = overlay_translate(pass->accepted, batch->pending);
+    unsigned options = pass->options & PASS_PATIENT ? PROBE_PATIENT : 0;
+    batch->probe =
+        prober_start(pass->prober, candidate_at(named, 0)->reducer->name, edits, batch, options);
+    g_ptr_array_add(pass->batches, batch);
     return true;
 }
 
 static void give_up_on(struct pass *pass, struct candidate *candidate)
 {
     candidate->status = DONE;
-    g_hash_table_add(pass->engine->failed, copy_of(&candidate->key, sizeof candidate->key));
+    g_hash_table_add(pass->failed, copy_of(&candidate->key, sizeof candidate->key));
 }
 
+/* If the proven candidates are `upheld`, those that failed beside them have really failed.
+ * Otherwise they get another turn. */
 static void resolve_doubts(struct pass *pass, bool upheld)
 {
     for (guint i = 0; i < pass->doubtful->len; i++) {
@@ -227,67 +265,69 @@ static void resolve_doubts(struct pass *pass, bool upheld)
     pass->first_open = 0;
 }
 
-static void cancel_moot_flights(const struct pass *pass)
+/* Those whose members have nothing left to do after what was accepted. */
+static void cancel_moot_batches(const struct pass *pass)
 {
-    for (guint i = 0; i < pass->flights->len; i++) {
-        const struct flight *flight = pass->flights->pdata[i];
-        bool moot = flight->members->len > 0;
-        for (guint k = 0; moot && k < flight->members->len; k++)
-            moot = !still_applies(pass, candidate_at(flight->members, k), pass->accepted);
+    for (guint i = 0; i < pass->batches->len; i++) {
+        const struct batch *batch = pass->batches->pdata[i];
+        bool moot = batch->members->len > 0;
+        for (guint k = 0; moot && k < batch->members->len; k++)
+            moot = !still_applies(pass, candidate_at(batch->members, k), pass->accepted);
         if (moot)
-            flight->trial->cancel = true;
+            batch->probe->cancel = true;
     }
 }
 
-static void succeed(struct pass *pass, const struct flight *flight)
+static void succeed(struct pass *pass, const struct batch *batch)
 {
-    if (flight->members->len > 0)
-        set_run_length(pass, candidate_at(flight->members, 0)->reducer, 2 * flight->members->len);
-    if (flight->trial->step == pass->engine->state.step) {
-        trial_accept(pass->engine, flight->trial);
-        for (guint i = 0; i < flight->pending->len; i++)
-            overlay_add(pass->accepted, edits_at(flight->pending, i));
-        set_status(flight->members, DONE);
-        set_status(flight->carried, DONE);
-        if (flight->carried->len > 0)
+    if (batch->members->len > 0)
+        set_batch_length(pass, candidate_at(batch->members, 0)->reducer, 2 * batch->members->len);
+    if (prober_is_current(pass->prober, batch->probe)) {
+        prober_accept(pass->prober, batch->probe);
+        for (guint i = 0; i < batch->pending->len; i++)
+            overlay_add(pass->accepted, edits_at(batch->pending, i));
+        set_status(batch->members, DONE);
+        set_status(batch->carried, DONE);
+        if (batch->carried->len > 0)
             resolve_doubts(pass, true);
-        cancel_moot_flights(pass);
+        cancel_moot_batches(pass);
         pass->progress = true;
     } else {
-        set_status(flight->members, PROVEN);
-        list_extend(pass->proven, flight->members);
+        set_status(batch->members, PROVEN);
+        list_extend(pass->proven, batch->members);
     }
     replan(pass);
 }
 
 /* The proven candidates do not hold together: each half of them gets another turn. */
-static void fail_to_merge(struct pass *pass, const struct flight *flight)
+static void fail_to_merge(struct pass *pass, const struct batch *batch)
 {
-    for (guint i = 0; i < flight->carried->len; i++) {
-        struct candidate *candidate = candidate_at(flight->carried, i);
+    for (guint i = 0; i < batch->carried->len; i++) {
+        struct candidate *candidate = candidate_at(batch->carried, i);
         if (g_ptr_array_remove(pass->proven, candidate)) {
             candidate->status = FRESH;
-            candidate->longest_run = MAX(flight->carried->len / 2, 1);
+            candidate->longest_batch = MAX(batch->carried->len / 2, 1);
         }
     }
     resolve_doubts(pass, false);
     replan(pass);
 }
 
-static void fail(struct pass *pass, const struct flight *flight)
+/* A batch of several is tried again in halves. */
+static void fail(struct pass *pass, const struct batch *batch)
 {
-    const GPtrArray *members = flight->members;
+    const GPtrArray *members = batch->members;
     struct candidate *leader = candidate_at(members, 0);
     bool unconfirmed = false;
-    for (guint i = 0; i < flight->carried->len; i++)
-        unconfirmed |= candidate_at(flight->carried, i)->status != DONE;
+    for (guint i = 0; i < batch->carried->len; i++)
+        unconfirmed |= candidate_at(batch->carried, i)->status != DONE;
     pass->doubts += unconfirmed;
-    leader->refuted = members->len == 1 && flight->trial->verdict != VERDICT_TIMEOUT;
-    set_run_length(pass, leader->reducer, members->len / 2);
+    leader->refuted = members->len == 1 && batch->probe->verdict != VERDICT_TIMEOUT;
+    set_batch_length(pass, leader->reducer, members->len / 2);
     if (members->len > 1) {
         set_status(members, FRESH);
         for (guint i = 0; i < members->len; i++)
-            candidate_at(members, i)->longest_run = members->len / 2;
+            candidate_at(members, i)->longest_batch = members->len / 2;
     } else if (unconfirmed) {
         leader->status = DOUBTFUL;
         g_ptr_array_add(pass->doubtful, leader);
@@ -296,28 +336,29 @@ static void fail(struct pass *pass, const struct flight *flight)
     }
 }
 
-static void land(struct pass *pass, struct trial *trial)
+static void end_batch(struct pass *pass, struct probe *probe)
 {
-    struct flight *flight = trial->data;
-    g_ptr_array_remove(pass->flights, flight);
-    pass->merging &= flight->members->len > 0;
-    if (trial->verdict == VERDICT_SAME)
-        succeed(pass, flight);
-    else if (trial->verdict == VERDICT_CANCELLED)
-        set_status(flight->members, DONE);
-    else if (flight->members->len == 0)
-        fail_to_merge(pass, flight);
+    struct batch *batch = probe->data;
+    g_ptr_array_remove(pass->batches, batch);
+    if (batch->members->len == 0)
+        pass->merging = false;
+    if (probe->verdict == VERDICT_SAME)
+        succeed(pass, batch);
+    else if (probe->verdict == VERDICT_CANCELLED)
+        set_status(batch->members, DONE);
+    else if (batch->members->len == 0)
+        fail_to_merge(pass, batch);
     else
-        fail(pass, flight);
-    free_flight(flight);
-    trial_free(trial);
+        fail(pass, batch);
+    free_batch(batch);
+    probe_free(probe);
 }
 
 /* From the back; what holds others before them; then the greater gain. */
 static int in_sweep_order(const void *left, const void *right)
 {
-    const struct candidate *a = *(struct candidate *const *)left,
-                           *b = *(struct candidate *const *)right;
+    const struct candidate *a = *(struct candidate *const *)left;
+    const struct candidate *b = *(struct candidate *const *)right;
     if (a->end != b->end)
         return a->end > b->end ? -1 : 1;
     if (a->start != b->start)
@@ -325,28 +366,36 @@ static int in_sweep_order(const void *left, const void *right)
     return (a->gain < b->gain) - (a->gain > b->gain);
 }
 
-bool pass_run(struct engine *engine, GPtrArray *candidates, unsigned options)
+bool pass_try(struct prober *prober, GPtrArray *candidates, GHashTable *failed, unsigned options)
 {
     g_ptr_array_sort(candidates, in_sweep_order);
     for (guint i = 0; i < candidates->len; i++) {
         struct candidate *candidate = candidate_at(candidates, i);
-        candidate->status = g_hash_table_contains(engine->failed, &candidate->key) ? DONE : FRESH;
-        candidate->longest_run = G_MAXUINT;
+        candidate->status = g_hash_table_contains(failed, &candidate->key) ? DONE : FRESH;
+        candidate->longest_batch = G_MAXUINT;
     }
     g_autoptr(GArray) accepted = edits_new();
     g_autoptr(GPtrArray) proven = g_ptr_array_new();
     g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
-    g_autoptr(GPtrArray) flights = g_ptr_array_new();
-    g_autoptr(GHashTable) runs = g_hash_table_new(NULL, NULL);
-    struct pass pass = { engine,   candidates, options, 0, accepted, edits_new(), proven,
-                         doubtful, flights,    runs,    0, false,    false };
+    g_autoptr(GPtrArray) batches = g_ptr_array_new();
+    g_autoptr(GHashTable) lengths = g_hash_table_new(NULL, NULL);
+    struct pass pass = { .prober = prober,
+                         .candidates = candidates,
+                         .failed = failed,
+                         .options = options,
+                         .accepted = accepted,
+                         .planned = edits_new(),
+                         .proven = proven,
+                         .doubtful = doubtful,
+                         .batches = batches,
+                         .lengths = lengths };
     for (;;) {
-        while (has_room(engine) && !stop_requested() && launch(&pass))
+        while (prober_has_room(prober) && !stop_requested() && start_batch(&pass))
             continue;
-        struct trial *trial = trial_wait(engine);
-        if (!trial)
+        struct probe *probe = prober_wait(prober);
+        if (!probe)
             break;
-        land(&pass, trial);
+        end_batch(&pass, probe);
     }
     g_array_unref(pass.planned);
     return pass.progress;

@@ -5,232 +5,303 @@
 #include "base/files.h"
 #include "base/stop.h"
 #include "engine/search.h"
-#include "engine/study.h"
-
-static const char drop_unused[] = "drop-unused";
 
 enum {
-    MOST_REPAIRS = 3,  /* rounds of learning from errors, before a search and after each */
+    MOST_REPAIRS = 3,  /* rounds of learning from errors, before a search; one follows each */
     MOST_SEARCHES = 8, /* for one guess */
 };
 
-struct attempt {
-    struct engine *engine;
-    const struct syntax *whole;
-    struct guess guess;
-    int repairs, searches;
-    size_t last_size;
-    size_t sound_from;    /* the edits from this offset on are known to hold */
-    struct search search; /* the latest */
+/* The kinds of guess from the end of a text, leanest first. */
+enum recipe { BARE, LEAN, DECLARED, USED, SAFE, SPELLED };
+
+static const struct {
+    enum caution caution;
+    bool traced, keeps_called_bodies;
+} recipes[] = {
+    [BARE] = { NAMED, .traced = true },
+    [LEAN] = { TRACED, .traced = true },
+    [DECLARED] = { IN_SCOPE, .traced = false },
+    [USED] = { TRACED, .traced = true, .keeps_called_bodies = true },
+    [SAFE] = { IN_SCOPE, .traced = true, .keeps_called_bodies = true },
+    [SPELLED] = { BY_SPELLING, .traced = false, .keeps_called_bodies = true },
 };
 
-struct guess prune_guess(struct engine *engine, enum caution caution, bool traced)
+enum condition { ALWAYS, WITH_ANCHOR, WITH_TRACE, AFTER_INVALID };
+
+/* A ladder is climbed until a guess holds. */
+struct rung {
+    enum recipe recipe;
+    enum effort effort;
+    enum condition condition;
+};
+
+static const struct rung lean_ladder[] = {
+    /* A whole program hardly ever does with so little, but the way to one site may. */
+    { BARE, TRY_ONCE, WITH_ANCHOR },
+    { LEAN, REPAIR, ALWAYS },
+    { DECLARED, REPAIR, AFTER_INVALID },
+};
+
+static const struct rung safe_ladder[] = {
+    { USED, REPAIR, WITH_TRACE },
+    { SAFE, REPAIR, WITH_TRACE },
+    { SPELLED, REPAIR, ALWAYS },
+};
+
+struct pruner {
+    const struct history *history;
+    const struct guard *guard;
+    struct prober *prober;
+    struct study *study;
+    struct lessons *lessons;
+};
+
+/* One guess, as it is revised until it holds or the effort is spent. */
+struct revision {
+    const char *reducer;
+    const struct syntax *whole;
+    struct guess guess;
+    enum verdict verdict;  /* on its latest form */
+    int repairs, searches; /* that are left */
+    size_t last_bytes;     /* that its latest wrong form left */
+    size_t sound_from;     /* the edits from this offset on are known to hold */
+    struct search search;  /* the latest */
+};
+
+struct pruner *pruner_new(const struct history *history, const struct guard *guard,
+                          struct prober *prober, struct study *study)
 {
-    study_start_links(engine);
-    struct guess guess = guess_init(study_syntax(engine), caution, engine->lessons);
-    guess.trace = traced ? study_trace(engine) : NULL;
+    struct pruner *pruner = g_new(struct pruner, 1);
+    *pruner = (struct pruner){ history, guard, prober, study, lessons_new() };
+    return pruner;
+}
+
+void pruner_free(struct pruner *pruner)
+{
+    lessons_free(pruner->lessons);
+    g_free(pruner);
+}
+
+void pruner_forget_pins(struct pruner *pruner)
+{
+    lessons_forget_pins(pruner->lessons);
+}
+
+static struct guess empty_guess(struct pruner *pruner, enum caution caution, bool traced)
+{
+    study_start_links(pruner->study);
+    struct guess guess = guess_init(study_syntax(pruner->study), caution, pruner->lessons);
+    if (traced)
+        guess.trace = study_trace(pruner->study);
     if (!guess.trace)
         guess.caution = MAX(caution, IN_SCOPE);
-    guess.links = study_quick_links(engine);
+    guess.links = study_quick_links(pruner->study);
     return guess;
 }
 
-GArray *prune_crash_places(struct engine *engine)
+struct guess pruner_empty_guess(struct pruner *pruner)
 {
-    GArray *places = g_array_new(FALSE, FALSE, sizeof(int));
-    const struct syntax *s = study_syntax(engine);
-    const struct trace *trace = study_trace(engine);
-    const struct node *last = trace && trace->failed
-                                  ? declaration_around(s, calls_last_place(study_calls(engine)))
-                                  : NULL;
-    if (last && last->kind != NODE_NAMESPACE)
-        g_array_append_val(places, last->first);
-    return places;
+    return empty_guess(pruner, NAMED, true);
 }
 
-static bool has_new_errors(const struct engine *engine, const struct trial *trial)
+/* Learns from a wrong guess's errors. Returns whether the next form will differ. */
+static bool repair(struct pruner *pruner, struct revision *revision, const struct probe *probe)
 {
-    return trial->outcome &&
-           (outcome_has_other_errors(engine->setup.predicate->failure, trial->outcome) ||
-            outcome_front_errors(trial->outcome) >
-                outcome_front_errors(engine->setup.predicate->failure));
-}
-
-/* Returns whether the next guess will differ. */
-static bool repair(struct attempt *attempt, const struct trial *trial)
-{
-    struct engine *engine = attempt->engine;
     /* A lesson that changed nothing is not tried again. */
-    bool changed = draft_size(&trial->draft) != attempt->last_size;
-    attempt->last_size = draft_size(&trial->draft);
-    if (!has_new_errors(engine, trial) || !changed || attempt->repairs == 0)
+    bool changed = draft_size(&probe->draft) != revision->last_bytes;
+    revision->last_bytes = draft_size(&probe->draft);
+    if (!changed || revision->repairs == 0 || !prober_sees_new_errors(pruner->prober, probe))
         return false;
-    attempt->repairs--;
-    bool learnt = lessons_learn_errors(engine->lessons, trial->outcome->output);
-    if (attempt->guess.links)
+    revision->repairs--;
+    bool learnt = lessons_learn_errors(pruner->lessons, probe->outcome->output);
+    if (revision->guess.links)
         return learnt;
-    attempt->guess.links = study_links(engine);
-    return learnt || attempt->guess.links;
+    revision->guess.links = study_links(pruner->study);
+    return learnt || revision->guess.links;
 }
 
-/* Returns whether the next guess will differ. */
-static bool find_culprit(struct attempt *attempt, const char *reducer, const GArray *edits)
+/* Bisects a wrong guess for an edit that must not be made. Returns whether the next form will
+ * differ. */
+static bool find_culprit(struct pruner *pruner, struct revision *revision, const GArray *edits)
 {
-    if (attempt->searches == 0)
+    if (revision->searches == 0)
         return false;
-    attempt->searches--;
+    revision->searches--;
     guint sound = edits->len;
-    while (sound > 0 && edits_at(edits, sound - 1)->start >= attempt->sound_from)
+    while (sound > 0 && edits_at(edits, sound - 1)->start >= revision->sound_from)
         sound--;
-    attempt->search =
-        (struct search){ reducer, edits, 0, sound ? sound : edits->len, attempt->search.held };
-    search_narrow(attempt->engine, &attempt->search);
+    struct search *search = &revision->search;
+    search->edits = edits;
+    search->failing = 0;
+    search->holding = sound > 0 ? sound : edits->len;
+    search_narrow(search, pruner->prober);
     if (stop_requested())
         return false;
-    const struct edit *culprit = edits_at(edits, attempt->search.failing);
-    attempt->sound_from = culprit->end;
-    attempt->repairs = MAX(attempt->repairs, 1);
-    if (lessons_learn_culprit(attempt->engine->lessons, attempt->whole, culprit))
+    const struct edit *culprit = edits_at(edits, search->failing);
+    revision->sound_from = culprit->end;
+    revision->repairs = MAX(revision->repairs, 1);
+    if (lessons_learn_culprit(pruner->lessons, revision->whole, culprit))
         return true;
-    attempt->sound_from = SIZE_MAX;
+    /* That was known, so what was taken for sound may not be. */
+    revision->sound_from = SIZE_MAX;
     return sound < edits->len;
 }
 
 /* The failing tool does not check what comes after its crash. */
-static bool breaks_validity(struct engine *engine, const struct trial *trial)
+static bool breaks_validity(struct pruner *pruner, const struct probe *probe)
 {
-    if (!engine->setup.guard || !engine->clang || engine->vigilance < GUARD_GUESSES)
+    if (!guard_checks_guesses(pruner->guard))
         return false;
-    g_autoptr(GBytes) text = draft_text(&trial->draft);
-    struct opinion after = clang_opinion(engine->clang, bytes_text(text) + engine->floor, 0);
+    g_autoptr(GBytes) text = draft_text(&probe->draft);
+    const char *open_text = bytes_text(text) + history_floor(pruner->history);
+    struct opinion after = clang_opinion(guard_clang(pruner->guard), open_text, 0);
     if (after.errors == 0)
         return false;
-    struct opinion before = study_opinion(engine);
-    return before.known && (after.errors > before.errors || (after.kinds & ~before.kinds));
+    struct opinion before = study_opinion(pruner->study);
+    if (!before.known)
+        return false;
+    return after.errors > before.errors || (after.kinds & ~before.kinds);
 }
 
-/* Returns whether to go on. */
-static bool try_once(struct attempt *attempt, const char *reducer, GStringChunk *texts,
-                     enum verdict *verdict)
+/* Tries the present form of a guess, and accepts it if it holds. Returns whether there is another
+ * form to try. */
+static bool try_form(struct pruner *pruner, struct revision *revision, GStringChunk *texts)
 {
-    struct engine *engine = attempt->engine;
-    g_autoptr(GArray) edits = guess_edits(attempt->whole, &attempt->guess, texts);
+    const struct guess *guess = &revision->guess;
+    g_autoptr(GArray) edits = guess_edits(revision->whole, guess, texts);
     if (edits_growth(edits) >= 0) {
-        /* If it only deletes, there is nothing left to. What it adds could be added again and
-         * again. */
-        *verdict = attempt->guess.lifted == NOWHERE && !attempt->guess.ending ? VERDICT_SAME
-                                                                              : VERDICT_CANCELLED;
+        /* One that only deletes has nothing left to. What one adds could be added for ever. */
+        bool only_deletes = guess->lifted == NOWHERE && !guess->ending;
+        revision->verdict = only_deletes ? VERDICT_SAME : VERDICT_CANCELLED;
         return false;
     }
-    trial_start(engine, reducer, edits_from(edits, 0), NULL, TRIAL_EXPLAINED | TRIAL_UNGUARDED);
-    struct trial *trial = trial_wait(engine);
-    *verdict = trial->verdict;
-    if (*verdict == VERDICT_SAME && breaks_validity(engine, trial))
-        *verdict = VERDICT_INVALID;
-    if (*verdict == VERDICT_SAME)
-        trial_accept(engine, trial);
-    bool wrong =
-        *verdict != VERDICT_SAME && *verdict != VERDICT_INVALID && *verdict != VERDICT_CANCELLED;
-    bool again = wrong && (repair(attempt, trial) || find_culprit(attempt, reducer, edits));
-    trial_free(trial);
+    struct probe *probe = prober_ask(pruner->prober, revision->reducer, edits_from(edits, 0),
+                                     PROBE_EXPLAINED | PROBE_UNGUARDED);
+    bool again = false;
+    revision->verdict = probe->verdict;
+    if (probe->verdict == VERDICT_SAME && breaks_validity(pruner, probe))
+        revision->verdict = VERDICT_INVALID;
+    else if (probe->verdict == VERDICT_SAME)
+        prober_accept(pruner->prober, probe);
+    else if (probe->verdict != VERDICT_CANCELLED)
+        again = repair(pruner, revision, probe) || find_culprit(pruner, revision, edits);
+    probe_free(probe);
     return again;
 }
 
 /* Returns the verdict on the last form of the guess. If that is VERDICT_SAME, it was accepted. */
-static enum verdict prune_try(struct engine *engine, const char *reducer, struct guess guess,
+static enum verdict try_guess(struct pruner *pruner, const char *reducer, struct guess guess,
                               enum effort effort)
 {
-    struct attempt attempt = { .engine = engine,
-                               .whole = study_syntax(engine),
-                               .guess = guess,
-                               .repairs = effort >= REPAIR ? MOST_REPAIRS : 0,
-                               .searches = effort >= SEARCH ? MOST_SEARCHES : 0,
-                               .sound_from = SIZE_MAX };
+    struct revision revision = { .reducer = reducer,
+                                 .whole = study_syntax(pruner->study),
+                                 .guess = guess,
+                                 .verdict = VERDICT_CANCELLED,
+                                 .sound_from = SIZE_MAX,
+                                 .search = { .reducer = reducer } };
+    if (effort >= REPAIR)
+        revision.repairs = MOST_REPAIRS;
+    if (effort >= SEARCH)
+        revision.searches = MOST_SEARCHES;
     g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
-    enum verdict verdict = VERDICT_CANCELLED;
-    while (!stop_requested() && try_once(&attempt, reducer, texts, &verdict))
+    while (!stop_requested() && try_form(pruner, &revision, texts))
         continue;
-    if (search_accept(engine, &attempt.search) || verdict == VERDICT_SAME)
-        study_forget(engine); /* which ends Clang's work on the older text */
-    return verdict;
+    bool partly_held = search_accept(&revision.search, pruner->prober);
+    if (partly_held || revision.verdict == VERDICT_SAME)
+        study_forget(pruner->study); /* which ends Clang's work on the older text */
+    return revision.verdict;
 }
 
-bool prune_leanly(struct engine *engine, const char *reducer, struct guess guess,
+bool prune_leanly(struct pruner *pruner, const char *reducer, struct guess guess,
                   enum caution likely, enum effort effort)
 {
-    guess.links = study_links(engine);
+    g_assert(guess.trace);
+    guess.links = study_links(pruner->study);
     guess.caution = NAMED;
-    if (prune_try(engine, reducer, guess, TRY_ONCE) == VERDICT_SAME)
+    if (try_guess(pruner, reducer, guess, TRY_ONCE) == VERDICT_SAME)
         return true;
     guess.caution = likely;
-    return prune_try(engine, reducer, guess, effort) == VERDICT_SAME;
+    return try_guess(pruner, reducer, guess, effort) == VERDICT_SAME;
 }
 
-struct rung {
-    enum caution caution;
-    bool traced, keeps_used_bodies;
-};
+/* The declaration at the anchor, or NULL. */
+static const struct node *anchored(const struct pruner *pruner, const struct syntax *s)
+{
+    if (!history_has_anchor(pruner->history))
+        return NULL;
+    return declaration_around(s, token_at_offset(s, history_anchor(pruner->history)));
+}
 
-static enum verdict try_rung(struct engine *engine, struct rung rung, size_t tail,
-                             enum effort effort)
+static enum verdict try_recipe(struct pruner *pruner, enum recipe recipe, size_t tail,
+                               enum effort effort)
 {
     if (stop_requested())
         return VERDICT_CANCELLED;
-    struct guess guess = prune_guess(engine, rung.caution, rung.traced);
-    const struct syntax *s = study_syntax(engine);
-    guess.roots = token_at_offset(s, g_bytes_get_size(s->text) - tail);
-    const struct node *anchor = engine->anchor == SIZE_MAX
-                                    ? NULL
-                                    : declaration_around(s, token_at_offset(s, engine->anchor));
+    struct study *study = pruner->study;
+    struct guess guess = empty_guess(pruner, recipes[recipe].caution, recipes[recipe].traced);
+    const struct syntax *s = study_syntax(study);
+    const struct node *anchor = anchored(pruner, s);
+    guess.roots = study_tail_start(study, tail);
+
     g_autoptr(GArray) places =
-        guess.trace ? prune_crash_places(engine) : g_array_new(FALSE, FALSE, sizeof(int));
+        guess.trace ? study_crash_places(study) : g_array_new(FALSE, FALSE, sizeof(int));
     if (anchor && anchor->first < guess.roots)
         places_add_whole(places, s, anchor);
     guess.places = places;
-    g_autofree bool *called =
-        rung.keeps_used_bodies && guess.trace ? g_new0(bool, s->node_count + 1) : NULL;
-    if (called)
-        calls_mark_reached(study_calls(engine), (struct range){ guess.roots, s->count }, called);
-    if (called && anchor)
-        calls_mark_reached(study_calls(engine), (struct range){ anchor->first, anchor->end },
-                           called);
+
+    g_autofree bool *called = NULL;
+    if (recipes[recipe].keeps_called_bodies && guess.trace) {
+        called = study_called_from(study, (struct range){ guess.roots, s->count });
+        if (anchor)
+            calls_mark_reached(study_calls(study), node_range(anchor), called);
+    }
     guess.called = called;
-    return prune_try(engine, drop_unused, guess, effort);
+    return try_guess(pruner, "drop-unused", guess, effort);
 }
 
-static const struct rung bare = { NAMED, true, false }, lean = { TRACED, true, false },
-                         used = { TRACED, true, true }, declared = { IN_SCOPE, false, false },
-                         safe = { IN_SCOPE, true, true }, spelled = { BY_SPELLING, false, true };
-
-enum verdict prune_quickly(struct engine *engine, size_t tail)
+/* `before` is the verdict on the latest rung that was tried. */
+static bool is_met(struct pruner *pruner, enum condition condition, enum verdict before)
 {
-    return try_rung(engine, declared, tail, TRY_ONCE);
-}
-
-bool prune_safely(struct engine *engine, size_t tail)
-{
-    const struct rung rungs[] = { used, safe, spelled };
-    for (size_t i = 0; i < G_N_ELEMENTS(rungs); i++)
-        if ((!rungs[i].traced || study_trace(engine)) &&
-            try_rung(engine, rungs[i], tail, REPAIR) == VERDICT_SAME)
-            return true;
-    return false;
-}
-
-bool prune(struct engine *engine, size_t tail)
-{
-    /* A whole program hardly ever does with so little, but the way to one site may. */
-    if (engine->anchor != SIZE_MAX && try_rung(engine, bare, tail, TRY_ONCE) == VERDICT_SAME)
+    switch (condition) {
+    case WITH_ANCHOR:
+        return history_has_anchor(pruner->history);
+    case WITH_TRACE:
+        return study_trace(pruner->study) != NULL;
+    case AFTER_INVALID:
+        return before == VERDICT_INVALID;
+    default:
         return true;
-    enum verdict verdict = try_rung(engine, lean, tail, REPAIR);
-    if (verdict == VERDICT_INVALID)
-        verdict = try_rung(engine, declared, tail, REPAIR);
-    return verdict == VERDICT_SAME || prune_safely(engine, tail);
+    }
+}
+
+static bool climb(struct pruner *pruner, const struct rung *ladder, size_t rungs, size_t tail)
+{
+    enum verdict verdict = VERDICT_CANCELLED;
+    for (size_t i = 0; i < rungs && verdict != VERDICT_SAME; i++)
+        if (is_met(pruner, ladder[i].condition, verdict))
+            verdict = try_recipe(pruner, ladder[i].recipe, tail, ladder[i].effort);
+    return verdict == VERDICT_SAME;
+}
+
+enum verdict prune_quickly(struct pruner *pruner, size_t tail)
+{
+    return try_recipe(pruner, DECLARED, tail, TRY_ONCE);
+}
+
+bool prune_safely(struct pruner *pruner, size_t tail)
+{
+    return climb(pruner, safe_ladder, G_N_ELEMENTS(safe_ladder), tail);
+}
+
+bool prune(struct pruner *pruner, size_t tail)
+{
+    return climb(pruner, lean_ladder, G_N_ELEMENTS(lean_ladder), tail) ||
+           prune_safely(pruner, tail);
 }
 
 /* Missing bodies would be found one at a time, so the guess has them all. */
-bool prune_by_search(struct engine *engine, size_t tail)
+bool prune_by_search(struct pruner *pruner, size_t tail)
 {
-    struct rung rung = study_trace(engine) ? safe : spelled;
-    return try_rung(engine, rung, tail, SEARCH) == VERDICT_SAME;
+    enum recipe recipe = study_trace(pruner->study) ? SAFE : SPELLED;
+    return try_recipe(pruner, recipe, tail, SEARCH) == VERDICT_SAME;
 }

@@ -10,6 +10,12 @@ static int outer_first(const void *left, const void *right)
     return (a->end > b->end) - (a->end < b->end); /* only an insertion starts where another does */
 }
 
+/* Such become one edit, which keeps the history small. */
+static bool are_adjacent_cuts(const struct edit *first, const struct edit *second)
+{
+    return first->end == second->start && !*first->text && !*second->text;
+}
+
 GArray *edits_from(const GArray *edits, guint first)
 {
     g_autoptr(GArray) sorted = edits_new();
@@ -21,8 +27,7 @@ GArray *edits_from(const GArray *edits, guint first)
         struct edit *last = joined->len ? edits_at(joined, joined->len - 1) : NULL;
         if (last && edit->start < last->end)
             continue;
-        /* Neighbouring cuts become one, which keeps the history small. */
-        if (last && last->end == edit->start && !*last->text && !*edit->text)
+        if (last && are_adjacent_cuts(last, edit))
             last->end = edit->end;
         else
             g_array_append_vals(joined, edit, 1);
@@ -30,48 +35,48 @@ GArray *edits_from(const GArray *edits, guint first)
     return joined;
 }
 
-/* Takes over the trial. Verdicts come in the order of their indexes. */
-static void take_verdict(struct search *search, struct trial *trial)
+/* Takes over the probe. Verdicts come in the order of their indexes. */
+static void take_verdict(struct search *search, struct probe *probe)
 {
-    guint first = GPOINTER_TO_UINT(trial->data);
+    guint first = GPOINTER_TO_UINT(probe->data);
     if (first >= search->holding) {
-        trial_free(trial);
-    } else if (trial->verdict == VERDICT_SAME) {
+        probe_free(probe);
+    } else if (probe->verdict == VERDICT_SAME) {
         search->holding = first;
-        g_clear_pointer(&search->held, trial_free);
-        search->held = trial;
+        g_clear_pointer(&search->held, probe_free);
+        search->held = probe;
     } else {
         search->failing = first;
-        trial_free(trial);
+        probe_free(probe);
     }
 }
 
-void search_narrow(struct engine *engine, struct search *search)
+void search_narrow(struct search *search, struct prober *prober)
 {
     while (search->holding - search->failing > 1 && !stop_requested()) {
-        guint span = search->holding - search->failing,
-              parts = MIN((guint)engine->setup.workers + 1, span);
-        g_autoptr(GPtrArray) trials = g_ptr_array_new();
+        guint span = search->holding - search->failing;
+        guint parts = MIN((guint)prober_workers(prober) + 1, span);
+        g_autoptr(GPtrArray) probes = g_ptr_array_new();
         for (guint k = 1; k < parts; k++) {
             guint first = search->failing + (guint)((guint64)span * k / parts);
-            g_ptr_array_add(trials,
-                            trial_start(engine, search->reducer, edits_from(search->edits, first),
-                                        GUINT_TO_POINTER(first), TRIAL_UNGUARDED));
+            g_ptr_array_add(probes,
+                            prober_start(prober, search->reducer, edits_from(search->edits, first),
+                                         GUINT_TO_POINTER(first), PROBE_UNGUARDED));
         }
-        for (guint k = 0; k < trials->len; k++) {
-            struct trial *trial = trials->pdata[k];
-            if (GPOINTER_TO_UINT(trial->data) >= search->holding)
-                trial->cancel = true;
-            take_verdict(search, trial_wait(engine));
+        for (guint k = 0; k < probes->len; k++) {
+            struct probe *probe = probes->pdata[k];
+            if (GPOINTER_TO_UINT(probe->data) >= search->holding)
+                probe->cancel = true;
+            take_verdict(search, prober_wait(prober));
         }
     }
 }
 
-bool search_accept(struct engine *engine, struct search *search)
+bool search_accept(struct search *search, struct prober *prober)
 {
-    bool applies = search->held && search->held->step == engine->state.step;
+    bool applies = search->held && prober_is_current(prober, search->held);
     if (applies)
-        trial_accept(engine, search->held);
-    g_clear_pointer(&search->held, trial_free);
+        prober_accept(prober, search->held);
+    g_clear_pointer(&search->held, probe_free);
     return applies;
 }

@@ -1,13 +1,13 @@
-/* Inside the engine: has the failure come about from one instance of a template, without the code
+/* Has the failure come about from one instance of a template, without the code
  * that leads there. The state must have a trace. Both return whether the state changed, and then
  * set the anchor. */
 #pragma once
 
-#include "engine/trial.h"
+#include "engine/parts.h"
 
 /* From one of the classes that the front end instantiated last. It did not read beyond the token
  * `horizon`. */
-bool shortcut_to_class(struct engine *engine, int horizon);
+bool shortcut_to_class(const struct parts *parts, int horizon);
 /* From one of these functions (const struct node *), the best first. `on_device` has its code
  * generated. */
-bool shortcut_to_function(struct engine *engine, const GPtrArray *functions, bool on_device);
+bool shortcut_to_function(const struct parts *parts, const GPtrArray *functions, bool on_device);

@@ -184,6 +184,11 @@ static inline const struct node *node_parent(const struct syntax *s, const struc
     return node->parent == NOWHERE ? NULL : &s->nodes[node->parent];
 }
 
+static inline struct range node_range(const struct node *node)
+{
+    return (struct range){ node->first, node->end };
+}
+
 static inline bool node_holds(const struct node *node, int token)
 {
     return token >= node->first && token < node->end;

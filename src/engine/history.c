@@ -1,0 +1,180 @@
+#include "engine/history.h"
+
+#include "base/files.h"
+#include "base/stop.h"
+
+/* Measuring only what follows the first edit pays off for few edits to a large text. */
+enum { FEW_EDITS = 20, LARGE_BYTES = 65536 };
+
+struct history {
+    struct store *store;
+    struct state state;
+    double epoch;
+    size_t floor, anchor;
+    int64_t floor_tokens;
+    struct syntax *context; /* a reading of what is before the floor, or NULL */
+};
+
+static struct size size_from(GBytes *text, size_t offset)
+{
+    return normal_size(bytes_text(text), offset, g_bytes_get_size(text));
+}
+
+struct history *history_new(struct store *store)
+{
+    struct step_record step = store_step(store, 0);
+    GBytes *text = store_text(store, step.id);
+    struct history *history = g_new(struct history, 1);
+    *history = (struct history){
+        .store = store,
+        .state = { text, step.id, size_from(text, 0), store_settings(store, step.id) },
+        .epoch = clock_now() - step.seconds,
+        .anchor = NO_ANCHOR,
+    };
+    return history;
+}
+
+void history_free(struct history *history)
+{
+    syntax_free(history->context);
+    g_bytes_unref(history->state.text);
+    settings_release(&history->state.settings);
+    g_free(history);
+}
+
+const struct state *history_state(const struct history *history)
+{
+    return &history->state;
+}
+
+size_t history_bytes(const struct history *history)
+{
+    return g_bytes_get_size(history->state.text);
+}
+
+double history_epoch(const struct history *history)
+{
+    return history->epoch;
+}
+
+/* Takes over `text`. */
+static void set_text(struct history *history, GBytes *text, struct size size)
+{
+    g_bytes_unref(history->state.text);
+    history->state.text = text;
+    history->state.size = size;
+}
+
+/* Stores the state as a step that is `edits` (optional) away from `parent`. */
+static void add_step(struct history *history, int64_t parent, const char *reducer,
+                     const GArray *edits)
+{
+    struct state *state = &history->state;
+    struct step_record step = { .parent = parent,
+                                .reducer = reducer,
+                                .edits = edits,
+                                .settings = &state->settings,
+                                .tokens = state->size.tokens,
+                                .bytes = (int64_t)history_bytes(history),
+                                .seconds = clock_now() - history->epoch };
+    state->step = store_add_step(history->store, &step);
+}
+
+static bool is_small_change(const GArray *edits, GBytes *result)
+{
+    size_t size = g_bytes_get_size(result);
+    size_t removed = 0;
+    for (guint i = 0; i < edits->len; i++)
+        removed += edits_at(edits, i)->end - edits_at(edits, i)->start;
+    return size >= LARGE_BYTES && edits->len <= FEW_EDITS && removed <= size;
+}
+
+/* The size of a text whose first `shared` bytes are the state's. */
+static struct size size_by_difference(const struct state *state, GBytes *text, size_t shared)
+{
+    /* An edit may start inside a token, and a line does not. */
+    const char *line = memrchr(bytes_text(text), '\n', shared);
+    size_t from = line ? (size_t)(line - bytes_text(text)) : 0;
+    struct size before = size_from(state->text, from);
+    struct size after = size_from(text, from);
+    return (struct size){ state->size.tokens - before.tokens + after.tokens,
+                          state->size.cost - before.cost + after.cost };
+}
+
+void history_advance(struct history *history, const char *reducer, const GArray *edits,
+                     const struct draft *draft)
+{
+    g_assert(draft->base == history->state.text);
+    GBytes *text = draft_text(draft);
+    if (is_small_change(edits, text))
+        set_text(history, text, size_by_difference(&history->state, text, draft->shared));
+    else
+        set_text(history, text, size_from(text, 0));
+    if (history_has_anchor(history))
+        history->anchor = edits_trace_forward(edits, history->anchor);
+    add_step(history, history->state.step, reducer, edits);
+}
+
+void history_return_to(struct history *history, int64_t step)
+{
+    GBytes *text = store_text(history->store, step);
+    set_text(history, text, size_from(text, 0));
+    settings_release(&history->state.settings);
+    history->state.settings = store_settings(history->store, step);
+    history->anchor = NO_ANCHOR;
+    add_step(history, step, "go-back", NULL);
+}
+
+void history_change_settings(struct history *history, const struct settings *settings)
+{
+    struct state *state = &history->state;
+    if (settings_equal(settings, &state->settings))
+        return;
+    const char *reducer = strcmp(settings->plan, state->settings.plan) == 0 ? "flags" : "plan";
+    settings_release(&state->settings);
+    state->settings = settings_copy(settings);
+    add_step(history, state->step, reducer, NULL);
+}
+
+void history_set_floor(struct history *history, size_t floor)
+{
+    g_assert(floor <= history_bytes(history));
+    g_autoptr(GBytes) before =
+        g_string_free_to_bytes(g_string_new_len(bytes_text(history->state.text), (gssize)floor));
+    history->floor = floor;
+    history->floor_tokens = size_from(before, 0).tokens;
+    syntax_free(history->context);
+    history->context = floor ? syntax_parse(before, 0, NULL) : NULL;
+}
+
+size_t history_floor(const struct history *history)
+{
+    return history->floor;
+}
+
+int64_t history_open_tokens(const struct history *history)
+{
+    return history->state.size.tokens - history->floor_tokens;
+}
+
+struct syntax *history_read(const struct history *history, size_t from,
+                            const struct syntax *earlier)
+{
+    g_assert(earlier || from == history->floor);
+    return syntax_parse(history->state.text, from, earlier ? earlier : history->context);
+}
+
+void history_set_anchor(struct history *history, size_t anchor)
+{
+    history->anchor = anchor;
+}
+
+size_t history_anchor(const struct history *history)
+{
+    return history->anchor;
+}
+
+bool history_has_anchor(const struct history *history)
+{
+    return history->anchor != NO_ANCHOR;
+}

@@ -1,0 +1,46 @@
+/* The history owns the engine's state, and stores a step for each change of it. It also keeps the
+ * two offsets that must follow those changes:
+ *
+ * - the floor, before which the text is left alone;
+ * - the anchor, which lies in the declaration that leads to the failure (see focus.h).
+ *
+ * Only the prober changes the text, since the runner and the guard must hear of it. */
+#pragma once
+
+#include "base/edit.h"
+#include "engine/engine.h"
+#include "syntax/syntax.h"
+
+#define NO_ANCHOR SIZE_MAX
+
+/* Starts from the latest step of the store's current reduction, with no floor and no anchor. */
+struct history *history_new(struct store *store);
+void history_free(struct history *history);
+
+/* The pointer lasts as long as the history, and always shows the present state. */
+const struct state *history_state(const struct history *history);
+size_t history_bytes(const struct history *history);
+/* When the reduction began, by clock_now(), had it never been interrupted. */
+double history_epoch(const struct history *history);
+
+/* `draft` must be the present text after `edits`. */
+void history_advance(struct history *history, const char *reducer, const GArray *edits,
+                     const struct draft *draft);
+/* Takes up the text and settings of an earlier step. The anchor is lost. */
+void history_return_to(struct history *history, int64_t step);
+/* Stores a step with these, if they differ. */
+void history_change_settings(struct history *history, const struct settings *settings);
+
+void history_set_floor(struct history *history, size_t floor);
+size_t history_floor(const struct history *history);
+/* Those from the floor on. */
+int64_t history_open_tokens(const struct history *history);
+/* A new reading of the state from an offset on. `earlier` is one of what comes before that, and may
+ * be NULL if the offset is the floor. */
+struct syntax *history_read(const struct history *history, size_t from,
+                            const struct syntax *earlier);
+
+/* The anchor moves with the edits, and becomes NO_ANCHOR when one replaces it. */
+void history_set_anchor(struct history *history, size_t anchor);
+size_t history_anchor(const struct history *history);
+bool history_has_anchor(const struct history *history);

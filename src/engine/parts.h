@@ -1,0 +1,16 @@
+/* The parts of an engine. Each keeps its state to itself, and uses only those above it. The files
+ * that say what is tried in which order (sweep.c, focus.c, shortcut.c, settle.c) work on them all.
+ */
+#pragma once
+
+#include "engine/prune.h"
+#include "engine/schedule.h"
+
+struct parts {
+    struct history *history;     /* the state, its floor and its anchor */
+    struct guard *guard;         /* Clang, and what it may say of a probe */
+    struct prober *prober;       /* the runner, the workers and the verdict cache */
+    struct study *study;         /* what is known of the whole state */
+    struct pruner *pruner;       /* guesses, and the lessons of the wrong ones */
+    struct scheduler *scheduler; /* passes, and the candidates that have failed */
+};

@@ -1,0 +1,387 @@
+#include "engine/prober.h"
+
+#include "base/json.h"
+#include "base/lists.h"
+#include "base/message.h"
+#include "base/pool.h"
+#include "base/stop.h"
+#include "engine/cache.h"
+
+enum {
+    MOST_MISHAPS = 3,     /* runs that fail for their environment, before that is taken to last */
+    LIMIT_FACTOR = 5,     /* a probe's time limit, in units of the slowest recent success */
+    PATIENCE = 20,        /* that of PROBE_PATIENT, in usual limits */
+    TRACE_PATIENCE = 2,   /* and that of a trace, which also writes a listing */
+    CONFIRMATION_GAP = 4, /* the time between two confirmations, in units of what one takes */
+    SLOW_LOOKAHEAD = 4,   /* probes that wait for each further worker, if the runner is slow */
+};
+
+/* Added to every limit, since a busy machine delays a quick run as much as a slow one. */
+static const double limit_slack_seconds = 1.5;
+/* Each success lets the slowest one count for this much less, so limits shrink with the text. */
+static const double slowest_decay = 0.8;
+static const double report_gap_seconds = 0.2;
+
+struct prober {
+    struct engine_setup setup;
+    struct history *history;
+    struct guard *guard;
+    struct cache *cache;
+    struct runner *runner;
+    struct pool *pool;
+    GQueue under_way;         /* tasks, oldest first */
+    double slowest_success;   /* lately, in seconds */
+    double next_confirmation; /* by clock_now() */
+    bool misled;
+    struct progress progress;
+};
+
+/* A probe with what its caller does not see. A worker needs nothing else. */
+struct task {
+    struct probe probe; /* first, so that a pointer to it is one to the task */
+    struct runner *runner;
+    const struct predicate *predicate;
+    unsigned options;
+    struct cache_key key;
+    struct check check;
+    struct opinion opinion;
+    double limit, started, seconds;
+    bool submitted, done;
+    bool confirming, refuted; /* a success is to be confirmed; it was not */
+};
+
+/* Takes over the outcome. */
+static void judge(struct task *task, struct outcome *outcome)
+{
+    outcome_free(task->probe.outcome);
+    task->probe.outcome = outcome;
+    task->probe.verdict = predicate_judge(task->predicate, outcome);
+}
+
+static struct outcome *run_once(struct task *task)
+{
+    struct runner *runner = task->runner;
+    if (task->options & PROBE_EXPLAINED)
+        return runner->explain(runner, &task->probe.draft, task->limit);
+    return runner->run(runner, &task->probe.draft, task->limit, &task->probe.cancel);
+}
+
+/* A failure that does not always happen gets several runs to show. */
+static void ask_runner(struct task *task)
+{
+    const struct probe *probe = &task->probe;
+    int runs = 0, mishaps = 0;
+    while (runs < task->predicate->repeats && mishaps < MOST_MISHAPS) {
+        judge(task, run_once(task));
+        if (probe->outcome->kind == OUTCOME_ENVIRONMENT)
+            mishaps++;
+        else if (probe->verdict == VERDICT_PASSES || probe->verdict == VERDICT_OTHER)
+            runs++;
+        else
+            return;
+    }
+}
+
+static void ask_clang(struct task *task)
+{
+    if (!task->check.allowed.known)
+        return;
+    bool passes = check_passes(&task->check, &task->probe.draft, &task->opinion);
+    if (stop_requested())
+        task->probe.verdict = VERDICT_CANCELLED;
+    else if (!passes)
+        task->probe.verdict = VERDICT_INVALID;
+}
+
+static void ask_for_confirmation(struct task *task)
+{
+    judge(task, task->runner->confirm(task->runner, &task->probe.draft, &task->probe.cancel));
+    task->refuted = task->probe.verdict == VERDICT_PASSES;
+}
+
+/* On a worker. The cheaper of Clang and the runner is asked first, and the first no decides. */
+static void work(void *data)
+{
+    struct task *task = data;
+    const struct probe *probe = &task->probe;
+    task->started = clock_now();
+    if (probe->cancel)
+        return;
+    if (task->runner->slow)
+        ask_clang(task);
+    if (probe->verdict == VERDICT_SAME)
+        ask_runner(task);
+    if (probe->verdict == VERDICT_SAME && !task->runner->slow)
+        ask_clang(task);
+    if (probe->verdict != VERDICT_SAME)
+        task->confirming = false;
+    if (task->confirming)
+        ask_for_confirmation(task);
+    task->seconds = clock_now() - task->started;
+}
+
+struct prober *prober_new(const struct engine_setup *setup, struct history *history,
+                          struct guard *guard)
+{
+    struct prober *prober = g_new(struct prober, 1);
+    *prober = (struct prober){ .setup = *setup,
+                               .history = history,
+                               .guard = guard,
+                               .cache = cache_new(setup->store),
+                               .pool = pool_new(setup->workers, work) };
+    return prober;
+}
+
+static bool is_idle(const struct prober *prober)
+{
+    return prober->under_way.length == 0;
+}
+
+void prober_free(struct prober *prober)
+{
+    g_assert(is_idle(prober));
+    pool_free(prober->pool);
+    cache_free(prober->cache);
+    runner_free(prober->runner);
+    g_free(prober);
+}
+
+static void rebase_runner(struct prober *prober)
+{
+    if (prober->runner && prober->runner->rebase)
+        prober->runner->rebase(prober->runner, history_state(prober->history)->text);
+}
+
+void prober_use_runner(struct prober *prober, struct runner *runner, double seconds)
+{
+    g_assert(is_idle(prober));
+    runner_free(prober->runner);
+    prober->runner = runner;
+    prober->slowest_success = seconds;
+    prober->next_confirmation = clock_now() + seconds;
+    prober->misled = false;
+    rebase_runner(prober);
+}
+
+const struct runner *prober_runner(const struct prober *prober)
+{
+    return prober->runner;
+}
+
+void prober_return_to(struct prober *prober, int64_t step)
+{
+    g_assert(is_idle(prober));
+    history_return_to(prober->history, step);
+    guard_note_state(prober->guard, NULL);
+    rebase_runner(prober);
+}
+
+int prober_workers(const struct prober *prober)
+{
+    return prober->setup.workers;
+}
+
+int64_t prober_count(const struct prober *prober)
+{
+    return prober->progress.probes;
+}
+
+bool prober_misled(const struct prober *prober)
+{
+    return prober->misled;
+}
+
+/* More are started than there are workers, so that a slow one at the head leaves none idle. Whole
+ * compiles differ most in length. */
+bool prober_has_room(const struct prober *prober)
+{
+    int workers = prober->setup.workers;
+    int lookahead = prober->runner->slow ? SLOW_LOOKAHEAD : 1;
+    return (int)prober->under_way.length < workers + lookahead * (workers - 1);
+}
+
+/* It follows the probes that fail as wanted, not the size of the text: a crash can stay slow to the
+ * end. */
+static double usual_limit(const struct prober *prober)
+{
+    return limit_slack_seconds + LIMIT_FACTOR * prober->slowest_success;
+}
+
+static bool answer_from_cache(const struct prober *prober, struct task *task)
+{
+    if (task->probe.edits->len == 0 || (task->options & PROBE_EXPLAINED))
+        return false;
+    const struct cached *cached = cache_find(prober->cache, &task->key, &task->check.allowed);
+    if (!cached)
+        return false;
+    task->opinion.known = cached->clang_errors == 0;
+    task->probe.verdict = cached->verdict;
+    return true;
+}
+
+struct probe *prober_start(struct prober *prober, const char *reducer, GArray *edits, void *data,
+                           unsigned options)
+{
+    g_assert(prober->runner);
+    const struct state *state = history_state(prober->history);
+    struct task *task = g_new(struct task, 1);
+    *task = (struct task){ .probe = { .reducer = reducer,
+                                      .edits = edits,
+                                      .step = state->step,
+                                      .draft = draft_make(state->text, edits),
+                                      .data = data,
+                                      .verdict = VERDICT_SAME },
+                           .runner = prober->runner,
+                           .predicate = prober->setup.predicate,
+                           .options = options,
+                           .limit = usual_limit(prober) };
+    struct probe *probe = &task->probe;
+    if (options & PROBE_PATIENT)
+        task->limit *= PATIENCE;
+    if (!(options & PROBE_UNGUARDED))
+        task->check = guard_check_for(prober->guard, draft_size(&probe->draft));
+    task->confirming = prober->runner->confirm && clock_now() >= prober->next_confirmation;
+    task->key = cache_key_of(prober->cache, &probe->draft, prober->runner->name);
+    prober->progress.reducer = reducer;
+    g_queue_push_tail(&prober->under_way, task);
+
+    if (prober->misled) {
+        probe->cancel = true;
+    } else if (!answer_from_cache(prober, task)) {
+        task->submitted = true;
+        pool_submit(prober->pool, task);
+    }
+    return probe;
+}
+
+/* Another crash is worth a note if the probe has not just broken the code. */
+static void note_sighting(struct prober *prober, const struct outcome *outcome, int64_t probe_id)
+{
+    const struct outcome *wanted = prober->setup.predicate->failure;
+    if (outcome->error_count > wanted->error_count)
+        return;
+    g_autofree char *key = outcome_key(outcome);
+    g_autofree char *wanted_key = outcome_key(wanted);
+    g_autoptr(json_t) identity = outcome_to_json(outcome);
+    if (strcmp(key, wanted_key) != 0)
+        store_add_sighting(prober->setup.store, key, identity, probe_id);
+}
+
+static void record(struct prober *prober, const struct task *task)
+{
+    const struct probe *probe = &task->probe;
+    struct probe_record row = { probe->step,
+                                probe->reducer,
+                                probe->edits,
+                                task->key.text,
+                                cache_verdict_name(probe->verdict),
+                                task->opinion.known ? task->opinion.errors : -1,
+                                task->started - history_epoch(prober->history),
+                                task->seconds };
+    int64_t id = store_add_probe(prober->setup.store, &row);
+    cache_add(prober->cache, &row);
+    prober->progress.probes++;
+    if (probe->verdict == VERDICT_OTHER)
+        note_sighting(prober, probe->outcome, id);
+}
+
+static void adjust_times(struct prober *prober, const struct task *task)
+{
+    if (task->confirming && task->probe.verdict != VERDICT_CANCELLED)
+        prober->next_confirmation = clock_now() + CONFIRMATION_GAP * task->seconds;
+    else if (task->probe.verdict == VERDICT_SAME)
+        prober->slowest_success = MAX(task->seconds, prober->slowest_success * slowest_decay);
+}
+
+static void report_progress(struct prober *prober)
+{
+    prober->progress.tokens = history_open_tokens(prober->history);
+    prober->progress.seconds = clock_now() - history_epoch(prober->history);
+    if (prober->setup.report)
+        prober->setup.report(&prober->progress);
+}
+
+struct probe *prober_wait(struct prober *prober)
+{
+    struct task *task = g_queue_pop_head(&prober->under_way);
+    if (!task)
+        return NULL;
+    while (task->submitted && !task->done) {
+        struct task *ended = pool_wait(prober->pool, report_gap_seconds);
+        if (ended)
+            ended->done = true;
+        report_progress(prober);
+    }
+    struct probe *probe = &task->probe;
+    if (probe->cancel)
+        probe->verdict = VERDICT_CANCELLED;
+    if (!task->submitted)
+        return probe;
+    record(prober, task);
+    adjust_times(prober, task);
+    prober->misled |= task->refuted;
+    if (probe->outcome && probe->outcome->kind == OUTCOME_ENVIRONMENT)
+        die("%s keeps failing for a reason that is not in the code: %s\n"
+            "The same command goes on from here once that is mended.",
+            probe->outcome->tool, probe->outcome->message);
+    return probe;
+}
+
+bool prober_is_current(const struct prober *prober, const struct probe *probe)
+{
+    return probe->step == history_state(prober->history)->step;
+}
+
+void prober_accept(struct prober *prober, const struct probe *probe)
+{
+    g_assert(probe->verdict == VERDICT_SAME && prober_is_current(prober, probe));
+    const struct task *task = (const struct task *)probe;
+    history_advance(prober->history, probe->reducer, probe->edits, &probe->draft);
+    guard_note_state(prober->guard, &task->opinion);
+    rebase_runner(prober);
+}
+
+void probe_free(struct probe *probe)
+{
+    g_array_unref(probe->edits);
+    draft_release(&probe->draft);
+    outcome_free(probe->outcome);
+    g_free(probe);
+}
+
+struct probe *prober_ask(struct prober *prober, const char *reducer, GArray *edits,
+                         unsigned options)
+{
+    g_assert(is_idle(prober));
+    prober_start(prober, reducer, edits, NULL, options);
+    return prober_wait(prober);
+}
+
+bool prober_try(struct prober *prober, const char *reducer, const GArray *edits)
+{
+    GArray *copy = edits ? array_copy(edits) : edits_new();
+    struct probe *probe = prober_ask(prober, reducer, copy, PROBE_UNGUARDED);
+    bool same = probe->verdict == VERDICT_SAME;
+    if (same && edits)
+        prober_accept(prober, probe);
+    probe_free(probe);
+    return same;
+}
+
+bool prober_sees_new_errors(const struct prober *prober, const struct probe *probe)
+{
+    const struct outcome *wanted = prober->setup.predicate->failure;
+    if (!probe->outcome)
+        return false;
+    return outcome_has_other_errors(wanted, probe->outcome) ||
+           outcome_front_errors(probe->outcome) > outcome_front_errors(wanted);
+}
+
+struct trace *prober_trace(struct prober *prober)
+{
+    struct runner *runner = prober->runner;
+    if (!runner->trace)
+        return NULL;
+    GBytes *text = history_state(prober->history)->text;
+    return runner->trace(runner, text, TRACE_PATIENCE * usual_limit(prober));
+}
