@@ -49,7 +49,10 @@ static const struct {
 /* The plainest words of their kinds, cheapest first. */
 static const char *const preferred[] = { "0", "1", "int", "void", "struct", "class" };
 
-static GHashTable *words;
+/* A name costs a little more than a keyword, so that `int` replaces it. */
+enum { NAME_SURCHARGE = 6 };
+
+static GHashTable *words; /* of each spelling, the one with the kind that it has in C++ */
 static uint32_t last_id;
 static struct {
     const char *spelling;
@@ -98,8 +101,10 @@ static uint32_t cost_of(const struct word *word)
             return TOKEN_COST - G_N_ELEMENTS(preferred) + i;
     uint32_t cost = word->tokens * TOKEN_COST;
     if (word->kind == WORD_NAME)
-        return cost + 6;
-    return word->kind == WORD_STRING || word->kind == WORD_NUMBER ? cost + word->length : cost;
+        return cost + NAME_SURCHARGE;
+    if (word->kind == WORD_STRING || word->kind == WORD_NUMBER)
+        return cost + word->length;
+    return cost;
 }
 
 static struct word *new_word(const char *text, size_t length, enum word_kind kind)
@@ -141,20 +146,53 @@ static void add_vocabulary(void)
     }
 }
 
-const struct word *word_intern(const char *text, size_t length, enum word_kind kind)
+/* The kind that the lexer gives to a spelling of C++ or PTX that is not in the vocabulary. */
+static enum word_kind usual_kind(const char *text, size_t length)
 {
-    static const struct word *single[256];
+    if (length > 1 && text[0] == '#')
+        return WORD_DIRECTIVE;
+    size_t digit = length > 1 && text[0] == '.';
+    if (length > 0 && g_ascii_isdigit(text[digit]))
+        return WORD_NUMBER;
+    enum word_kind kind = WORD_MARK;
+    for (size_t i = 0; i < length; i++) {
+        if (text[i] == '"')
+            return WORD_STRING;
+        if (text[i] == '\'')
+            return WORD_NUMBER;
+        if (is_word_character(text[i]) || text[i] == '$')
+            kind = WORD_NAME;
+    }
+    return kind;
+}
+
+static struct word *usual_word(const char *text, size_t length)
+{
+    static struct word *single[256]; /* most tokens have one character */
     unsigned char first = (unsigned char)*text;
     if (length == 1 && single[first])
         return single[first];
     if (!words)
         add_vocabulary();
-    const struct word *word =
+    struct word *word =
         g_hash_table_lookup(words, &(struct word){ .text = text, .length = (uint32_t)length });
     if (!word)
-        word = add_word(text, length, kind);
+        word = add_word(text, length, usual_kind(text, length));
     if (length == 1)
         single[first] = word;
+    return word;
+}
+
+const struct word *word_intern(const char *text, size_t length, enum word_kind kind)
+{
+    struct word *word = usual_word(text, length);
+    if (kind == WORD_NAME)
+        return word;
+    while (word->kind != kind) {
+        if (!word->homonym)
+            word->homonym = new_word(text, length, kind);
+        word = word->homonym;
+    }
     return word;
 }
 

@@ -1,5 +1,5 @@
-/* Words: the distinct spellings of tokens. They are interned for the life of the process, so equal
- * spellings are one pointer. Main thread only. */
+/* Words: the distinct tokens. They are interned for the life of the process, so those of one
+ * spelling and kind are one pointer. Main thread only. */
 #pragma once
 
 #include <glib.h>
@@ -39,20 +39,21 @@ struct word {
     const char *text;
     uint32_t length;
     uint32_t id; /* dense, from 0 */
-    /* How many tokens the figures count it as: each word, string and punctuation character is one.
-     */
+    /* What the figures count it as: each word, string and punctuation character is one. */
     uint32_t tokens;
     /* What a reduction minimizes: mostly `tokens`, with ties going to `int`, `0`, keywords, short
      * strings. */
     uint32_t cost;
     enum word_kind kind;
     unsigned traits;
+    struct word *homonym; /* word.c's own: the next of the same spelling, or NULL */
 };
 
 /* About the cost of one token. */
 enum { TOKEN_COST = 64 };
 
-/* `kind` counts only when the spelling is new. */
+/* The word of this spelling and kind. WORD_NAME stands for whatever kind the spelling has in C++,
+ * so it also finds a keyword or a string. What was interned before makes no difference. */
 const struct word *word_intern(const char *text, size_t length, enum word_kind kind);
 /* `final` and `override` are keywords only at the end of a head. This is the same spelling as a
  * name, which is a word of its own; or NULL for any other word. */
