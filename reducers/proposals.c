@@ -136,6 +136,11 @@ static uint32_t offset_of(const struct proposals *p, int token)
     return p->s->tokens[CLAMP(token, 0, p->s->count)].offset;
 }
 
+GStringChunk *texts_of(struct proposals *p)
+{
+    return p->strings;
+}
+
 const char *spell(struct proposals *p, int first, int end)
 {
     uint32_t start = offset_of(p, first);
@@ -170,7 +175,7 @@ void cut(struct proposals *p, int first, int end)
 
 void await_removal(struct proposals *p, int token)
 {
-    /* The first uses are the last to go, since the sweep runs from the back. */
+    /* The first uses are the last to go, since the sweep starts from the back. */
     if (p->draft.use_count < MOST_AWAITED)
         p->draft.uses[p->draft.use_count++] = offset_of(p, token);
 }

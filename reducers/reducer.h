@@ -77,6 +77,8 @@ void removes_word(struct proposals *p, const char *word);
 const char *spell(struct proposals *p, int first, int end);
 const char *spell_range(struct proposals *p, struct range range);
 const char *format(struct proposals *p, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Where they are kept, for an analysis that makes more. */
+GStringChunk *texts_of(struct proposals *p);
 
 enum { MOST_AWAITED = 12 };
 

@@ -1,30 +1,11 @@
-/* What several reducers need: substitution of parameters, and edits that they draft alike. */
+/* Edits that several reducers draft alike. */
 #pragma once
 
 #include "analysis/references.h"
+#include "analysis/substitution.h"
 #include "reducers/reducer.h"
 
-/* Parameters with the text that stands for each: a GArray of struct binding. */
-struct binding {
-    int name;
-    const char *value;
-    bool pack;
-};
-GArray *bindings_new(void);
-void bind_name(GArray *bindings, int name, const char *value, bool pack);
-/* Binds the parameters in one pair of brackets to the arguments in another (or NOWHERE), or to
- * their defaults. */
-void bind_list(const struct syntax *s, struct proposals *p, GArray *bindings, int parameters,
-               int arguments);
-/* The text of a range with the bound names replaced. */
-const char *substitute(const struct syntax *s, struct proposals *p, struct range range,
-                       const GArray *bindings);
-/* The arguments that some use spells out for a template, followed back through the templates around
- * that use; or NULL. */
-const char *written_arguments(const struct syntax *s, struct proposals *p, const struct node *node);
-/* Those that Clang saw it get, and int or 1 where it saw none. */
-const char *deduced_arguments(const struct syntax *s, struct proposals *p, const struct node *node);
-/* Drafts the same replacements in place. */
+/* Drafts the replacement of the bound names in a range. */
 void put_bindings(const struct syntax *s, struct proposals *p, struct range range,
                   const GArray *bindings);
 
@@ -34,8 +15,8 @@ void cut_item(const struct syntax *s, struct proposals *p, int opener, guint ind
               bool with_brackets);
 /* Drafts the removal of a statement, which leaves `;` where one is required. */
 void cut_node(struct proposals *p, const struct node *node);
-/* Offers a replacement of every run of tokens that is spelled like `range`, if it is the first of
- * several. A<T> and the start of A<T>::B count as different. */
+/* Offers a replacement of every stretch of tokens that is spelled like `range`, if it is the first
+ * of several. A<T> and the start of A<T>::B count as different. */
 void offer_put_everywhere(const struct syntax *s, struct proposals *p, struct range range,
                           const char *source);
 /* Marks, by node, the declarations at namespace scope from the token `from` on that `source` names,
@@ -52,8 +33,7 @@ void put_as_last(const struct syntax *s, struct proposals *p, const struct node 
 void put_void_return(const struct syntax *s, struct proposals *p, const struct node *function);
 
 /* Offers to replace the uses of a declaration by `value`: all of them along with the declaration,
- * then each alone.
- */
+ * then each alone. */
 enum expansion { AS_TYPE, AS_EXPRESSION, AS_CALL };
 void offer_expansion(const struct syntax *s, struct proposals *p, const struct node *node,
                      struct range value, enum expansion as);

@@ -67,10 +67,10 @@ static void offer_kernel(const struct syntax *s, struct proposals *p, const stru
     const struct node *function = lambda->function;
     const char *kernel = kernel_of(s, p, lambda);
     if (function->header != NOWHERE) {
-        const char *written = written_arguments(s, p, function);
+        const char *written = written_arguments(s, texts_of(p), function);
         kernel = format(p, "%s%s auto %s = %s<%s>;", spell(p, function->first, function->start),
                         kernel, fresh_name(s, p, "use"), word_at(s, function->name)->text,
-                        written ? written : deduced_arguments(s, p, function));
+                        written ? written : deduced_arguments(s, texts_of(p), function));
     }
     cut(p, function->first, function->end);
     put_as_last(s, p, outermost(s, function), kernel);

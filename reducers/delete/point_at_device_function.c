@@ -13,11 +13,11 @@ static const char *instance_of(const struct syntax *s, struct proposals *p, cons
                                               : spell(p, node->name, node->parameters);
     const char *arguments = node->header == NOWHERE ? "" : NULL;
     if (!arguments && node->arguments == NOWHERE)
-        arguments = written_arguments(s, p, node);
+        arguments = written_arguments(s, texts_of(p), node);
     else if (!arguments && range_is_empty(inside(s, node->header)))
         arguments = spell_range(p, inside(s, node->arguments));
     if (!arguments && node->arguments == NOWHERE && s->facts)
-        arguments = deduced_arguments(s, p, node);
+        arguments = deduced_arguments(s, texts_of(p), node);
     if (!arguments || node->scope >= IN_BLOCK)
         return NULL;
     const char *own = *arguments ? format(p, "%s<%s>", name, arguments) : name;

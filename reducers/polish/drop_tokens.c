@@ -1,5 +1,4 @@
-/* Delete a short run of tokens and bracket groups, or a pair of brackets. The rest stays balanced.
- */
+/* Delete a few tokens and bracket groups in a row, or a pair of brackets. All stays balanced. */
 #include "reducers/rewrite.h"
 
 enum { LONGEST_RUN = 3, MOST_TOKENS = 600 };

@@ -26,9 +26,9 @@ static void propose(const struct syntax *s, struct proposals *p)
             if (!refers_to(s, use, node) || call_after(s, use) == NOWHERE)
                 continue;
             g_autoptr(GArray) bindings = bindings_new();
-            bind_list(s, p, bindings, node->header, arguments_after(s, use));
-            const char *value =
-                substitute(s, p, (struct range){ type.first, type_end(s, type.first) }, bindings);
+            bind_list(s, texts_of(p), bindings, node->header, arguments_after(s, use));
+            const char *value = substitute(
+                s, texts_of(p), (struct range){ type.first, type_end(s, type.first) }, bindings);
             offer_put(p, use_range(s, use).first, skip(s, call_after(s, use)),
                       format(p, "%s()", value));
         }

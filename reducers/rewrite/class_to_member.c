@@ -15,10 +15,11 @@ static void put_type_for_class(const struct syntax *s, struct proposals *p,
 {
     each_use(use, s, class->name) {
         g_autoptr(GArray) bindings = bindings_new();
-        bind_list(s, p, bindings, class->header, arguments_after(s, use));
+        bind_list(s, texts_of(p), bindings, class->header, arguments_after(s, use));
         struct range range = use_range(s, use);
         if (refers_to(s, use, class))
-            put(p, range.first, chain_end(s, range.first), substitute(s, p, type, bindings));
+            put(p, range.first, chain_end(s, range.first),
+                substitute(s, texts_of(p), type, bindings));
     }
 }
 

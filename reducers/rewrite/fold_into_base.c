@@ -22,12 +22,13 @@ static void fold(const struct syntax *s, struct proposals *p, const struct node 
         const struct node *hidden = member_like(s, base, member);
         if (hidden && hidden->kind == NODE_FUNCTION && member->body != NOWHERE)
             put(p, mate(s, hidden->parameters) + 1, hidden->end,
-                substitute(s, p, (struct range){ mate(s, member->parameters) + 1, member->end },
+                substitute(s, texts_of(p),
+                           (struct range){ mate(s, member->parameters) + 1, member->end },
                            bindings));
         else if (!hidden)
-            added =
-                format(p, "%s%s", added,
-                       substitute(s, p, (struct range){ member->first, member->end }, bindings));
+            added = format(
+                p, "%s%s", added,
+                substitute(s, texts_of(p), (struct range){ member->first, member->end }, bindings));
     }
     put(p, mate(s, base->body), mate(s, base->body), added);
     put_bindings(s, p, (struct range){ derived->end, s->count }, bindings);

@@ -35,7 +35,8 @@ static void fold(const struct syntax *s, struct proposals *p, const struct node 
         bind_name(bindings, mine.name, value, false);
     }
     put(p, definition_start(primary), primary->end,
-        substitute(s, p, (struct range){ definition_start(special), special->end }, bindings));
+        substitute(s, texts_of(p), (struct range){ definition_start(special), special->end },
+                   bindings));
     offer_cut(p, special->first, special->end);
 }
 

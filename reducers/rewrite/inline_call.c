@@ -27,18 +27,19 @@ static const char *inlined(const struct syntax *s, struct proposals *p, const st
 {
     const struct node *caller = node_around(s, use), *last = NULL;
     g_autoptr(GArray) bindings = bindings_new();
-    bind_list(s, p, bindings, function->header, arguments_after(s, use));
-    bind_list(s, p, bindings, function->parameters, call_after(s, use));
+    bind_list(s, texts_of(p), bindings, function->header, arguments_after(s, use));
+    bind_list(s, texts_of(p), bindings, function->parameters, call_after(s, use));
     each_child(child, s, function)
         last = child;
     struct range body = inside(s, function->body);
     if (!last || !is(s, last->first, "return"))
-        return substitute(s, p, body, bindings);
-    return format(p, "%s%s%s%s",
-                  substitute(s, p, (struct range){ body.first, last->first }, bindings),
-                  spell(p, caller->first, use_range(s, use).first),
-                  substitute(s, p, (struct range){ last->first + 1, last->end - 1 }, bindings),
-                  spell(p, skip(s, call_after(s, use)), caller->end));
+        return substitute(s, texts_of(p), body, bindings);
+    return format(
+        p, "%s%s%s%s",
+        substitute(s, texts_of(p), (struct range){ body.first, last->first }, bindings),
+        spell(p, caller->first, use_range(s, use).first),
+        substitute(s, texts_of(p), (struct range){ last->first + 1, last->end - 1 }, bindings),
+        spell(p, skip(s, call_after(s, use)), caller->end));
 }
 
 static void propose_statements(const struct syntax *s, struct proposals *p,

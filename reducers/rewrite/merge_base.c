@@ -11,16 +11,17 @@ static void merge(const struct syntax *s, struct proposals *p, const struct node
         return;
     g_autoptr(GArray) bindings = bindings_new();
     g_autoptr(GArray) written = list_items(s, (struct range){ node->colon + 1, node->body });
-    bind_list(s, p, bindings, base->header, arguments_after(s, name));
+    bind_list(s, texts_of(p), bindings, base->header, arguments_after(s, name));
     struct range item = item_at(written, index);
     if (base->colon != NOWHERE)
         put(p, item.first, item.end,
-            substitute(s, p, (struct range){ base->colon + 1, base->body }, bindings));
+            substitute(s, texts_of(p), (struct range){ base->colon + 1, base->body }, bindings));
     else if (written->len == 1)
         cut(p, node->colon, node->body);
     else
         cut(p, item_with_comma(written, index).first, item_with_comma(written, index).end);
-    put(p, node->body + 1, node->body + 1, substitute(s, p, inside(s, base->body), bindings));
+    put(p, node->body + 1, node->body + 1,
+        substitute(s, texts_of(p), inside(s, base->body), bindings));
     if (name_info(s, name)->uses == 2)
         cut(p, base->first, base->end);
     offer(p);

@@ -63,7 +63,7 @@ static void propose_self_initializer(const struct syntax *s, struct proposals *p
 static void propose_shortcut(const struct syntax *s, struct proposals *p, const struct node *node)
 {
     const char *instance =
-        format(p, "%s<%s>", word_at(s, node->name)->text, deduced_arguments(s, p, node));
+        format(p, "%s<%s>", word_at(s, node->name)->text, deduced_arguments(s, texts_of(p), node));
     put_as_last(s, p, node,
                 node->kind == NODE_CLASS
                     ? format(p, "template struct %s;", instance)

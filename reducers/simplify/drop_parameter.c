@@ -1,7 +1,8 @@
-/* Drop a function's parameter, and its argument at every call:  f(int a, int b); f(1, 2)  ->  f(int
- * a); f(1) */
+/* Drop a function's parameter, and its argument at every call:
+ *     f(int a, int b); f(1, 2)  ->  f(int a); f(1) */
 #include "reducers/rewrite.h"
 
+/* The opener of the arguments at a use of a function's name, or NOWHERE. */
 static int list_at_use(const struct syntax *s, int use, bool constructor)
 {
     int list = call_after(s, use);
@@ -9,10 +10,9 @@ static int list_at_use(const struct syntax *s, int use, bool constructor)
         return list;
     list = use_range(s, use).end;
     list += is_name(s, list) && !has_role(s, list, ROLE_FUNCTION);
-    return opens(s, list) && is_one_of(s, list, "({") &&
-                   !(is(s, list, "{") && is_declared_name(s, use))
-               ? list
-               : NOWHERE;
+    if (opens_with(s, list, "("))
+        return list;
+    return opens_with(s, list, "{") && !is_declared_name(s, use) ? list : NOWHERE;
 }
 
 static void cut_from(const struct syntax *s, struct proposals *p, int list, guint index, bool rest)

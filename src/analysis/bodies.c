@@ -46,20 +46,17 @@ bool specialization_was_chosen(const struct syntax *s, const struct guess *guess
     return trace_reread(guess->trace, s->tokens[contents].offset, s->tokens[node->end].offset);
 }
 
-bool is_template(const struct syntax *s, const struct node *node)
-{
-    return node->header != NOWHERE && mate(s, node->header) > node->header + 1;
-}
-
+/* True where the trace cannot tell, as for a plain class's members and for operators. */
 static bool body_was_used(const struct syntax *s, const struct guess *guess,
                           const struct node *node)
 {
-    bool in_template = is_in_template(s, node);
-    unsigned evidence = in_template ? WAS_INSTANTIATED : WAS_REFERENCED;
-    if (pin_of(s, guess, node->name) ||
-        (!in_template && (node->scope == IN_CLASS || !is_name(s, node->name))))
+    if (pin_of(s, guess, node->name))
         return true;
-    return has_evidence(s, guess, node, evidence);
+    if (is_in_template(s, node))
+        return has_evidence(s, guess, node, WAS_INSTANTIATED);
+    if (node->scope == IN_CLASS || !is_name(s, node->name))
+        return true;
+    return has_evidence(s, guess, node, WAS_REFERENCED);
 }
 
 static bool is_constant(const struct syntax *s, const struct node *function)
@@ -79,8 +76,7 @@ bool body_has_meaning(const struct syntax *s, const struct node *function)
     return deduced || is_constant(s, function);
 }
 
-/* Only a friend's definition may have default template arguments or constraints, or use local
- * types. */
+/* Only a friend's definition may have default template arguments, constraints or local types. */
 static bool must_be_defined(const struct syntax *s, const struct node *function)
 {
     if (!is_friend(s, function))
@@ -94,24 +90,47 @@ static bool is_member(const struct syntax *s, const struct node *function)
     return function->scope == IN_CLASS || is_qualified(s, function->name);
 }
 
-bool loses_body(const struct syntax *s, const struct guess *guess, const struct node *node)
+/* Only a primary template that was never instantiated does. */
+static bool class_loses_body(const struct syntax *s, const struct guess *guess,
+                             const struct node *class)
 {
-    if (node->body == NOWHERE || guess->caution == BY_SPELLING ||
-        holds_place(node, guess->places) || lessons_keep(guess->lessons, s, node, true))
+    if (guess->caution > TRACED || !is_template(s, class))
         return false;
-    if (node->kind == NODE_CLASS)
-        return guess->caution <= TRACED && is_template(s, node) && node->arguments == NOWHERE &&
-               !node->several && !any_has_evidence(s, guess, node, WAS_INSTANTIATED);
-    if (node->kind != NODE_FUNCTION || must_be_defined(s, node))
+    if (class->arguments != NOWHERE || class->several)
+        return false;
+    return !any_has_evidence(s, guess, class, WAS_INSTANTIATED);
+}
+
+/* Whether the trace, which is optional, goes on to the end of the text without a failure. */
+static bool is_complete(const struct trace *trace)
+{
+    return trace && !trace->failed && trace->reported->len == 0;
+}
+
+static bool function_loses_body(const struct syntax *s, const struct guess *guess,
+                                const struct node *function)
+{
+    if (must_be_defined(s, function))
         return false;
     /* A constructor cannot be left empty, and one that is only declared is an error for a local
      * type. */
-    if (pin_of(s, guess, node->name) && is_constructor(s, node, node_parent(s, node)))
+    if (pin_of(s, guess, function->name) && is_constructor(s, function, node_parent(s, function)))
         return false;
-    if (!body_has_meaning(s, node))
-        return !guess->called || !guess->called[node - s->nodes];
+    if (!body_has_meaning(s, function))
+        return !guess->called || !guess->called[function - s->nodes];
     /* The code after a failure may need it too, or the host compiler. */
-    bool is_complete = guess->trace && !guess->trace->failed && guess->trace->reported->len == 0;
-    bool trusts_trace = is_complete || (guess->caution == TRACED && is_member(s, node));
-    return trusts_trace && !body_was_used(s, guess, node);
+    bool trusts_trace =
+        is_complete(guess->trace) || (guess->caution == TRACED && is_member(s, function));
+    return trusts_trace && !body_was_used(s, guess, function);
+}
+
+bool loses_body(const struct syntax *s, const struct guess *guess, const struct node *node)
+{
+    if (node->body == NOWHERE || guess->caution == BY_SPELLING)
+        return false;
+    if (holds_place(node, guess->places) || lessons_keep(guess->lessons, s, node, true))
+        return false;
+    if (node->kind == NODE_CLASS)
+        return class_loses_body(s, guess, node);
+    return node->kind == NODE_FUNCTION && function_loses_body(s, guess, node);
 }

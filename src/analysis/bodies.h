@@ -4,20 +4,16 @@
 #include "analysis/guess.h"
 
 enum pin pin_of(const struct syntax *s, const struct guess *guess, int token);
-/* Whether the trace shows one of these (enum evidence) for a declaration. True if there is no
- * trace. */
+/* Whether the trace shows one of these (enum evidence) for a declaration. True without a trace. */
 bool has_evidence(const struct syntax *s, const struct guess *guess, const struct node *node,
                   unsigned evidence);
-/* The same for any declaration of its name, since a template's instances are listed at only one of
- * them. */
+/* The same for any declaration of its name: a template's instances are listed at only one. */
 bool any_has_evidence(const struct syntax *s, const struct guess *guess, const struct node *node,
                       unsigned evidence);
 /* Whether the trace, which there must be, allows that a partial specialization was used. */
 bool specialization_was_chosen(const struct syntax *s, const struct guess *guess,
                                const struct node *node);
 
-/* Whether a node has template parameters of its own. */
-bool is_template(const struct syntax *s, const struct node *node);
 /* Whether the front end may need a function's statements to make sense of its callers: it is
  * constexpr, or its return type is deduced. */
 bool body_has_meaning(const struct syntax *s, const struct node *function);

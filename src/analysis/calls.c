@@ -6,6 +6,7 @@
 #include "analysis/references.h"
 #include "base/lists.h"
 
+/* The front end nests no more instantiations by default, so a deeper stack has been misread. */
 enum { MOST_FRAMES = 200 };
 
 struct edge {
@@ -49,7 +50,17 @@ static int vertex_of_text(const struct calls *calls, const struct node *node)
 
 static int stack_top(const struct calls *calls)
 {
-    return calls->stack->len ? g_array_index(calls->stack, int, calls->stack->len - 1) : NOWHERE;
+    if (calls->stack->len == 0)
+        return NOWHERE;
+    return g_array_index(calls->stack, int, calls->stack->len - 1);
+}
+
+/* The edge that brought about a vertex's instantiation, or NULL. It is exact if the call was listed
+ * first, and the instantiation put off. Otherwise it is only supposed. */
+static struct edge *cause_of(const struct calls *calls, int vertex)
+{
+    int cause = calls->vertices[vertex].cause;
+    return cause == NOWHERE ? NULL : edge_at(calls, cause);
 }
 
 static int add_edge(struct calls *calls, int from, int to, struct frame frame)
@@ -81,6 +92,7 @@ static void leave(struct calls *calls, int vertex)
             g_array_set_size(calls->stack, depth);
 }
 
+/* A symbol stands for a function, and so leads to all that its text calls. */
 static void define(struct calls *calls, int symbol, const struct node *function)
 {
     calls->vertices[symbol].node = function;
@@ -92,8 +104,8 @@ static void define(struct calls *calls, int symbol, const struct node *function)
 static void instantiate(struct calls *calls, int symbol, const struct node *function)
 {
     struct vertex *vertex = &calls->vertices[symbol];
-    leave(calls,
-          vertex_of_text(calls, function)); /* the text may have been read once more, to this end */
+    /* The text may have been read once more, to this end. */
+    leave(calls, vertex_of_text(calls, function));
     int caller = stack_top(calls);
     define(calls, symbol, function);
     vertex->cause = vertex->last_reference;
@@ -105,20 +117,23 @@ static void instantiate(struct calls *calls, int symbol, const struct node *func
     g_array_append_val(calls->stack, symbol);
 }
 
+/* If the symbol's cause was only supposed, this is that call, and its instantiation is over. */
 static void refer(struct calls *calls, int symbol)
 {
     struct vertex *vertex = &calls->vertices[symbol];
-    if (vertex->cause != NOWHERE && !edge_at(calls, vertex->cause)->frame.exact)
+    struct edge *cause = cause_of(calls, symbol);
+    bool was_supposed = cause && !cause->frame.exact;
+    if (was_supposed)
         leave(calls, symbol);
     int caller = stack_top(calls);
     if (caller == NOWHERE)
         return;
+    if (was_supposed)
+        cause->to = NOWHERE;
     struct frame frame = { calls->vertices[caller].place, true };
-    if (vertex->cause != NOWHERE && !edge_at(calls, vertex->cause)->frame.exact) {
-        edge_at(calls, vertex->cause)->to = NOWHERE; /* this is the call that was supposed */
-        vertex->cause = (int)calls->edges->len;
-    }
     vertex->last_reference = add_edge(calls, caller, symbol, frame);
+    if (was_supposed)
+        vertex->cause = vertex->last_reference;
 }
 
 static void take_event(struct calls *calls, const struct event *event)
@@ -197,19 +212,12 @@ bool calls_ended_elsewhere(const struct calls *calls)
 static void add_causes(const struct calls *calls, int vertex, GArray *frames)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    while (calls->vertices[vertex].cause != NOWHERE &&
-           g_hash_table_add(seen, GINT_TO_POINTER(vertex))) {
-        const struct edge *cause = edge_at(calls, calls->vertices[vertex].cause);
+    while (cause_of(calls, vertex) && g_hash_table_add(seen, GINT_TO_POINTER(vertex))) {
+        const struct edge *cause = cause_of(calls, vertex);
         g_array_append_val(frames, cause->frame);
         int instance = calls->vertices[cause->from].instance;
         vertex = instance != NOWHERE ? instance : cause->from;
     }
-}
-
-static bool was_put_off(const struct calls *calls, int vertex)
-{
-    return calls->vertices[vertex].cause != NOWHERE &&
-           edge_at(calls, calls->vertices[vertex].cause)->frame.exact;
 }
 
 /* An instance that was named before it was instantiated may be owed to that place or to the
@@ -221,10 +229,12 @@ GArray *calls_last_stack(const struct calls *calls)
     for (guint depth = calls->stack->len; depth-- > 0;) {
         int vertex = g_array_index(calls->stack, int, depth);
         g_array_append_vals(frames, &(struct frame){ calls->vertices[vertex].place, false }, 1);
-        if (!was_put_off(calls, vertex))
+        const struct edge *cause = cause_of(calls, vertex);
+        if (!cause || !cause->frame.exact)
             continue;
-        g_array_append_val(frames, edge_at(calls, calls->vertices[vertex].cause)->frame);
-        put_off = put_off == NOWHERE ? vertex : put_off;
+        g_array_append_val(frames, cause->frame);
+        if (put_off == NOWHERE)
+            put_off = vertex;
     }
     if (put_off != NOWHERE)
         add_causes(calls, put_off, frames);
@@ -249,8 +259,7 @@ void calls_mark_reached(const struct calls *calls, struct range code, bool *reac
     }
 }
 
-/* Breadth first, from the vertices that `queue` holds. Adds the functions to `order` as they are
- * reached. */
+/* Breadth first, from the vertices in `queue`. Adds functions to `order` as it reaches them. */
 static void search(struct calls *calls, enum side side, GArray *queue, GPtrArray *order)
 {
     g_autofree bool *seen = g_new0(bool, calls->symbol_count + calls->s->node_count);
@@ -294,8 +303,8 @@ GPtrArray *calls_in_order(struct calls *calls, int roots)
     calls->nearest = g_new(int, s->node_count);
     calls->on_device = g_new0(bool, s->node_count);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int));
-    for (int index = s->node_count - 1; index >= 0;
-         index--) { /* callers mostly follow their callees */
+    /* From the back, since callers mostly follow their callees. */
+    for (int index = s->node_count - 1; index >= 0; index--) {
         const struct node *node = &s->nodes[index];
         calls->nearest[index] = NOWHERE;
         if (node->first >= roots && node->scope <= IN_CLASS)
@@ -325,8 +334,10 @@ GArray *calls_path_to(const struct calls *calls, int place)
     g_array_append_vals(frames, &(struct frame){ place, true }, 1);
     ptrdiff_t index = declaration_around(calls->s, place) - calls->s->nodes;
     int vertex = calls->nearest[index];
-    for (int side = calls->on_device[index] ? DEVICE : HOST; vertex != NOWHERE && side >= HOST;
-         side--) {
+    if (vertex == NOWHERE)
+        return frames;
+    /* Back to the kernel, if there is one, and from there to the roots. */
+    for (int side = calls->on_device[index] ? DEVICE : HOST; side >= HOST; side--) {
         while (calls->vertices[vertex].route[side] != NOWHERE) {
             const struct edge *edge = edge_at(calls, calls->vertices[vertex].route[side]);
             if (edge->frame.place != NOWHERE)

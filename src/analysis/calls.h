@@ -21,8 +21,7 @@ int calls_furthest(const struct calls *calls);
 /* The last one that it tells of. */
 int calls_last_place(const struct calls *calls);
 /* Whether the trace ends outside the function or declaration that was being read, as in a class
- * that this needed.
- */
+ * that this needed. */
 bool calls_ended_elsewhere(const struct calls *calls);
 /* What the front end was doing last, and what brought that about: a GArray of struct frame,
  * innermost first. */

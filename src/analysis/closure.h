@@ -33,8 +33,7 @@ struct closure {
     bool *live, *hollow, *wanted;   /* by node; wanted: its own class names it */
     bool *linked;                   /* by node: something live refers to it, as Clang has seen */
     families visible[FAMILY_COUNT]; /* by family: what its using-directives bring in */
-    families
-        in_play; /* that the live text is in or can see, so that their operators may be found */
+    families in_play;     /* that the live text is in or can see: their operators may be found */
     GHashTable *members;  /* the live ones, by member_key() */
     GHashTable *suffixes; /* of the live literals */
     unsigned implied_done;
@@ -71,7 +70,13 @@ const struct node *overload_for_using(const struct closure *c, const struct node
 /* Equal for a member's declaration and its definition. `class` is the token of its class's name. */
 void *member_key(const struct syntax *s, int class, const struct node *member);
 
-/* liveness.c: by node, whether it is live. Only what `is_judged` has a meaning. Free it. */
-bool *find_live_nodes(const struct syntax *s, const struct guess *guess);
+/* By node. Only that of a node which is_judged() has a meaning. */
+struct liveness {
+    bool *live;
+    bool *hollow; /* it is live, but its body is not */
+};
+
+/* liveness.c. Free both arrays. */
+struct liveness find_liveness(const struct syntax *s, const struct guess *guess);
 /* Whether a node is at the top, or directly in a live namespace or class. */
 bool is_judged(const struct syntax *s, const bool *live, const struct node *node);

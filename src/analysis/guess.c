@@ -9,6 +9,7 @@ struct writer {
     const struct syntax *s;
     const struct guess *guess;
     bool *live;
+    const bool *hollow;
     GHashTable *namespaces; /* seen so far, by a hash of their whole name */
     GArray *edits;
 };
@@ -31,9 +32,8 @@ static bool keep_namespace(struct writer *w, const struct node *namespace)
         key = key * 65599U + word_at(s, around->name)->id;
     bool is_first =
         namespace->name != NOWHERE && g_hash_table_add(w->namespaces, GUINT_TO_POINTER(key));
-    bool keep = is_first || namespace->end > w->guess->roots ||
-                node_holds(namespace, w->guess->lifted) ||
-                lessons_keep(w->guess->lessons, s, namespace, false);
+    bool holds_start = namespace->end > w->guess->roots || node_holds(namespace, w->guess->lifted);
+    bool keep = is_first || holds_start || lessons_keep(w->guess->lessons, s, namespace, false);
     each_child(child, s, namespace)
         if (w->live[child - s->nodes])
             keep |= child->kind != NODE_NAMESPACE || keep_namespace(w, child);
@@ -45,6 +45,7 @@ static void replace(struct writer *w, int first, int end, const char *text)
     edits_add(w->edits, w->s->tokens[first].offset, w->s->tokens[end].offset, text);
 }
 
+/* Leaves an empty body where that is valid, and else a declaration. */
 static void hollow_out(struct writer *w, const struct node *node)
 {
     const struct syntax *s = w->s;
@@ -66,7 +67,7 @@ static void cut_gaps(struct writer *w, const struct node *function)
     }
 }
 
-/* Returns the next node to look at. */
+/* Adds the edits for one node, and returns the next to look at. */
 static const struct node *write_node(struct writer *w, const struct node *node)
 {
     const struct syntax *s = w->s;
@@ -78,7 +79,7 @@ static const struct node *write_node(struct writer *w, const struct node *node)
     if (!*live) {
         if (node->end <= w->guess->roots)
             replace(w, node->first, node->end, "");
-    } else if (loses_body(s, w->guess, node)) {
+    } else if (w->hollow[node - s->nodes]) {
         hollow_out(w, node);
     } else if (is_sliced(s, w->guess, node)) {
         cut_gaps(w, node);
@@ -117,9 +118,11 @@ static void add_lifted(struct writer *w, GStringChunk *texts)
 GArray *guess_edits(const struct syntax *s, const struct guess *guess, GStringChunk *texts)
 {
     g_assert(guess->trace || guess->caution > TRACED);
-    g_autofree bool *live = find_live_nodes(s, guess);
+    struct liveness liveness = find_liveness(s, guess);
+    g_autofree bool *live = liveness.live;
+    g_autofree bool *hollow = liveness.hollow;
     g_autoptr(GHashTable) namespaces = g_hash_table_new(NULL, NULL);
-    struct writer writer = { s, guess, live, namespaces, edits_new() };
+    struct writer writer = { s, guess, live, hollow, namespaces, edits_new() };
     for (const struct node *node = s->nodes;
          node < s->nodes + s->node_count && node->first < guess->roots;)
         node = write_node(&writer, node);

@@ -12,26 +12,23 @@
 
 /* Which of the declarations of a name a guess keeps. */
 enum caution {
-    NAMED,    /* as TRACED, and of what is used without a name, such as an operator, only what Clang
-                 links to */
-    TRACED,   /* of templates, only those that the trace shows in use */
-    IN_SCOPE, /* all that lookup can find */
+    NAMED,       /* as TRACED, but operators and their like only where Clang links to them */
+    TRACED,      /* of templates, only those that the trace shows in use */
+    IN_SCOPE,    /* all that lookup can find */
     BY_SPELLING, /* all, with their bodies */
 };
 
 /* Positions are tokens. */
 struct guess {
     enum caution caution;
-    int roots;   /* all from here on stays as it is */
-    int horizon; /* what starts between here and the roots goes */
-    const GArray
-        *places; /* optional, of int: the statement or declaration at each stays (see slice.h) */
-    int lifted;  /* the statement here becomes a function of its own (see slice.h); or NOWHERE */
+    int roots;            /* all from here on stays as it is */
+    int horizon;          /* what starts between here and the roots goes */
+    const GArray *places; /* optional, of int: what is at each stays (see slice.h) */
+    int lifted;           /* the statement here becomes a function (see slice.h); or NOWHERE */
     bool lifts_to_kernel;
     const char *ending; /* optional: a declaration in normal form that is added at the end */
     /* Optional, by node: the functions that keep their bodies (see calls.h), beside those that the
-     * front end needs.
-     */
+     * front end needs. */
     const bool *called;
     const struct lessons *lessons;
     const struct trace *trace; /* optional, from IN_SCOPE on */

@@ -86,12 +86,13 @@ bool lessons_learn_errors(struct lessons *lessons, const char *output)
 /* A node is known by its name, its class's and its first words; its body by one more. */
 static void *identity_of(const struct syntax *s, const struct node *node, bool body)
 {
-    enum { WORDS = 40 };
+    enum { WORDS = 40 }; /* enough to tell overloads apart */
     const struct node *parent = node_parent(s, node);
-    uintptr_t hash =
-        word_at(s, node->name)->id + 31 * (uintptr_t)(parent ? word_at(s, parent->name)->id : 0);
-    for (int i = node->start;
-         i < MIN(node->body == NOWHERE ? node->end : head_end(s, node), node->start + WORDS); i++)
+    uintptr_t hash = word_at(s, node->name)->id;
+    if (parent)
+        hash += 31 * (uintptr_t)word_at(s, parent->name)->id;
+    int end = node->body == NOWHERE ? node->end : head_end(s, node);
+    for (int i = node->start; i < MIN(end, node->start + WORDS); i++)
         hash = hash * 1000003 + word_at(s, i)->id;
     return (void *)(2 * hash + body);
 }
@@ -106,8 +107,8 @@ bool lessons_keep(const struct lessons *lessons, const struct syntax *s, const s
 static bool add_culprit(struct lessons *lessons, const struct syntax *s, const struct node *node,
                         bool body)
 {
-    g_hash_table_add(lessons->culprits,
-                     (void *)word_at(s, node->name)); /* lets lessons_keep() skip most nodes */
+    /* The name lets lessons_keep() skip most nodes. */
+    g_hash_table_add(lessons->culprits, (void *)word_at(s, node->name));
     return g_hash_table_add(lessons->culprits, identity_of(s, node, body));
 }
 

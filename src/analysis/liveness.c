@@ -34,13 +34,14 @@ static void note_declared(struct closure *c, const struct node *node)
         mention->outside |= family_of(c, node);
 }
 
+/* Makes a declaration live, and notes what the part of it that stays names. */
 static void enliven(struct closure *c, const struct node *node)
 {
     const struct syntax *s = c->s;
     c->live[node - s->nodes] = c->changed = true;
     if (node->kind == NODE_NAMESPACE) {
-        mention_of(c, node->name)->outside |=
-            GLOBAL_FAMILY; /* an inline one may be reopened without the word */
+        /* An inline one may be reopened without the word. */
+        mention_of(c, node->name)->outside |= GLOBAL_FAMILY;
         return;
     }
     note_declared(c, node);
@@ -60,13 +61,16 @@ static void enliven(struct closure *c, const struct node *node)
 bool is_judged(const struct syntax *s, const bool *live, const struct node *node)
 {
     const struct node *parent = node_parent(s, node);
-    return !parent ||
-           (live[node->parent] && (parent->kind == NODE_NAMESPACE ||
-                                   (parent->kind == NODE_CLASS && node->first > parent->body)));
+    if (!parent)
+        return true;
+    if (!live[node->parent])
+        return false;
+    if (parent->kind == NODE_CLASS)
+        return node->first > parent->body;
+    return parent->kind == NODE_NAMESPACE;
 }
 
-/* A name that nothing live declares needs its overloads after all, since a conversion must be at
- * work. */
+/* A name that nothing live declares needs its overloads after all: a conversion is at work. */
 static void force_undeclared(struct closure *c)
 {
     c->changed = !c->stalled;
@@ -77,16 +81,23 @@ static void force_undeclared(struct closure *c)
             mention->forced = c->changed = true;
 }
 
+/* Gives each top-level namespace its bit. Unnamed ones and linkage blocks are seen through. */
 static void number_families(struct closure *c)
 {
     const struct syntax *s = c->s;
     int next_family = 1;
     for (const struct node *node = s->nodes; node < s->nodes + s->node_count;) {
-        bool named = node->kind == NODE_NAMESPACE && node->name != NOWHERE;
-        int name = named ? chain_start(s, node->name) : NOWHERE; /* the a of  namespace a::b  */
-        if (named && !mention_of(c, name)->own)
-            mention_of(c, name)->own = (families)1 << (1 + next_family++ % (FAMILY_COUNT - 1));
-        node = node->kind == NODE_NAMESPACE && !named ? node + 1 : s->nodes + node->after;
+        if (node->kind == NODE_NAMESPACE && node->name == NOWHERE) {
+            node++;
+            continue;
+        }
+        if (node->kind == NODE_NAMESPACE) {
+            /* That of the a in  namespace a::b */
+            struct mention *mention = mention_of(c, chain_start(s, node->name));
+            if (!mention->own)
+                mention->own = (families)1 << (1 + next_family++ % (FAMILY_COUNT - 1));
+        }
+        node = s->nodes + node->after;
     }
 }
 
@@ -117,7 +128,8 @@ static void mention_roots(struct closure *c)
     const struct syntax *s = c->s;
     const struct guess *guess = c->guess;
     mention_range(c, (struct range){ guess->roots, s->count }, NULL);
-    c->in_play |= guess->roots < s->count ? ALL_FAMILIES : 0;
+    if (guess->roots < s->count)
+        c->in_play = ALL_FAMILIES;
     for (const struct node *node = node_around(s, guess->roots); node; node = node_parent(s, node))
         if (node->kind == NODE_NAMESPACE)
             enliven(c, node);
@@ -139,23 +151,25 @@ static void enliven_what_is_needed(struct closure *c)
         bool judged = is_judged(s, c->live, node);
         if (judged && !c->live[index] && is_needed(c, node))
             enliven(c, node);
-        node = judged && c->live[index] && !c->hollow[index] ? node + 1 : s->nodes + node->after;
+        if (judged && c->live[index] && !c->hollow[index])
+            node++; /* on to its members */
+        else
+            node = s->nodes + node->after;
     }
 }
 
-bool *find_live_nodes(const struct syntax *s, const struct guess *guess)
+struct liveness find_liveness(const struct syntax *s, const struct guess *guess)
 {
     g_autofree struct mention *mentions = g_new0(struct mention, s->name_count);
     g_autofree bool *wanted = g_new0(bool, s->node_count + 1);
     g_autofree bool *linked = g_new0(bool, s->node_count + 1);
-    g_autofree bool *hollow = g_new0(bool, s->node_count + 1);
     g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) suffixes = g_hash_table_new(g_str_hash, g_str_equal);
     struct closure c = { .s = s,
                          .guess = guess,
                          .mentions = mentions,
                          .live = g_new0(bool, s->node_count + 1),
-                         .hollow = hollow,
+                         .hollow = g_new0(bool, s->node_count + 1),
                          .wanted = wanted,
                          .linked = linked,
                          .members = members,
@@ -169,5 +183,5 @@ bool *find_live_nodes(const struct syntax *s, const struct guess *guess)
         if (!c.changed)
             force_undeclared(&c);
     } while (c.changed);
-    return c.live;
+    return (struct liveness){ c.live, c.hollow };
 }

@@ -1,5 +1,4 @@
-/* Notes what live text names: by Clang's links where it has them, and else by spelling and scope.
- */
+/* Notes what live text names: by Clang's links, and where it has none by spelling and scope. */
 #include "analysis/closure.h"
 
 #include "analysis/slice.h"
@@ -10,10 +9,8 @@ static const char *const implied[][2] = {
     { "__device__", "exit" }, /* which is all that the host's copy of such a function calls */
     { "typeid", "std type_info" },
     { "co_", "std coroutine_traits coroutine_handle promise_type from_address get_return_object "
-             "initial_suspend "
-             "final_suspend return_value return_void yield_value unhandled_exception "
-             "await_transform await_ready "
-             "await_suspend await_resume" },
+             "initial_suspend final_suspend return_value return_void yield_value "
+             "unhandled_exception await_transform await_ready await_suspend await_resume" },
     { "<=>", "std strong_ordering weak_ordering partial_ordering equal less greater equivalent "
              "unordered" },
     { ":", "begin end" },                        /* in a for */
@@ -24,17 +21,17 @@ families family_of(const struct closure *c, const struct node *node)
 {
     families family = GLOBAL_FAMILY;
     for (node = node_parent(c->s, node); node; node = node_parent(c->s, node))
-        family = node->kind == NODE_NAMESPACE && node->name != NOWHERE
-                     ? mention_of(c, node->name)->own
-                     : family;
+        if (node->kind == NODE_NAMESPACE && node->name != NOWHERE)
+            family = mention_of(c, node->name)->own;
     return family ? family : ALL_FAMILIES;
 }
 
 int class_of_definition(const struct syntax *s, const struct node *node)
 {
+    if (node->scope != IN_NAMESPACE || node->kind == NODE_USING || node->name == NOWHERE)
+        return NOWHERE;
     int colons = node->name - 1 - is(s, node->name - 1, "~");
-    if (node->scope != IN_NAMESPACE || node->kind == NODE_USING || node->name == NOWHERE ||
-        !is(s, colons, "::"))
+    if (!is(s, colons, "::"))
         return NOWHERE;
     int class = chain_last_name(s, colons);
     return has_role(s, class, ROLE_TYPE) ? class : NOWHERE;
@@ -54,25 +51,33 @@ void mention_source(struct closure *c, const char *source)
             mention_anyhow(&c->mentions[word->id]);
 }
 
+/* Whether a token brings in the row of `implied` that has this start. */
 static bool implies(const struct syntax *s, int i, const char *start)
 {
     if (*word_at(s, i)->text != *start || !g_str_has_prefix(word_at(s, i)->text, start))
         return false;
     if (*start == ':') {
-        const struct node *node = is(s, i, ":") ? node_around(s, i) : NULL;
+        if (!is(s, i, ":"))
+            return false;
+        const struct node *node = node_around(s, i);
         return node && is(s, node->first, "for");
     }
-    return *start != '[' || is(s, i - 1, "auto") || (is(s, i - 2, "auto") && !is_name(s, i - 1));
+    if (*start != '[')
+        return true;
+    return is(s, i - 1, "auto") || (is(s, i - 2, "auto") && !is_name(s, i - 1));
 }
 
 const char *literal_suffix(const struct word *word)
 {
+    if (word->kind != WORD_NUMBER && word->kind != WORD_STRING)
+        return NULL;
     const char *suffix = word->text + word->length;
     while (suffix > word->text && (g_ascii_isalpha(suffix[-1]) || suffix[-1] == '_'))
         suffix--;
-    return (word->kind == WORD_NUMBER || word->kind == WORD_STRING) && *suffix ? suffix : NULL;
+    return *suffix ? suffix : NULL;
 }
 
+/* Notes what a token that is no name makes the compiler look for. */
 static void imply(struct closure *c, int i)
 {
     mention_of(c, i)->as_member = true; /* for operator new and delete */
@@ -98,8 +103,8 @@ static bool want_member(struct closure *c, const struct node *class, int name)
                 is_friend(s, member))
                 continue;
             c->wanted[member - s->nodes] = true;
-            found |=
-                member->kind != NODE_ALIAS || member->end <= name; /* not in  using A = A<T>;  */
+            /* The second A in  using A = A<T>;  is another. */
+            found |= member->kind != NODE_ALIAS || member->end <= name;
         }
     }
     return found;
@@ -128,6 +133,7 @@ families families_behind(const struct closure *c, int name, families here)
     return seen_from(c, named | here);
 }
 
+/* Notes where a name is looked up, from code of the families `here` and in `class` (optional). */
 static void mention_name(struct closure *c, int i, const struct node *class, families here)
 {
     const struct syntax *s = c->s;
@@ -140,7 +146,8 @@ static void mention_name(struct closure *c, int i, const struct node *class, fam
     } else if (is_qualified(s, i)) {
         int qualifier = chain_last_name(s, i - 1 - is(s, i - 1, "template"));
         bool in_namespace = qualifier == NOWHERE || has_role(s, qualifier, ROLE_NAMESPACE);
-        mention->outside |= in_namespace ? families_behind(c, i, here) : 0;
+        if (in_namespace)
+            mention->outside |= families_behind(c, i, here);
         mention->as_member |= !in_namespace || has_role(s, qualifier, ROLE_TYPE);
         mention->must_exist |= has_role(s, qualifier, ROLE_CLASS);
     } else if (!want_member(c, class, i) || is(s, i + 1, "::")) {
@@ -177,8 +184,7 @@ void link_to(struct closure *c, const struct node *node)
         c->linked[node - c->s->nodes] = c->changed = true;
 }
 
-/* Clang points at a member's definition once it has seen that, but only the declaration must stay.
- */
+/* Clang points at a member's definition once it has seen that. Only the declaration must stay. */
 static void link_to_declaration(struct closure *c, const struct node *node)
 {
     if (class_of_definition(c->s, node) == NOWHERE || node->kind == NODE_CLASS) {
@@ -206,8 +212,8 @@ static bool follow_links(struct closure *c, int token)
         if (!declaration)
             continue;
         if (link->kind == LINK_OVERLOAD) {
-            mention_of(c, token)->outside |=
-                declaration->scope == IN_NAMESPACE ? family_of(c, declaration) : 0;
+            if (declaration->scope == IN_NAMESPACE)
+                mention_of(c, token)->outside |= family_of(c, declaration);
             /* A qualified name must find one, even if it is never called. */
             if (is(s, token - 1, "::") && !has_overload)
                 link_to_declaration(c, declaration);
@@ -244,12 +250,23 @@ static bool names_earlier(const struct syntax *s, const struct node *node)
     return node->kind == NODE_USING || node->arguments != NOWHERE || is_friend(s, node);
 }
 
+/* Whether a token follows . or -> or A<T>:: */
+static bool names_member(const struct syntax *s, int i)
+{
+    return is_member_access(s, i) || (is(s, i - 1, "::") && is(s, i - 2, ">"));
+}
+
 void mention_range(struct closure *c, struct range range, const struct node *node)
 {
     const struct syntax *s = c->s;
-    const struct node *class = node ? class_around(c, range, node) : NULL;
-    families here = node ? family_of(c, node) : ALL_FAMILIES;
-    c->in_play |= seen_from(c, (node ? here : 0) | GLOBAL_FAMILY);
+    const struct node *class = NULL;
+    families here = ALL_FAMILIES, around = GLOBAL_FAMILY;
+    if (node) {
+        class = class_around(c, range, node);
+        here = family_of(c, node);
+        around |= here;
+    }
+    c->in_play |= seen_from(c, around);
     bool in_template = is_in_template(s, node);
     bool in_roots =
         !node || holds_place(node, c->guess->places) || node_holds(node, c->guess->lifted);
@@ -257,12 +274,13 @@ void mention_range(struct closure *c, struct range range, const struct node *nod
         bool settled = c->guess->links && follow_links(c, i);
         /* libclang may have shown one instance of a template, and the others can find other
          * members. */
-        settled &=
-            !(in_template && (is_member_access(s, i) || (is(s, i - 1, "::") && is(s, i - 2, ">"))));
+        if (in_template && names_member(s, i))
+            settled = false;
         mention_of(c, i)->in_roots |= in_roots;
+        bool is_own_name = node && i == node->name && !names_earlier(s, node);
         if (!is_name(s, i))
             imply(c, i);
-        else if (!settled && (!node || i != node->name || names_earlier(s, node)))
+        else if (!settled && !is_own_name)
             mention_name(c, i, class, here);
     }
 }

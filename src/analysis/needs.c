@@ -2,6 +2,29 @@
  * mentions a class which nothing else names cannot be chosen, so it is not needed. */
 #include "analysis/closure.h"
 
+/* Whether the token is no class, or one that is named elsewhere. */
+static bool class_is_named(const struct closure *c, int i, families family)
+{
+    const struct syntax *s = c->s;
+    if (!has_role(s, i, ROLE_CLASS) || has_role(s, i, ROLE_TYPE_PARAMETER) ||
+        is(s, i, "initializer_list"))
+        return true;
+    if (has_role(s, i, ROLE_ALIAS | ROLE_VARIABLE) && !opens_with(s, i + 1, "<"))
+        return true; /* it may be something else of that spelling */
+    const struct mention *mention = mention_of(c, i);
+    families where = is_qualified(s, i) ? families_behind(c, i, family) : family | GLOBAL_FAMILY;
+    return (mention->outside & where) || mention->as_member || mention->nested_class;
+}
+
+/* Whether the token is the A of  A::b  or  A<T>::b , no namespace, with the b before `end`. */
+static bool qualifies_member(const struct syntax *s, int i, int end)
+{
+    if (!is_name(s, i) || has_role(s, i, ROLE_NAMESPACE))
+        return false;
+    int after = opens_with(s, i + 1, "<") ? skip(s, i + 1) : i + 1;
+    return is(s, after, "::") && after + 1 < end;
+}
+
 /* Whether all the classes in a range are named elsewhere. */
 static bool classes_are_named(const struct closure *c, struct range range, families family)
 {
@@ -11,22 +34,9 @@ static bool classes_are_named(const struct closure *c, struct range range, famil
             i = expression_end(s, i);
         else if (has_trait(s, i, IS_TYPEOF)) /* nothing is deduced from it */
             i = skip(s, i + 1) - 1;
-        /* Nor from a member of a class. */
-        int after = opens_with(s, i + 1, "<") ? skip(s, i + 1) : i + 1;
-        if (is_name(s, i) && !has_role(s, i, ROLE_NAMESPACE) && is(s, after, "::") &&
-            after + 1 < range.end) {
+        if (qualifies_member(s, i, range.end)) /* nor from that */
             i = chain_end(s, i) - 1;
-            continue;
-        }
-        if (!has_role(s, i, ROLE_CLASS) || has_role(s, i, ROLE_TYPE_PARAMETER) ||
-            is(s, i, "initializer_list"))
-            continue;
-        const struct mention *mention = mention_of(c, i);
-        bool maybe_other = has_role(s, i, ROLE_ALIAS | ROLE_VARIABLE) && !opens_with(s, i + 1, "<");
-        families where =
-            is_qualified(s, i) ? families_behind(c, i, family) : family | GLOBAL_FAMILY;
-        if (!(mention->outside & where) && !mention->as_member && !mention->nested_class &&
-            !maybe_other)
+        else if (!class_is_named(c, i, family))
             return false;
     }
     return true;
@@ -73,26 +83,32 @@ static bool may_be_unlisted(const struct closure *c, const struct node *function
     bool any_deduced = any_has_evidence(c->s, c->guess, function, WAS_DEDUCED);
     if (!any_deduced)
         return mention_of(c, function->name)->in_roots;
-    return function->body == NOWHERE &&
-           function->value == NOWHERE; /* it may be one of several declarations */
+    /* It may be one of several declarations. */
+    return function->body == NOWHERE && function->value == NOWHERE;
+}
+
+/* Whether the roots use a name, or leaving out some of its overloads has been seen not to do. */
+static bool is_insisted_on(const struct closure *c, int name)
+{
+    const struct mention *mention = mention_of(c, name);
+    return mention->forced || mention->in_roots || pin_of(c->s, c->guess, name) == PIN_NEEDED;
 }
 
 /* Whether a function stays whatever its parameters are, since a conversion may be at work. */
 static bool keeps_all_overloads(const struct closure *c, const struct node *function)
 {
     const struct syntax *s = c->s;
-    const struct node *class = function->scope == IN_CLASS ? node_parent(s, function) : NULL;
-    const struct mention *mention = mention_of(c, function->name);
     bool by_spelling = c->guess->caution == BY_SPELLING;
     if (is_name(s, function->name))
-        return by_spelling || mention->forced || mention->in_roots ||
-               pin_of(s, c->guess, function->name) == PIN_NEEDED;
-    if (!class)
+        return by_spelling || is_insisted_on(c, function->name);
+    if (function->scope != IN_CLASS)
         return by_spelling && class_of_definition(s, function) != NOWHERE;
+    const struct node *class = node_parent(s, function);
     return by_spelling || class->header == NOWHERE ||
            pin_of(s, c->guess, class->name) == PIN_NEEDED;
 }
 
+/* Whether overload resolution, or the choice among specializations, may end at a declaration. */
 static bool can_be_chosen(const struct closure *c, const struct node *node)
 {
     const struct syntax *s = c->s;
@@ -102,11 +118,11 @@ static bool can_be_chosen(const struct closure *c, const struct node *node)
         return false;
     if (node->arguments != NOWHERE && !classes_are_named(c, inside(s, node->arguments), family))
         return false;
+    bool trace_decides = is_template(s, node) && c->guess->caution <= TRACED;
     if (node->kind != NODE_FUNCTION)
-        return node->arguments == NOWHERE || !is_template(s, node) || c->guess->caution > TRACED ||
+        return node->arguments == NOWHERE || !trace_decides ||
                specialization_was_chosen(s, c->guess, node);
-    if (is_template(s, node) && c->guess->caution <= TRACED &&
-        class_of_definition(s, node) == NOWHERE) {
+    if (trace_decides && class_of_definition(s, node) == NOWHERE) {
         if (stands_in(c, node) || has_evidence(s, c->guess, node, WAS_DEDUCED))
             return true;
         if (!may_be_unlisted(c, node))
@@ -116,6 +132,7 @@ static bool can_be_chosen(const struct closure *c, const struct node *node)
            classes_are_named(c, inside(s, node->parameters), family);
 }
 
+/* Whether one of the names that a node declares is looked for in the node's scope. */
 static bool is_sought(const struct closure *c, const struct node *node, int name)
 {
     const struct mention *mention = mention_of(c, name);
@@ -123,21 +140,26 @@ static bool is_sought(const struct closure *c, const struct node *node, int name
         return true;
     if (node->scope == IN_CLASS) {
         bool plain_class = node_parent(c->s, node)->header == NOWHERE;
-        return mention->as_member || (mention->inherited && (plain_class || node->name != name ||
-                                                             c->guess->caution > TRACED));
+        bool may_be_inherited = plain_class || node->name != name || c->guess->caution > TRACED;
+        return mention->as_member || (mention->inherited && may_be_inherited);
     }
     int class = class_of_definition(c->s, node);
-    return class == NOWHERE ? (mention->outside & family_of(c, node)) != 0
-                            : g_hash_table_contains(c->members, member_key(c->s, class, node));
+    if (class != NOWHERE)
+        return g_hash_table_contains(c->members, member_key(c->s, class, node));
+    return (mention->outside & family_of(c, node)) != 0;
 }
 
 static bool declares_something_sought(const struct closure *c, const struct node *node)
 {
     const struct syntax *s = c->s;
-    for (int i = node->start; (node->several || node->kind == NODE_ENUM) && i < node->end;) {
+    bool has_more_names = node->several || node->kind == NODE_ENUM;
+    for (int i = node->start; has_more_names && i < node->end;) {
         if (is_name(s, i) && is_one_of(s, i + 1, ",;[=}{") && is_sought(c, node, i))
             return true;
-        i = node->kind == NODE_ENUM && i == node->body ? i + 1 : skip(s, i);
+        if (node->kind == NODE_ENUM && i == node->body)
+            i++; /* on to the enumerators */
+        else
+            i = skip(s, i);
     }
     return c->wanted[node - s->nodes] || (is_name(s, node->name) && is_sought(c, node, node->name));
 }
@@ -157,6 +179,16 @@ static bool must_be_named(const struct closure *c, const struct node *node,
     return false;
 }
 
+/* using Base::Base; */
+static bool inherits_constructors(const struct syntax *s, const struct node *node)
+{
+    if (node->kind != NODE_USING || !is(s, node->name - 1, "::"))
+        return false;
+    return same_word(s, chain_last_name(s, node->name - 1), node->name) ||
+           has_role(s, node->name, ROLE_CLASS);
+}
+
+/* For a member or a friend of a live class. */
 static bool is_needed_member(const struct closure *c, const struct node *node,
                              const struct node *class)
 {
@@ -166,9 +198,10 @@ static bool is_needed_member(const struct closure *c, const struct node *node,
                has_role(s, node->name, ROLE_TYPE_PARAMETER | ROLE_ALIAS);
     if (node->kind == NODE_OTHER && c->guess->caution == BY_SPELLING)
         return true; /* an assertion */
-    if (node->kind == NODE_LABEL ||
-        (node->kind == NODE_CLASS && (node->name == NOWHERE || node->several)))
+    if (node->kind == NODE_LABEL)
         return true;
+    if (node->kind == NODE_CLASS && (node->name == NOWHERE || node->several))
+        return true; /* it holds data */
     if (is(s, node->name, "operator") && mention_of(c, node->name + 1)->must_exist &&
         node->kind == NODE_FUNCTION)
         return true;
@@ -181,14 +214,18 @@ static bool is_needed_member(const struct closure *c, const struct node *node,
         return true;
     if (node->kind == NODE_FUNCTION && find_in_head(s, node, "virtual") != NOWHERE)
         return true;
-    bool inherits_constructors = node->kind == NODE_USING && is(s, node->name - 1, "::") &&
-                                 (same_word(s, chain_last_name(s, node->name - 1), node->name) ||
-                                  has_role(s, node->name, ROLE_CLASS));
-    if (inherits_constructors || is(s, node->name, "operator") || is_constructor(s, node, class))
+    if (inherits_constructors(s, node) || is(s, node->name, "operator") ||
+        is_constructor(s, node, class))
         return can_be_chosen(c, node);
     bool befriended = is_friend(s, node) &&
                       (mention_of(c, node->name)->outside || mention_of(c, node->name)->resolved);
     return (befriended || declares_something_sought(c, node)) && can_be_chosen(c, node);
+}
+
+/* Whether a qualified name finds what is in a namespace without naming it. */
+static bool is_transparent(const struct syntax *s, const struct node *namespace)
+{
+    return namespace->name == NOWHERE || is(s, namespace->first, "inline");
 }
 
 /* Whether the qualifiers before a name lead to this namespace (NULL: the global one). */
@@ -196,8 +233,7 @@ static bool is_home_of(const struct syntax *s, const struct node *home, int name
 {
     for (int qualifier = chain_last_name(s, name - 1);;
          qualifier -= 2, home = node_parent(s, home)) {
-        while (home && !same_word(s, home->name, qualifier) &&
-               (home->name == NOWHERE || is(s, home->first, "inline")))
+        while (home && !same_word(s, home->name, qualifier) && is_transparent(s, home))
             home = node_parent(s, home);
         if (!home || !same_word(s, home->name, qualifier))
             return !home && qualifier == NOWHERE;
@@ -208,19 +244,32 @@ static bool is_home_of(const struct syntax *s, const struct node *home, int name
 
 static bool finds_something(const struct closure *c, const struct node *using);
 
+/* The declaration that has its name at `use`, if it is one that a using-declaration names. */
+static const struct node *overload_at(const struct syntax *s, int use, const struct node *using)
+{
+    if (!is_one_of(s, use + 1, "(;"))
+        return NULL;
+    const struct node *node = node_around(s, use);
+    if (!node || node->name != use || node->scope != IN_NAMESPACE)
+        return NULL;
+    return is_home_of(s, node_parent(s, node), using->name) ? node : NULL;
+}
+
 const struct node *overload_for_using(const struct closure *c, const struct node *using, bool *any)
 {
     const struct syntax *s = c->s;
-    int use =
-        has_role(s, using->name, ROLE_FUNCTION) ? name_info(s, using->name)->first_use : NOWHERE;
-    for (; use != NOWHERE && use < using->name; use = s->next_use[use]) {
-        const struct node *node = is_one_of(s, use + 1, "(;") ? node_around(s, use) : NULL;
-        if (!node || node->name != use || node->scope != IN_NAMESPACE ||
-            !is_home_of(s, node_parent(s, node), using->name))
+    if (!has_role(s, using->name, ROLE_FUNCTION))
+        return NULL;
+    each_use(use, s, using->name) {
+        if (use >= using->name)
+            break;
+        const struct node *node = overload_at(s, use, using);
+        if (!node)
             continue;
         *any = true;
-        bool stays = c->live[node - s->nodes] || c->linked[node - s->nodes];
-        if (stays || (node->kind == NODE_USING ? finds_something(c, node) : can_be_chosen(c, node)))
+        if (c->live[node - s->nodes] || c->linked[node - s->nodes])
+            return node;
+        if (node->kind == NODE_USING ? finds_something(c, node) : can_be_chosen(c, node))
             return node;
     }
     return NULL;
@@ -241,6 +290,7 @@ static bool is_needed_using(const struct closure *c, const struct node *using)
     return is_sought(c, using, using->name) && finds_something(c, using);
 }
 
+/* Of pragmas, those stay that change a layout, or turn off a check for a live declaration. */
 static bool is_needed_directive(const struct closure *c, const struct node *node)
 {
     const char *text = word_at(c->s, node->first)->text;
@@ -249,6 +299,7 @@ static bool is_needed_directive(const struct closure *c, const struct node *node
     return for_next || strstr(text, " pack") || !g_str_has_prefix(text, "#pragma");
 }
 
+/* For a member that is defined outside its class: whether that class, or its body, goes. */
 static bool belongs_to_hollow_class(const struct closure *c, const struct node *definition)
 {
     const struct syntax *s = c->s;
@@ -261,6 +312,8 @@ static bool belongs_to_hollow_class(const struct closure *c, const struct node *
     return false;
 }
 
+/* Whether live text may call the operator that has this token after the keyword. A mark always may.
+ */
 static bool operator_is_written(const struct closure *c, int symbol)
 {
     const struct syntax *s = c->s;
@@ -269,6 +322,26 @@ static bool operator_is_written(const struct closure *c, int symbol)
                mention_of(c, symbol)->as_member;
     const char *attached = literal_suffix(word_at(s, symbol));
     return g_hash_table_contains(c->suffixes, attached ? attached : word_at(s, symbol + 1)->text);
+}
+
+/* For a member that is defined outside its class. */
+static bool is_needed_definition(const struct closure *c, const struct node *node)
+{
+    if (node->kind == NODE_FUNCTION && node->body == NOWHERE && node->value == NOWHERE)
+        return false;
+    if (!is_sought(c, node, node->name) || belongs_to_hollow_class(c, node))
+        return false;
+    return !loses_body(c->s, c->guess, node) && can_be_chosen(c, node);
+}
+
+/* For one at namespace scope. */
+static bool is_needed_operator(const struct closure *c, const struct node *node)
+{
+    if (c->guess->caution == NAMED && !is(c->s, node->name + 1, "new"))
+        return false;
+    if (!(family_of(c, node) & c->in_play))
+        return false;
+    return operator_is_written(c, node->name + 1) && can_be_chosen(c, node);
 }
 
 bool is_needed(const struct closure *c, const struct node *node)
@@ -282,7 +355,7 @@ bool is_needed(const struct closure *c, const struct node *node)
     if (node->scope == IN_CLASS)
         return is_needed_member(c, node, node_parent(s, node));
     if (node->kind == NODE_NAMESPACE)
-        return node->name == NOWHERE || is(s, node->first, "inline") || mention->outside;
+        return is_transparent(s, node) || mention->outside;
     if (node->kind == NODE_USING && node->name == NOWHERE)
         return c->guess->caution > TRACED || mention_of(c, node->end - 2)->outside ||
                !g_str_has_suffix(word_at(s, node->end - 2)->text, "literals");
@@ -292,12 +365,8 @@ bool is_needed(const struct closure *c, const struct node *node)
     if (node->kind == NODE_OTHER || instantiates)
         return false;
     if (class_of_definition(s, node) != NOWHERE)
-        return is_sought(c, node, node->name) && !belongs_to_hollow_class(c, node) &&
-               !loses_body(s, c->guess, node) && can_be_chosen(c, node) &&
-               (node->kind != NODE_FUNCTION || node->body != NOWHERE || node->value != NOWHERE);
+        return is_needed_definition(c, node);
     if (is(s, node->name, "operator"))
-        return (c->guess->caution != NAMED || is(s, node->name + 1, "new")) &&
-               (family_of(c, node) & c->in_play) && operator_is_written(c, node->name + 1) &&
-               can_be_chosen(c, node);
+        return is_needed_operator(c, node);
     return declares_something_sought(c, node) && can_be_chosen(c, node);
 }

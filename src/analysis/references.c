@@ -22,11 +22,24 @@ int arguments_after(const struct syntax *s, int name)
     return opens_with(s, name + 1, "<") ? name + 1 : NOWHERE;
 }
 
+/* The token after a name and its template arguments. */
+static int after_arguments(const struct syntax *s, int name)
+{
+    return opens_with(s, name + 1, "<") ? skip(s, name + 1) : name + 1;
+}
+
 int call_after(const struct syntax *s, int name)
 {
-    int next = opens_with(s, name + 1, "<") ? skip(s, name + 1) : name + 1;
-    next = opens_with(s, next, "<<<") ? skip(s, next) : next;
+    int next = after_arguments(s, name);
+    if (opens_with(s, next, "<<<"))
+        next = skip(s, next);
     return opens_with(s, next, "(") ? next : NOWHERE;
+}
+
+/* Whether brackets after this token belong to it, as those of a call, an index or a cast do. */
+static bool takes_brackets(const struct syntax *s, int i)
+{
+    return closes(s, i) || is_name(s, i) || has_trait(s, i, IS_CAST);
 }
 
 /* The start of the object in  a.b(c)->name */
@@ -35,34 +48,46 @@ static int object_start(const struct syntax *s, int name)
     int at = name;
     while (is_member_access(s, at)) {
         at -= 2 + (is(s, at - 1, "template") || is(s, at - 1, "~"));
-        while (closes(s, at) && (closes(s, mate(s, at) - 1) || is_name(s, mate(s, at) - 1) ||
-                                 has_trait(s, mate(s, at) - 1, IS_CAST)))
+        while (closes(s, at) && takes_brackets(s, mate(s, at) - 1))
             at = mate(s, at) - 1;
-        at = closes(s, at) ? mate(s, at) : at;
+        if (closes(s, at))
+            at = mate(s, at);
     }
     return is_name(s, at) ? chain_start(s, at) : MAX(at, 0);
 }
 
 struct range use_range(const struct syntax *s, int use)
 {
-    return (struct range){ object_start(s, use),
-                           opens_with(s, use + 1, "<") ? skip(s, use + 1) : use + 1 };
+    return (struct range){ object_start(s, use), after_arguments(s, use) };
 }
 
+/* The class, other than a specialization, that this very token declares; or NULL. */
+static const struct node *class_declared_at(const struct syntax *s, int name)
+{
+    bool may_declare = has_trait(s, name - 1, IS_CLASS_KEY) || is_one_of(s, name - 1, ")]") ||
+                       is(s, name - 1, "::");
+    if (!may_declare)
+        return NULL;
+    const struct node *node = node_around(s, name);
+    if (!node || node->name != name)
+        return NULL;
+    return node->kind == NODE_CLASS && node->arguments == NOWHERE ? node : NULL;
+}
+
+/* A definition is preferred to a declaration, and of those the last before the name. */
 const struct node *class_named(const struct syntax *s, int name)
 {
-    const struct node *found = NULL;
     if (!has_role(s, name, ROLE_CLASS))
         return NULL;
+    const struct node *found = NULL;
     each_use(use, s, name) {
-        bool may_declare = has_trait(s, use - 1, IS_CLASS_KEY) || is_one_of(s, use - 1, ")]") ||
-                           is(s, use - 1, "::");
-        const struct node *node = may_declare ? node_around(s, use) : NULL;
-        bool primary =
-            node && node->name == use && node->kind == NODE_CLASS && node->arguments == NOWHERE;
-        if (primary &&
-            (!found || (node->body != NOWHERE && (found->body == NOWHERE || use < name))))
-            found = node;
+        const struct node *class = class_declared_at(s, use);
+        if (!found) {
+            found = class;
+        } else if (class && class->body != NOWHERE) {
+            if (found->body == NOWHERE || use < name)
+                found = class;
+        }
     }
     return found;
 }
@@ -86,10 +111,15 @@ const struct node *declaration_around(const struct syntax *s, int token)
     return found;
 }
 
+bool is_template(const struct syntax *s, const struct node *node)
+{
+    return node->header != NOWHERE && mate(s, node->header) > node->header + 1;
+}
+
 bool is_in_template(const struct syntax *s, const struct node *node)
 {
     for (; node; node = node_parent(s, node))
-        if (node->header != NOWHERE && !range_is_empty(inside(s, node->header)))
+        if (is_template(s, node))
             return true;
     return false;
 }
@@ -110,7 +140,9 @@ struct range value_of(const struct syntax *s, const struct node *node)
     if (node->value != NOWHERE)
         return (struct range){ node->value + is(s, node->value, "="),
                                node->end - is(s, node->end - 1, ";") };
-    return (struct range){ node->start + 1, node->kind == NODE_ALIAS ? node->name : node->start };
+    if (node->kind == NODE_ALIAS) /* a typedef */
+        return (struct range){ node->start + 1, node->name };
+    return (struct range){ node->start + 1, node->start };
 }
 
 GArray *bases_of(const struct syntax *s, const struct node *node)

@@ -17,7 +17,9 @@ const struct node *outermost(const struct syntax *s, const struct node *node);
 /* The innermost declaration in a namespace or class that holds a token and lies in no function; or
  * NULL. */
 const struct node *declaration_around(const struct syntax *s, int token);
-/* Whether a node, or one around it, has template parameters. */
+/* Whether a node has template parameters of its own. */
+bool is_template(const struct syntax *s, const struct node *node);
+/* Whether a node (optional), or one around it, has. */
 bool is_in_template(const struct syntax *s, const struct node *node);
 bool is_friend(const struct syntax *s, const struct node *node);
 /* A data member that is not static. */
@@ -26,4 +28,5 @@ bool is_field(const struct syntax *s, const struct node *node);
 struct range value_of(const struct syntax *s, const struct node *node);
 /* The bases of a class, without access words: a GArray of struct range. */
 GArray *bases_of(const struct syntax *s, const struct node *node);
+/* Whether any token is a name with this spelling. */
 bool text_uses(const struct syntax *s, const char *spelling);

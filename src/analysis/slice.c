@@ -24,8 +24,9 @@ static bool is_compound(const struct syntax *s, const struct node *node)
 {
     if (node->kind != NODE_STATEMENT)
         return false;
-    return node->body != NOWHERE || node->parameters != NOWHERE || is(s, node->first, "do") ||
-           is(s, node->first, "try");
+    if (node->body != NOWHERE || node->parameters != NOWHERE)
+        return true;
+    return is(s, node->first, "do") || is(s, node->first, "try");
 }
 
 /* Not so what is in a lambda in its parent's head or condition. */
@@ -56,8 +57,9 @@ const struct node *statement_around(const struct syntax *s, int token)
 /* Its parent would be no statement without it. */
 static bool is_required(const struct syntax *s, const struct node *node)
 {
-    return is(s, node->first, "catch") ||
-           (node->body != NOWHERE && node->scope == IN_CONTROL && node->kind == NODE_STATEMENT);
+    if (is(s, node->first, "catch"))
+        return true;
+    return node->body != NOWHERE && node->scope == IN_CONTROL && node->kind == NODE_STATEMENT;
 }
 
 static void add_removable(const struct syntax *s, const struct node *parent, GArray *statements)
@@ -112,6 +114,7 @@ static bool is_named(const struct slicer *slicer, int token)
     return g_hash_table_contains(slicer->names, word_at(slicer->s, token));
 }
 
+/* Where a statement may declare several names, any of its tokens counts. */
 static bool declares_what_is_named(const struct slicer *slicer, const struct node *node)
 {
     const struct syntax *s = slicer->s;
@@ -138,13 +141,14 @@ static bool is_at_place(const struct slicer *slicer, const struct node *statemen
 
 static void slice_children(struct slicer *slicer, const struct node *parent);
 
+/* Keeps a statement, leaves it out, or goes into it. */
 static void slice_statement(struct slicer *slicer, const struct node *node)
 {
     const struct syntax *s = slicer->s;
     bool holds = holds_place(node, slicer->places);
     bool is_mark = node->kind == NODE_LABEL || node->kind == NODE_DIRECTIVE;
-    if (is_compound(s, node) && (holds || is_required(s, node)) &&
-        !(holds && is_at_place(slicer, node))) {
+    bool stays_in_part = holds ? !is_at_place(slicer, node) : is_required(s, node);
+    if (is_compound(s, node) && stays_in_part) {
         slice_children(slicer, node);
     } else if (holds || (!is_mark && declares_what_is_named(slicer, node))) {
         note_names(slicer, node->first, node->end);
@@ -206,7 +210,8 @@ GArray *lifted_parts(const struct syntax *s, int place)
     for (guint i = 0; i < parameters->len; i++) {
         struct parameter parameter = parameter_of(s, item_at(parameters, i));
         struct range part = item_at(parameters, i);
-        part.end = range_is_empty(parameter.fallback) ? part.end : parameter.fallback.first - 1;
+        if (!range_is_empty(parameter.fallback))
+            part.end = parameter.fallback.first - 1;
         if (is_named(&slicer, parameter.name))
             g_array_append_val(parts, part);
     }
@@ -282,15 +287,18 @@ GArray *lifting_edits(const struct syntax *s, int place, bool kernel, struct ran
     GArray *edits = edits_new();
     for (guint i = 0; i < parts->len; i++) {
         struct range part = item_at(parts, i);
-        bool is_parameter = part.first < body,
-             follows_parameters = i == 0 || item_at(parts, i - 1).first < body;
-        if (follows_parameters && (i > 0 || !is_parameter))
-            g_string_append(glue, is_parameter ? ", " : ") {\n");
+        bool is_parameter = part.first < body;
+        bool in_parentheses = i == 0 || item_at(parts, i - 1).first < body;
+        if (in_parentheses && !is_parameter)
+            g_string_append(glue, ") {\n");
+        else if (in_parentheses && i > 0)
+            g_string_append(glue, ", ");
         edits_add(edits, s->tokens[reached].offset, s->tokens[part.first].offset,
                   g_string_chunk_insert(texts, glue->str));
         g_string_truncate(glue, 0);
         /* A kernel takes no references. */
-        if (is_parameter && kernel && (is(s, part.end - 2, "&") || is(s, part.end - 2, "&&")))
+        bool is_reference = is(s, part.end - 2, "&") || is(s, part.end - 2, "&&");
+        if (is_parameter && kernel && is_reference)
             edits_add(edits, s->tokens[part.end - 2].offset, s->tokens[part.end - 1].offset, "");
         reached = part.end;
     }

@@ -16,8 +16,8 @@ void places_add_whole(GArray *places, const struct syntax *s, const struct node 
 bool is_sliced(const struct syntax *s, const struct guess *guess, const struct node *node);
 /* The statements (const struct node *) that a slice leaves out, in order. */
 GArray *slice_gaps(const struct syntax *s, const struct node *function, const GArray *places);
-/* The statements (likewise) at every depth, in the order of their starts. Any run of them at the
- * end can go. */
+/* The statements (likewise) at every depth, in the order of their starts. Those from any one
+ * on can go. */
 GArray *removable_statements(const struct syntax *s, const struct node *function);
 /* The innermost statement that holds a token and lies in no lambda or local class; or NULL. */
 const struct node *statement_around(const struct syntax *s, int token);
@@ -25,8 +25,7 @@ const struct node *statement_around(const struct syntax *s, int token);
 /* To lift a statement is to make a function of it alone, which needs no caller:
  *     template <class T> void f(T t, int n) { t.g(); h(n); }  ->  void use(int n) { h(n); } */
 
-/* Whether there is a statement at the place, and it does without members and template parameters.
- */
+/* Whether the place has a statement that does without members and template parameters. */
 bool can_lift(const struct syntax *s, int place);
 /* What the new function is made of, as a GArray of struct range: parameters, then statements. */
 GArray *lifted_parts(const struct syntax *s, int place);

@@ -20,10 +20,14 @@ static void pair(struct syntax *s, struct stack *stack, int closer)
 
 static bool fits(const struct syntax *s, int opener, int closer)
 {
-    return (is(s, opener, "(") && is(s, closer, ")")) ||
-           (is(s, opener, "[") && is(s, closer, "]")) || (is(s, opener, "{") && is(s, closer, "}"));
+    if (is(s, opener, "("))
+        return is(s, closer, ")");
+    if (is(s, opener, "["))
+        return is(s, closer, "]");
+    return is(s, opener, "{") && is(s, closer, "}");
 }
 
+/* Pairs ( [ { and their closers. A closer that does not fit stays unpaired. */
 static void match_plain(struct syntax *s, struct stack *stack)
 {
     for (int i = 0; i < s->count; i++) {
@@ -52,7 +56,7 @@ static int after_requirements(const struct syntax *s, int i)
 /* Marks the name that the declaration after a template header declares. */
 static void note_template(struct syntax *s, int i)
 {
-    enum { REACH = 200 };
+    enum { REACH = 200 }; /* tokens: it bounds the work on broken code */
     int angles = 0;
     bool next_name = false;
     for (int end = MIN(i + REACH, s->count); i < end && !is(s, i, "operator"); i = skip(s, i)) {
@@ -70,6 +74,17 @@ static void note_template(struct syntax *s, int i)
     }
 }
 
+/* Whether a token can start a template's argument, but no operand of less-than. */
+static bool starts_only_argument(const struct syntax *s, int i)
+{
+    if (has_trait(s, i, IS_BUILTIN_TYPE))
+        return !is(s, i + 1, "("); /* a < int(b) */
+    if (has_trait(s, i, IS_CLASS_KEY | IS_TYPEOF))
+        return true;
+    return is(s, i, "typename") || is(s, i, "const") || is(s, i, ">");
+}
+
+/* Whether the < at `i` does, and is no less-than. */
 static bool opens_template_list(const struct syntax *s, int i)
 {
     if (is(s, i - 1, "template") || has_trait(s, i - 1, IS_CAST) ||
@@ -78,15 +93,25 @@ static bool opens_template_list(const struct syntax *s, int i)
     bool after_call_operator = is(s, i - 3, "operator") && is(s, i - 1, ")");
     if (after_call_operator || (is_name(s, i - 1) && is(s, i - 2, "template")))
         return true;
-    bool type_follows = has_trait(s, i + 1, IS_BUILTIN_TYPE | IS_CLASS_KEY | IS_TYPEOF) ||
-                        is(s, i + 1, "typename") || is(s, i + 1, "const") || is(s, i + 1, ">");
-    if (type_follows && !is(s, i - 1, "operator") &&
-        !(has_trait(s, i + 1, IS_BUILTIN_TYPE) && is(s, i + 2, "(")))
+    if (starts_only_argument(s, i + 1) && !is(s, i - 1, "operator"))
         return true;
-    /* Built-in templates and those of headers that were not read: name < name , or name < name > */
-    return is_name(s, i - 1) && is_name(s, i + 1) &&
-           (is(s, i + 2, ">") || has_role(s, i + 1, ROLE_TEMPLATE)) &&
-           (g_str_has_prefix(word_at(s, i - 1)->text, "__make_") || is(s, i + 2, ">"));
+    /* Templates of headers that were not read, name<name>, and built-in ones. */
+    if (!is_name(s, i - 1) || !is_name(s, i + 1))
+        return false;
+    if (is(s, i + 2, ">"))
+        return true;
+    return has_role(s, i + 1, ROLE_TEMPLATE) &&
+           g_str_has_prefix(word_at(s, i - 1)->text, "__make_");
+}
+
+/* Whether a mark is, or is taken for, an opening bracket of any kind. */
+static bool opens_any(const struct syntax *s, int i)
+{
+    if (opens(s, i))
+        return true;
+    if (is(s, i, "<"))
+        return opens_template_list(s, i);
+    return is(s, i, "<<<") && !is(s, i - 1, "operator");
 }
 
 static bool is_angle(const struct syntax *s, int i)
@@ -107,14 +132,15 @@ static void close_angle(struct syntax *s, struct stack *stack, int i)
     }
 }
 
+/* Pairs < and <<< with their closers. One that is still open at a ; or at the end of the brackets
+ * around it stays unpaired. */
 static void match_angles(struct syntax *s, struct stack *stack)
 {
     for (int i = 0; i < s->count; i++) {
         if (!is_kind(s, i, WORD_MARK)) {
             if (is_kind(s, i, WORD_BOUNDARY))
                 stack->depth = 0;
-        } else if (opens(s, i) || (is(s, i, "<") && opens_template_list(s, i)) ||
-                   (is(s, i, "<<<") && !is(s, i - 1, "operator"))) {
+        } else if (opens_any(s, i)) {
             stack->items[stack->depth++] = i;
         } else if (is(s, i, ">")) {
             close_angle(s, stack, i);

@@ -26,11 +26,18 @@ static bool is_spread(const struct syntax *s, int brace)
     return is_block(s, brace) || (node && node->body == brace && node->kind != NODE_ENUM);
 }
 
+static bool takes_condition(const struct syntax *s, int i)
+{
+    return is(s, i, "if") || is(s, i, "for") || is(s, i, "while");
+}
+
+/* If so, an operator after the token is no prefix. */
 static bool ends_operand(const struct syntax *s, int i)
 {
-    if (is(s, i, ")") && (has_trait(s, mate(s, i) - 1, IS_TYPEOF) || is(s, mate(s, i) - 1, "if") ||
-                          is(s, mate(s, i) - 1, "for") || is(s, mate(s, i) - 1, "while")))
-        return false;
+    if (is(s, i, ")")) {
+        int head = mate(s, i) - 1;
+        return !has_trait(s, head, IS_TYPEOF) && !takes_condition(s, head);
+    }
     if (is_name(s, i))
         return !has_role(s, i, ROLE_TYPE);
     return is_kind(s, i, WORD_NUMBER) || is_kind(s, i, WORD_STRING) || has_trait(s, i, IS_VALUE) ||
@@ -66,6 +73,7 @@ static bool is_member_arrow(const struct syntax *s, int i)
            !(node && node->kind == NODE_FUNCTION && find_in_head(s, node, "->") == i);
 }
 
+/* Whether a space goes before the token. The first rule that applies decides. */
 static bool wants_space(const struct syntax *s, int i)
 {
     int before = i - 1;
@@ -94,11 +102,11 @@ static bool wants_space(const struct syntax *s, int i)
     }
     if (!opens(s, i))
         return !((is(s, i, "++") || is(s, i, "--")) && ends_operand(s, before));
-    bool spaced_keyword = is(s, before, "if") || is(s, before, "for") || is(s, before, "while") ||
-                          is(s, before, "switch") || is(s, before, "return") ||
-                          is(s, before, "template");
-    return spaced_keyword ||
-           (is_kind(s, before, WORD_MARK) && !closes(s, before) && !is(s, before - 1, "operator"));
+    if (takes_condition(s, before) || is(s, before, "switch"))
+        return true;
+    if (is(s, before, "return") || is(s, before, "template"))
+        return true;
+    return is_kind(s, before, WORD_MARK) && !closes(s, before) && !is(s, before - 1, "operator");
 }
 
 static bool wants_newline(const struct syntax *s, int i, int parentheses)
@@ -127,8 +135,8 @@ static void start_line(struct page *page, const struct syntax *s, int i, int dep
 
 char *layout(GBytes *text, size_t start, size_t end, GArray *origins)
 {
-    g_autoptr(Syntax) s =
-        syntax_parse(text, 0, NULL); /* the headers before it say what is a type */
+    /* All of it is read, since the headers before `start` say what is a type. */
+    g_autoptr(Syntax) s = syntax_parse(text, 0, NULL);
     struct page page = { g_string_new(NULL), origins, 0, 0 };
     bool ptx = dialect_at(bytes_text(text), end) == DIALECT_PTX;
     int parentheses = 0;

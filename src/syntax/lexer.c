@@ -98,6 +98,7 @@ static const char *end_of_raw_string(const char *quote)
     return found ? end_of_name(found + length + 2) : end_of_quoted(quote);
 }
 
+/* Nothing, u, U, L or u8; before a string, each may be followed by R. */
 static bool is_literal_prefix(const char *start, const char *end)
 {
     end -= end[-1] == 'R' && *end == '"';
@@ -155,18 +156,25 @@ static bool at_boundary(const struct lexer *lexer)
            g_str_has_prefix(lexer->at, BOUNDARY_MARK);
 }
 
+/* The end of one piece of space or one comment; `at` itself if there is none. */
+static const char *end_of_space(const char *at, enum dialect dialect)
+{
+    if (*at == '\n' || !*at)
+        return at + 1;
+    if (dialect == DIALECT_LINES) /* a line keeps its layout */
+        return at;
+    if (*at == '/')
+        return end_of_comment(at);
+    return at + (g_ascii_isspace(*at) || *at == '\v');
+}
+
 static void skip_space(struct lexer *lexer)
 {
     while (lexer->at < lexer->end && !at_boundary(lexer)) {
-        char c = *lexer->at;
-        bool keeps_layout = lexer->dialect == DIALECT_LINES;
-        const char *next = c == '\n' || !c ? lexer->at + 1
-                           : keeps_layout  ? lexer->at
-                           : c == '/'      ? end_of_comment(lexer->at)
-                                           : lexer->at + (g_ascii_isspace(c) || c == '\v');
+        const char *next = end_of_space(lexer->at, lexer->dialect);
         if (next == lexer->at)
             return;
-        lexer->line_start |= c == '\n';
+        lexer->line_start |= *lexer->at == '\n';
         lexer->at = next;
     }
 }
@@ -198,6 +206,14 @@ const struct word *lexer_next(struct lexer *lexer)
     return end > at ? take(lexer, end, WORD_NAME) : take(lexer, end_of_mark(at), WORD_MARK);
 }
 
+/* Whether a literal may end only because its line does, and so would swallow a token after it. */
+static bool may_be_unclosed(const struct lexer *lexer, const struct word *word)
+{
+    if (word->kind != WORD_STRING && word->kind != WORD_NUMBER)
+        return false;
+    return *lexer->at == '\n' && strpbrk(word->text, "\"'");
+}
+
 void normal_append(GString *out, const struct lexer *lexer, const struct word *word)
 {
     bool line = word->kind == WORD_DIRECTIVE || word->kind == WORD_BOUNDARY ||
@@ -207,10 +223,7 @@ void normal_append(GString *out, const struct lexer *lexer, const struct word *w
         g_string_append_c(out, '\n');
     g_string_append_len(out, word->text, word->length);
     bool ends_line = first == ';' || first == '{' || first == '}';
-    bool maybe_unclosed = word->kind != WORD_NAME && word->kind != WORD_MARK &&
-                          word->kind != WORD_KEYWORD && !line && strpbrk(word->text, "\"'") &&
-                          *lexer->at == '\n';
-    if (line || ends_line || maybe_unclosed)
+    if (line || ends_line || may_be_unclosed(lexer, word))
         g_string_append_c(out, '\n');
     else if (!(first == '>' && word->length == 1 && *lexer->at == '>'))
         g_string_append_c(out, ' ');

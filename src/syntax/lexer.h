@@ -1,8 +1,8 @@
 /* Splits C++ (or PTX) into tokens, and writes tokens in normal form. Any bytes are accepted.
  *
  * In normal form a text has no comments, and each token is followed by one separator that belongs
- * to it. So any run of tokens can be cut or replaced by bytes alone, and equal token sequences are
- * equal texts.
+ * to it. So any stretch of tokens can be cut or replaced by bytes alone, and equal token sequences
+ * are equal texts.
  */
 #pragma once
 

@@ -1,9 +1,17 @@
-/* Finds declarations and statements in the bracket tree. */
+/* Finds declarations and statements in the bracket tree.
+ *
+ * The grammar above each function is what it looks for, which is far less than C++: it steps over
+ * any other token, and never fails. (...), {...} and <...> are pairs of brackets with all that is
+ * in them; `any` is a token or such a pair. Each parse_ function that returns an int returns the
+ * token after what it read. */
 #include "syntax/reading.h"
 #include "syntax/shapes.h"
 
-/* What is nested deeper stays one opaque node. */
+/* What is nested deeper stays one opaque node, so that no text overflows the stack. */
 enum { DEEPEST = 500 };
+
+/* In typical headers. It only sizes the first allocation. */
+enum { TOKENS_PER_NODE = 12 };
 
 struct parser {
     struct syntax *s;
@@ -27,6 +35,7 @@ static struct node blank_node(enum node_kind kind, int first, int parent, enum s
     return node;
 }
 
+/* Returns its index. The nodes that are added until close_node() are its descendants. */
 static int open_node(struct parser *p, const struct node *node)
 {
     g_array_append_vals(p->nodes, node, 1);
@@ -40,6 +49,7 @@ static int close_node(struct parser *p, int index, int end)
     return node->end = end;
 }
 
+/* A stray closing bracket or the start of a section ends whatever is being read. */
 static bool is_barrier(const struct syntax *s, int i)
 {
     return has_trait(s, i, IS_CLOSER) || is_kind(s, i, WORD_BOUNDARY);
@@ -61,6 +71,7 @@ static void parse_nested(struct parser *p, int first, int end, int parent)
     }
 }
 
+/* headers = "__extension__"? ("template" <...> ("requires" constraint)?)* */
 static int skip_headers(const struct syntax *s, struct node *node)
 {
     int i = node->first + is(s, node->first, "__extension__");
@@ -73,22 +84,32 @@ static int skip_headers(const struct syntax *s, struct node *node)
     return i;
 }
 
-/* The name in  (*name)  or  (Class::*name) , or NOWHERE. It may have parameters:  int
- * (*name(char))[2]  */
+static bool is_pointer_mark(const struct syntax *s, int i)
+{
+    return is_one_of(s, i, "*&") || is(s, i, "&&");
+}
+
+/* pointer-declarator = "(" (chain "::")? ("*" | "&" | "&&" | specifier)+ chain any* ")"
+ *                      followed by "(" or "["
+ *
+ * Returns its name, or NOWHERE. It may have parameters:  int (*name(char))[2] */
 static int pointer_name(const struct syntax *s, int opener)
 {
     int i = opener + 1;
     if (is(s, chain_end(s, i), "::"))
         i = chain_end(s, i) + 1;
-    if (!is_one_of(s, i, "*&") && !is(s, i, "&&"))
+    if (!is_pointer_mark(s, i))
         return NOWHERE;
-    while (is_one_of(s, i, "*&") || is(s, i, "&&") || has_trait(s, i, IS_SPECIFIER))
+    while (is_pointer_mark(s, i) || has_trait(s, i, IS_SPECIFIER))
         i++;
-    i = chain_end(s, i) > i ? chain_last_name(s, chain_end(s, i)) : i;
+    if (chain_end(s, i) > i)
+        i = chain_last_name(s, chain_end(s, i));
     return is_name(s, i) && is_one_of(s, mate(s, opener) + 1, "([") ? i : NOWHERE;
 }
 
-/* The name in  int (max)(int, int) , which keeps a macro from expanding; or NOWHERE. */
+/* shielded-name = "(" chain ")" followed by (...)
+ *
+ * Returns its name, or NOWHERE. It keeps a macro from expanding:  int (max)(int, int) */
 static int shielded_name(const struct syntax *s, int opener)
 {
     int closer = mate(s, opener);
@@ -97,17 +118,20 @@ static int shielded_name(const struct syntax *s, int opener)
     return is_shielded ? chain_last_name(s, closer) : NOWHERE;
 }
 
+/* A declaration, as far as it has been read. */
 struct scan {
     struct node *node;
     int class_key;
     bool settled; /* the name is found */
 };
 
+/* Whether neither the parameters nor an initializer have been reached. */
 static bool in_head(const struct scan *scan)
 {
     return scan->node->parameters == NOWHERE && scan->node->value == NOWHERE;
 }
 
+/* parentheses = pointer-declarator | shielded-name | parameters */
 static void scan_parentheses(const struct syntax *s, struct scan *scan, int i)
 {
     struct node *node = scan->node;
@@ -128,13 +152,16 @@ static void scan_parentheses(const struct syntax *s, struct scan *scan, int i)
     }
 }
 
-/* Returns whether the brace opens a function's body. */
+/* braces = braced-initializer | member-initializer's | class-body | function-body
+ *
+ * Returns whether they are a function's body, which ends the declaration. */
 static bool scan_brace(const struct syntax *s, struct scan *scan, int i)
 {
     struct node *node = scan->node;
     bool member_initializer = node->colon != NOWHERE && (is_name(s, i - 1) || is(s, i - 1, ">"));
-    if (node->value != NOWHERE || node->body != NOWHERE ||
-        (node->parameters != NOWHERE && member_initializer))
+    if (node->value != NOWHERE || node->body != NOWHERE)
+        return false;
+    if (node->parameters != NOWHERE && member_initializer)
         return false;
     if (node->parameters == NOWHERE && scan->class_key == NOWHERE) {
         node->value = i;
@@ -144,11 +171,14 @@ static bool scan_brace(const struct syntax *s, struct scan *scan, int i)
     return node->parameters != NOWHERE;
 }
 
+/* The declared name is the last one of the head. After a class's body, a name is that of an object.
+ */
 static void scan_name(const struct syntax *s, struct scan *scan, int i)
 {
     struct node *node = scan->node;
     node->several |= node->body != NOWHERE;
-    if (!in_head(scan) || scan->settled || (node->colon != NOWHERE && node->body == NOWHERE))
+    bool in_bases = node->colon != NOWHERE && node->body == NOWHERE;
+    if (!in_head(scan) || scan->settled || in_bases)
         return;
     if (node->body != NOWHERE && node->name != NOWHERE)
         return;
@@ -156,6 +186,7 @@ static void scan_name(const struct syntax *s, struct scan *scan, int i)
     node->arguments = opens_with(s, i + 1, "<") ? i + 1 : NOWHERE;
 }
 
+/* operator-name = "operator" ("(" ")")? any*, up to "(" or ";" */
 static int skip_operator_name(const struct syntax *s, int i, int limit)
 {
     i = is(s, i + 1, "(") ? skip(s, i + 1) : i + 1;
@@ -164,6 +195,7 @@ static int skip_operator_name(const struct syntax *s, int i, int limit)
     return i;
 }
 
+/* handlers = ("catch" (...) {...})* */
 static int skip_handlers(const struct syntax *s, int i)
 {
     while (is(s, i, "catch") && opens(s, i + 1) && opens(s, skip(s, i + 1)))
@@ -171,7 +203,11 @@ static int skip_handlers(const struct syntax *s, int i)
     return i;
 }
 
-/* Fills in the parts of a declaration, and returns its end. */
+/* declaration-rest = part* (";" | function-body handlers)
+ * part = name | operator-name | class-key | parentheses | braces | "=" | ":" | ","
+ *      | (attribute | typeof | exception | asm) (...) | "requires" constraint | any
+ *
+ * Fills in the parts of a declaration, and returns its end. */
 static int scan_declaration(const struct syntax *s, struct scan *scan, int limit)
 {
     struct node *node = scan->node;
@@ -186,8 +222,8 @@ static int scan_declaration(const struct syntax *s, struct scan *scan, int limit
                    is(s, i + 1, "(")) {
             next = skip(s, i + 1);
         } else if (is(s, i, "operator") && in_head(scan) && (!scan->settled || node->several)) {
-            node->several =
-                false; /* the comma was in a template's list that was not known for one */
+            /* Any comma was in a template's list that was not known for one. */
+            node->several = false;
             node->name = i;
             node->arguments = NOWHERE;
             scan->settled = true;
@@ -224,6 +260,7 @@ static bool is_initialized_object(const struct syntax *s, const struct node *nod
            !of_template;
 }
 
+/* What a scanned declaration declares. */
 static enum node_kind classify(const struct syntax *s, const struct scan *scan)
 {
     const struct node *node = scan->node;
@@ -243,10 +280,12 @@ static enum node_kind classify(const struct syntax *s, const struct scan *scan)
         return NODE_ALIAS;
     if (node->name == NOWHERE || is(s, lead, "static_assert"))
         return NODE_OTHER;
-    return node->parameters != NOWHERE && !is_initialized_object(s, node) ? NODE_FUNCTION
-                                                                          : NODE_VARIABLE;
+    if (node->parameters == NOWHERE || is_initialized_object(s, node))
+        return NODE_VARIABLE;
+    return NODE_FUNCTION;
 }
 
+/* Notes what a node's name is declared as, which later code is read by. */
 static void note_roles(struct syntax *s, const struct node *node)
 {
     static const uint16_t roles[NODE_OTHER + 1] = {
@@ -271,6 +310,7 @@ static void note_roles(struct syntax *s, const struct node *node)
         name->declarations++;
 }
 
+/* declaration = headers declaration-rest */
 static int parse_declaration(struct parser *p, struct range range, int parent, enum scope scope)
 {
     struct syntax *s = p->s;
@@ -295,7 +335,9 @@ static int parse_declaration(struct parser *p, struct range range, int parent, e
     return close_node(p, index, node.end);
 }
 
-/* The { of the namespace or linkage block that starts at `i`, or NOWHERE. */
+/* namespace = "extern" string {...} | "inline"? "namespace" (name | "::" | specifier)* {...}
+ *
+ * Returns its { and sets `*name` to its last name; or returns NOWHERE. */
 static int namespace_body(const struct syntax *s, int i, int *name)
 {
     if (is(s, i, "extern") && is_kind(s, i + 1, WORD_STRING))
@@ -305,19 +347,22 @@ static int namespace_body(const struct syntax *s, int i, int *name)
         return NOWHERE;
     for (i = specifiers_end(s, i + 1); is_name(s, i) || is(s, i, "::");
          i = specifiers_end(s, i + 1))
-        *name = is_name(s, i) ? i : *name;
+        if (is_name(s, i))
+            *name = i;
     return opens_with(s, i, "{") ? i : NOWHERE;
 }
 
+/* branch = directive* item? */
 static int parse_branch(struct parser *p, int first, int limit, int parent)
 {
     while (first < limit && is_kind(p->s, first, WORD_DIRECTIVE))
         first = parse_item(p, (struct range){ first, limit }, parent, IN_BLOCK);
-    return first < limit && !is_barrier(p->s, first)
-               ? parse_item(p, (struct range){ first, limit }, parent, IN_CONTROL)
-               : first;
+    if (first >= limit || is_barrier(p->s, first))
+        return first;
+    return parse_item(p, (struct range){ first, limit }, parent, IN_CONTROL);
 }
 
+/* simple-statement = any* ";" */
 static int statement_end(const struct syntax *s, int i, int limit)
 {
     while (i < limit && !is(s, i, ";") && !is_barrier(s, i))
@@ -331,6 +376,13 @@ static bool is_control(const struct syntax *s, int i)
            is(s, i, "catch");
 }
 
+/* statement = "{" scope "}"
+ *           | "if" "constexpr"? (...) branch ("else" branch)?
+ *           | ("for" | "while" | "switch" | "catch") (...) branch
+ *           | "do" branch simple-statement
+ *           | "try" branch ("catch" (...) branch)*
+ *           | simple-statement
+ */
 static int parse_statement(struct parser *p, struct range range, int parent, enum scope scope)
 {
     const struct syntax *s = p->s;
@@ -360,6 +412,10 @@ static int parse_statement(struct parser *p, struct range range, int parent, enu
     return close_node(p, index, end);
 }
 
+/* In a block, a declaration is what starts with one of
+ *     "using" | "typedef" | "namespace" | specifier* class-key
+ *     specifier* type ("*" | "&" | "&&" | specifier)* name ("=" | ";" | "(" | "{" | "[" | ",")
+ */
 static bool looks_like_declaration(const struct syntax *s, int i)
 {
     if (is(s, i, "using") || is(s, i, "typedef") || is(s, i, "namespace") ||
@@ -368,12 +424,16 @@ static bool looks_like_declaration(const struct syntax *s, int i)
     int type = specifiers_end(s, i), name = specifiers_end(s, type_end(s, type));
     if (has_trait(s, type, IS_CLASS_KEY))
         return true;
-    while (is_one_of(s, name, "*&") || is(s, name, "&&"))
+    while (is_pointer_mark(s, name))
         name = specifiers_end(s, name + 1);
-    return name > type && type_end(s, type) > type && is_name(s, name) &&
-           is_one_of(s, name + 1, "=;({[,");
+    if (name <= type || type_end(s, type) <= type)
+        return false;
+    return is_name(s, name) && is_one_of(s, name + 1, "=;({[,");
 }
 
+/* label = ("case" any* | "default" | access | name) ":"
+ *
+ * A name is one only in a block. Returns its end, or NOWHERE. */
 static int label_end(const struct syntax *s, struct range range, enum scope scope)
 {
     int i = range.first;
@@ -386,6 +446,7 @@ static int label_end(const struct syntax *s, struct range range, enum scope scop
     return is(s, i + 1, ":") ? i + 2 : NOWHERE;
 }
 
+/* item = directive | label | namespace | statement | declaration */
 static int parse_any(struct parser *p, struct range range, int parent, enum scope scope)
 {
     struct syntax *s = p->s;
@@ -412,6 +473,7 @@ static int parse_any(struct parser *p, struct range range, int parent, enum scop
     return parse_declaration(p, range, parent, scope);
 }
 
+/* The same, unless it is nested too deeply. */
 static int parse_item(struct parser *p, struct range range, int parent, enum scope scope)
 {
     if (p->depth >= DEEPEST)
@@ -422,18 +484,24 @@ static int parse_item(struct parser *p, struct range range, int parent, enum sco
     return end;
 }
 
+/* scope = item* */
 static void parse_scope(struct parser *p, struct range range, int parent, enum scope scope)
 {
-    while (range.first < range.end)
-        range.first =
-            is_barrier(p->s, range.first) ? range.first + 1 : parse_item(p, range, parent, scope);
+    while (range.first < range.end) {
+        if (is_barrier(p->s, range.first))
+            range.first++;
+        else
+            range.first = parse_item(p, range, parent, scope);
+    }
 }
 
+/* type-parameter = ("<" | "," | ">") ("class" | "typename") "..."? name ("," | ">" | "=") */
 static void note_type_parameters(struct syntax *s)
 {
     for (int i = 0; i < s->count; i++) {
-        if (!is_kind(s, i, WORD_KEYWORD) || (!is(s, i, "class") && !is(s, i, "typename")) ||
-            !is_one_of(s, i - 1, "<,>"))
+        if (!is_kind(s, i, WORD_KEYWORD) || !is_one_of(s, i - 1, "<,>"))
+            continue;
+        if (!is(s, i, "class") && !is(s, i, "typename"))
             continue;
         int name = i + 1 + is(s, i + 1, "...");
         if (is_name(s, name) && is_one_of(s, name + 1, ",>="))
@@ -441,19 +509,30 @@ static void note_type_parameters(struct syntax *s)
     }
 }
 
+/* One in its class was noted as a function, since the class was not complete yet. */
+static void unnote_constructors(struct syntax *s)
+{
+    each_node(node, s) {
+        if (!is_name(s, node->name) || !is_constructor(s, node, node_parent(s, node)))
+            continue;
+        if (is_constructor(s, node, NULL))
+            continue;
+        struct name_info *name = name_info(s, node->name);
+        name->roles &= (uint16_t)~ROLE_FUNCTION;
+        if (name->declarations > 1)
+            name->declarations--;
+    }
+}
+
 void parse_nodes(struct syntax *s)
 {
-    struct parser parser = {
-        s, g_array_sized_new(FALSE, FALSE, sizeof(struct node), (guint)s->count / 12 + 1), 0
-    };
+    struct parser parser = { s,
+                             g_array_sized_new(FALSE, FALSE, sizeof(struct node),
+                                               (guint)s->count / TOKENS_PER_NODE + 1),
+                             0 };
     note_type_parameters(s);
     parse_scope(&parser, (struct range){ 0, s->count }, NOWHERE, IN_NAMESPACE);
     s->node_count = (int)parser.nodes->len;
     s->nodes = (struct node *)(void *)g_array_free(parser.nodes, FALSE);
-    each_node(node, s)
-        if (is_name(s, node->name) && is_constructor(s, node, node_parent(s, node)) &&
-            !is_constructor(s, node, NULL)) {
-            name_info(s, node->name)->roles &= (uint16_t)~ROLE_FUNCTION;
-            name_info(s, node->name)->declarations -= name_info(s, node->name)->declarations > 1;
-        }
+    unnote_constructors(s);
 }

@@ -21,7 +21,7 @@ bool is_qualified(const struct syntax *s, int name);
 /* Whether a name follows . or -> */
 bool is_member_access(const struct syntax *s, int name);
 
-/* A chain, or a run of built-in type words. */
+/* A chain, or a sequence of built-in type words. */
 int type_end(const struct syntax *s, int i);
 /* Whether a type that is being used, not declared, starts here. */
 bool starts_type(const struct syntax *s, int i);

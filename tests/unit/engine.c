@@ -129,12 +129,12 @@ static struct outcome *explain_two_words(struct runner *runner, const struct dra
 /* The parser makes nothing of this language, and no guess holds. */
 static void test_floor(void)
 {
-    enum { BLOCKS = 400, RUNS = 20, MOST_PROBES = 1500 };
+    enum { BLOCKS = 400, LINES = 20, MOST_PROBES = 1500 };
     g_autoptr(GString) source = g_string_new(NULL);
     for (int block = 0; block < BLOCKS; block++) {
         g_string_append(source, "? = module {");
-        for (int run = 0; run < RUNS; run++)
-            g_string_append_printf(source, "%% w%d @ ;", block * RUNS + run);
+        for (int line = 0; line < LINES; line++)
+            g_string_append_printf(source, "%% w%d @ ;", block * LINES + line);
         g_string_append(source, "end }");
     }
     g_autoptr(GBytes) text = text_of(source->str);
