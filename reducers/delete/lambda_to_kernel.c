@@ -1,10 +1,12 @@
 /* Make a device lambda the kernel, in place of its function and all that follows. That bypasses its
- * caller: void f(float *p) { each(9, [=] __device__(int i) { p[i]++; }); }
+ * caller:
+ *     void f(float *p) { each(9, [=] __device__(int i) { p[i]++; }); }
  *     ->  __global__ void f(int i, float *p) { p[i]++; } */
 #include "reducers/rewrite.h"
 
 #include "syntax/facts.h"
 
+/* Up to this size, lambdas without __device__ are tried too. */
 enum { FEW_TOKENS = 1000 };
 
 struct lambda {
@@ -17,15 +19,23 @@ static const char *joined(struct proposals *p, const char *list, const char *ite
     return format(p, "%s%s%s", list, *list ? "," : "", item);
 }
 
+/* Whether a fact gives the type of a use of a name in a body. */
+static bool is_about_name(const struct syntax *s, const struct fact *fact, int name,
+                          struct range body)
+{
+    struct range use = fact->range;
+    if (fact->kind != FACT_EXPRESSION || use.end != use.first + 1)
+        return false;
+    return use.first >= body.first && use.end <= body.end && same_word(s, use.first, name);
+}
+
 /* As a parameter. Clang knows better what `auto` is. */
 static const char *captured(const struct syntax *s, struct proposals *p, struct range type,
                             int name, struct range body)
 {
     const char *spelled = spell_range(p, type);
     each_fact(fact, s)
-        if (is(s, type.first, "auto") && fact->kind == FACT_EXPRESSION &&
-            fact->range.first >= body.first && fact->range.end <= body.end &&
-            fact->range.end == fact->range.first + 1 && same_word(s, fact->range.first, name))
+        if (is(s, type.first, "auto") && is_about_name(s, fact, name, body))
             spelled = fact->text;
     return format(p, "%s %s", spelled, word_at(s, name)->text);
 }

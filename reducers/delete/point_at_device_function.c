@@ -3,36 +3,58 @@
  *     ...  ->  __device__ auto use = &Functor<float>::operator(); */
 #include "reducers/rewrite.h"
 
+/* Each is a probe that seldom holds, and a library has thousands of device functions. */
 enum { MOST_OFFERS = 40 };
+
+/* The template arguments of an instance of a node: empty if it takes none, NULL if they cannot be
+ * told. */
+static const char *arguments_of(const struct syntax *s, struct proposals *p,
+                                const struct node *node)
+{
+    if (node->header == NOWHERE)
+        return "";
+    if (node->arguments != NOWHERE) /* a specialization, which may be partial */
+        return is_template(s, node) ? NULL : spell_range(p, inside(s, node->arguments));
+    const char *written = written_arguments(s, texts_of(p), node);
+    if (written || !s->facts)
+        return written;
+    return deduced_arguments(s, texts_of(p), node);
+}
 
 /* The function as it is named from outside all namespaces' own code, or NULL if its arguments
  * cannot be told. */
 static const char *instance_of(const struct syntax *s, struct proposals *p, const struct node *node)
 {
-    const char *name = is_name(s, node->name) ? word_at(s, node->name)->text
-                                              : spell(p, node->name, node->parameters);
-    const char *arguments = node->header == NOWHERE ? "" : NULL;
-    if (!arguments && node->arguments == NOWHERE)
-        arguments = written_arguments(s, texts_of(p), node);
-    else if (!arguments && range_is_empty(inside(s, node->header)))
-        arguments = spell_range(p, inside(s, node->arguments));
-    if (!arguments && node->arguments == NOWHERE && s->facts)
-        arguments = deduced_arguments(s, texts_of(p), node);
+    const char *arguments = arguments_of(s, p, node);
     if (!arguments || node->scope >= IN_BLOCK)
         return NULL;
-    const char *own = *arguments ? format(p, "%s<%s>", name, arguments) : name;
-    const char *class = node->scope == IN_CLASS ? instance_of(s, p, node_parent(s, node)) : "";
-    return !class ? NULL : *class ? format(p, "%s::%s", class, own) : own;
+    const char *name = word_at(s, node->name)->text;
+    if (!is_name(s, node->name))
+        name = spell(p, node->name, node->parameters);
+    if (*arguments)
+        name = format(p, "%s<%s>", name, arguments);
+    if (node->scope != IN_CLASS)
+        return name;
+    const char *class = instance_of(s, p, node_parent(s, node));
+    if (!class)
+        return NULL;
+    return *class ? format(p, "%s::%s", class, name) : name;
+}
+
+static bool can_point_at(const struct syntax *s, const struct node *node)
+{
+    if (node->kind != NODE_FUNCTION || node->body == NOWHERE)
+        return false;
+    if (find_in_head(s, node, "__device__") == NOWHERE)
+        return false;
+    return !is_constructor(s, node, node_parent(s, node)) && !is_qualified(s, node->name);
 }
 
 static void propose(const struct syntax *s, struct proposals *p)
 {
     int offers = 0;
     each_node(node, s) {
-        if (node->kind != NODE_FUNCTION || node->body == NOWHERE ||
-            find_in_head(s, node, "__device__") == NOWHERE ||
-            is_constructor(s, node, node_parent(s, node)) || is_qualified(s, node->name) ||
-            offers == MOST_OFFERS)
+        if (offers == MOST_OFFERS || !can_point_at(s, node))
             continue;
         const char *instance = instance_of(s, p, node);
         if (!instance)

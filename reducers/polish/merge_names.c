@@ -1,5 +1,5 @@
-/* Use one declaration in place of another of its kind:  struct A {}; struct B {}; f(B)  ->  struct
- * A {}; f(A) */
+/* Use one declaration in place of another of its kind:
+ *     struct A {}; struct B {}; f(B)  ->  struct A {}; f(A) */
 #include "reducers/rewrite.h"
 
 enum { MOST_NODES = 60 };

@@ -14,6 +14,18 @@ static void propose_for_node(const struct syntax *s, struct proposals *p, const 
         offer_cut(p, node->end - 1, node->end + 1);
 }
 
+/* T *p ... p->x  ->  T p ... p.x */
+static void offer_as_object(const struct syntax *s, struct proposals *p, int pointer)
+{
+    each_use(use, s, pointer) {
+        if (is(s, use + 1, "->"))
+            put(p, use + 1, use + 2, ".");
+        else if (is(s, use - 1, "*"))
+            put(p, use - 1, use, "");
+    }
+    offer(p);
+}
+
 static void propose(const struct syntax *s, struct proposals *p)
 {
     each_node(node, s)
@@ -27,13 +39,8 @@ static void propose(const struct syntax *s, struct proposals *p)
         }
         if (is(s, i, "&&") && !starts_operand(s, i + 1))
             offer_put(p, i, i + 1, "&");
-        if (is(s, i, "->") && !is(s, i - 3, "*") && is_name(s, i - 1)) {
-            /* T *p ... p->x  ->  T p ... p.x */
-            each_use(use, s, i - 1)
-                put(p, use + (is(s, use + 1, "->") ? 1 : -is(s, use - 1, "*")),
-                    use + (is(s, use + 1, "->") ? 2 : 0), is(s, use + 1, "->") ? "." : "");
-            offer(p);
-        }
+        if (is(s, i, "->") && !is(s, i - 3, "*") && is_name(s, i - 1))
+            offer_as_object(s, p, i - 1);
     }
 }
 

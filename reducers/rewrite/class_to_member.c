@@ -1,5 +1,5 @@
-/* Replace a class by the type of one of its members:  struct A { float x; }; void f(A);  ->  void
- * f(float); */
+/* Replace a class by the type of one of its members:
+ *     struct A { float x; }; void f(A);  ->  void f(float); */
 #include "reducers/rewrite.h"
 
 static void put_objects_for_member(const struct syntax *s, struct proposals *p,

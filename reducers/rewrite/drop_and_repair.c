@@ -1,5 +1,5 @@
-/* Delete a declaration, and put int or 0 where it was used:  struct A {}; A f(A);  ->  int f(int);
- */
+/* Delete a declaration, and put int or 0 where it was used:
+ *     struct A {}; A f(A);  ->  int f(int); */
 #include "reducers/rewrite.h"
 
 static void offer_other_callee(const struct syntax *s, struct proposals *p,

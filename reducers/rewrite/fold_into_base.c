@@ -39,10 +39,12 @@ static void propose(const struct syntax *s, struct proposals *p)
 {
     each_node(node, s) {
         g_autoptr(GArray) bases = bases_of(s, node);
-        const struct node *base =
-            bases->len == 1 ? class_named(s, chain_last_name(s, item_at(bases, 0).end)) : NULL;
-        if (base && base->body != NOWHERE && base->end <= node->first && is_name(s, node->name) &&
-            base->header == NOWHERE && node->header == NOWHERE)
+        if (bases->len != 1 || !is_name(s, node->name) || node->header != NOWHERE)
+            continue;
+        const struct node *base = class_named(s, chain_last_name(s, item_at(bases, 0).end));
+        if (!base || base->body == NOWHERE)
+            continue;
+        if (base->end <= node->first && base->header == NOWHERE)
             fold(s, p, node, base);
     }
 }

@@ -1,5 +1,6 @@
 /* Move a member or a nested class out of its class, with the class's template parameters if it
- * needs them: template <class T> struct A { static void f(T); }; A<int>::f(1)
+ * needs them:
+ *     template <class T> struct A { static void f(T); }; A<int>::f(1)
  *     ->  template <class T> void f(T); f<int>(1) */
 #include "reducers/rewrite.h"
 
@@ -78,8 +79,9 @@ static void propose(const struct syntax *s, struct proposals *p)
 {
     each_node(member, s) {
         const struct node *class = node_parent(s, member);
-        if (!class || class->kind != NODE_CLASS || !is_name(s, member->name) ||
-            !is_name(s, class->name) || member->kind == NODE_USING ||
+        if (!class || class->kind != NODE_CLASS || !is_name(s, class->name))
+            continue;
+        if (!is_name(s, member->name) || member->kind == NODE_USING ||
             is_constructor(s, member, class))
             continue;
         lift(s, p, member, class, false);

@@ -1,5 +1,5 @@
-/* Replace a type by a plain one from deep in its arguments:  element<1, list<int, half>>::type  ->
- * half */
+/* Replace a type by a plain one from deep in its arguments:
+ *     element<1, list<int, half>>::type  ->  half */
 #include "reducers/reducer.h"
 
 static void propose(const struct syntax *s, struct proposals *p)

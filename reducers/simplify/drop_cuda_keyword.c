@@ -1,5 +1,5 @@
-/* Drop execution spaces, memory spaces and launch bounds:  __host__ __device__ int f();  ->  int
- * f(); */
+/* Drop execution spaces, memory spaces and launch bounds:
+ *     __host__ __device__ int f();  ->  int f(); */
 #include "reducers/reducer.h"
 
 static void propose(const struct syntax *s, struct proposals *p)

@@ -1,5 +1,5 @@
-/* Replace a type or a trait by one of its template arguments:  typename remove_cv<T>::type  ->  T
- */
+/* Replace a type or a trait by one of its template arguments:
+ *     typename remove_cv<T>::type  ->  T */
 #include "reducers/rewrite.h"
 
 static void propose(const struct syntax *s, struct proposals *p)

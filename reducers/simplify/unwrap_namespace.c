@@ -1,5 +1,5 @@
-/* Move a namespace's contents out of it, with their qualifiers:  namespace n { int x; } n::x  ->
- * int x; x */
+/* Move a namespace's contents out of it, with their qualifiers:
+ *     namespace n { int x; } n::x  ->  int x; x */
 #include "reducers/reducer.h"
 
 static void cut_braces(struct proposals *p, const struct node *node)

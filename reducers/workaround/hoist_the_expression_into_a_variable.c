@@ -1,5 +1,5 @@
-/* Compute an initializer or an argument first:  A a{c ? x : y};  ->  auto value = c ? x : y; A
- * a{value}; */
+/* Compute an initializer or an argument first:
+ *     A a{c ? x : y};  ->  auto value = c ? x : y; A a{value}; */
 #include "reducers/rewrite.h"
 
 static void propose(const struct syntax *s, struct proposals *p)

@@ -1,5 +1,5 @@
-/* Name a parameter, or spell out what auto abbreviates:  void f(Args...)  ->  void f(Args... name)
- */
+/* Name a parameter, or spell out what auto abbreviates:
+ *     void f(Args...)  ->  void f(Args... name) */
 #include "reducers/rewrite.h"
 
 static void propose_names(const struct syntax *s, struct proposals *p, const struct node *node)

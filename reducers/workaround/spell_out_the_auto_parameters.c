@@ -1,5 +1,5 @@
-/* Write an abbreviated function template in full:  void f(auto x)  ->  template <class P> void f(P
- * x) */
+/* Write an abbreviated function template in full:
+ *     void f(auto x)  ->  template <class P> void f(P x) */
 #include "reducers/rewrite.h"
 
 static void propose(const struct syntax *s, struct proposals *p)

@@ -8,8 +8,7 @@
  *     guard_use_clang  { guard_prepare_window | guard_enter_window  guard_leave_window
  *                      | guard_drop_window }
  *
- * None of these may be called while a probe is under way. Main thread only, but for check_passes().
- */
+ * No probe may be under way during any of those. Main thread only, but for check_passes(). */
 #pragma once
 
 #include "engine/history.h"

@@ -184,8 +184,8 @@ static bool prune_with_bodies(const struct parts *parts, struct roots roots, siz
     return true;
 }
 
-/* Returns whether a guess held, be it the `quick` one. If that one compiled, no leaner one fails.
- */
+/* Returns whether a guess held, be it the `quick` one. None is tried if that one lost the failure
+ * without an error. */
 static bool prune_after_quick(const struct parts *parts, size_t tail, enum verdict quick)
 {
     if (quick == VERDICT_SAME)

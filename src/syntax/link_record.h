@@ -1,5 +1,4 @@
-/* How cureduce-clang hands over links (links.h): as an array of records, in a file in its folder.
- */
+/* How cureduce-clang hands over links (links.h): an array of records, in a file in its folder. */
 #pragma once
 
 #include <stdint.h>

@@ -1,5 +1,14 @@
 #include "syntax/shapes.h"
 
+/* `spellings` ends with NULL. */
+static bool is_any_of(const struct syntax *s, int i, const char *const *spellings)
+{
+    for (; *spellings; spellings++)
+        if (is(s, i, *spellings))
+            return true;
+    return false;
+}
+
 int attribute_end(const struct syntax *s, int i)
 {
     if (has_trait(s, i, IS_ATTRIBUTE) && opens(s, i + 1))
@@ -21,6 +30,9 @@ int specifiers_end(const struct syntax *s, int i)
     }
 }
 
+/* link = name <...>? | typeof (...)
+ *
+ * Returns its end, or NOWHERE. */
 static int link_end(const struct syntax *s, int i)
 {
     if (has_trait(s, i, IS_TYPEOF) && opens(s, i + 1))
@@ -143,9 +155,12 @@ struct range declared_type(const struct syntax *s, const struct node *node)
     return (struct range){ first, MAX(first, name - is(s, name - 1, "~")) };
 }
 
+/* lambda = [...] any* {...}
+ *
+ * This and the next two return its end, or `i` if there is none. */
 static int lambda_end(const struct syntax *s, int i)
 {
-    enum { REACH = 40 };
+    enum { REACH = 40 }; /* tokens and groups in a head: it bounds the work on broken code */
     for (int j = skip(s, i), steps = 0; steps < REACH && j < s->count; j = skip(s, j), steps++) {
         if (opens_with(s, j, "{"))
             return skip(s, j);
@@ -155,8 +170,13 @@ static int lambda_end(const struct syntax *s, int i)
     return i;
 }
 
+/* primary = string+ | number | value | (...) | {...} | lambda | "requires" (...)? {...}
+ *         | (cast | "sizeof" | ...) "..."? group | builtin-type | chain
+ */
 static int primary_end(const struct syntax *s, int i)
 {
+    static const char *const like_functions[] = { "sizeof",   "alignof", "__alignof__",
+                                                  "noexcept", "typeid",  NULL };
     if (is_kind(s, i, WORD_STRING)) {
         while (is_kind(s, i, WORD_STRING))
             i++;
@@ -172,8 +192,7 @@ static int primary_end(const struct syntax *s, int i)
         int body = is(s, i + 1, "(") ? skip(s, i + 1) : i + 1;
         return opens_with(s, body, "{") ? skip(s, body) : i;
     }
-    bool keyword_call = has_trait(s, i, IS_CAST) || is(s, i, "sizeof") || is(s, i, "alignof") ||
-                        is(s, i, "__alignof__") || is(s, i, "noexcept") || is(s, i, "typeid");
+    bool keyword_call = has_trait(s, i, IS_CAST) || is_any_of(s, i, like_functions);
     int group = i + 1 + is(s, i + 1, "...");
     if (keyword_call)
         return opens(s, group) ? skip(s, group) : i;
@@ -182,6 +201,9 @@ static int primary_end(const struct syntax *s, int i)
     return chain_end(s, i);
 }
 
+/* postfix = (...) | [...] | <<<...>>> | {...} | "++" | "--"
+ *         | ("." | "->") "template"? "~"? (chain | operator-name)
+ */
 static int postfix_end(const struct syntax *s, int i)
 {
     if (opens(s, i) && (is_one_of(s, i, "([") || is(s, i, "<<<")))
@@ -200,6 +222,7 @@ static int postfix_end(const struct syntax *s, int i)
     return opens_with(s, end, "<") ? skip(s, end) : end;
 }
 
+/* operand = (prefix | c-style-cast)* primary postfix* */
 int operand_end(const struct syntax *s, int i)
 {
     int at = i;
@@ -220,23 +243,43 @@ int operand_end(const struct syntax *s, int i)
     return end;
 }
 
+/* Whether the token before `i` may be followed by an operand. */
+static bool expects_operand(const struct syntax *s, int i)
+{
+    static const char *const keywords[] = { "return", "requires", "co_return", "else", NULL };
+    int before = i - 1;
+    if (is_kind(s, before, WORD_KEYWORD) && !has_trait(s, before, IS_BINARY | IS_PREFIX))
+        return is_any_of(s, before, keywords);
+    if (is(s, before, ")")) /* a cast's */
+        return is_name(s, i) || is_kind(s, i, WORD_NUMBER);
+    if (has_trait(s, before, IS_BINARY | IS_PREFIX | IS_OPENER))
+        return !closes(s, before);
+    return is_one_of(s, before, ",?:;}") || is(s, before, "<<<");
+}
+
+/* Whether what has the shape of an operand is a part of a declaration, or a block. */
+static bool is_structure(const struct syntax *s, struct range range)
+{
+    const struct node *node = node_around(s, range.first);
+    if (!node || node->kind == NODE_NAMESPACE)
+        return true;
+    if (node->kind == NODE_USING || node->kind == NODE_LABEL)
+        return true;
+    if (node->name >= range.first && node->name < range.end)
+        return true;
+    return node->body == range.first ||
+           (opens_with(s, range.first, "{") && is_block(s, range.first));
+}
+
 bool starts_operand(const struct syntax *s, int i)
 {
-    int before = i - 1;
-    bool leads = (has_trait(s, before, IS_BINARY | IS_PREFIX | IS_OPENER) && !closes(s, before)) ||
-                 is_one_of(s, before, ",?:;}") || is(s, before, "return") || is(s, before, "<<<") ||
-                 is(s, before, "requires") || is(s, before, "co_return") || is(s, before, "else") ||
-                 (is(s, before, ")") && (is_name(s, i) || is_kind(s, i, WORD_NUMBER)));
-    int end = leads ? operand_end(s, i) : i;
-    if (end == i || is_name(s, end) || has_trait(s, end, IS_SPECIFIER | IS_BUILTIN_TYPE) ||
-        is(s, before - 1, "operator"))
+    if (!expects_operand(s, i) || is(s, i - 2, "operator"))
         return false;
-    const struct node *node = node_around(s, i);
-    if (!node || node->kind == NODE_NAMESPACE || node->kind == NODE_USING ||
-        node->kind == NODE_LABEL)
+    int end = operand_end(s, i);
+    if (end == i)
         return false;
-    if ((node->name >= i && node->name < end) || node->body == i ||
-        (opens_with(s, i, "{") && is_block(s, i)))
+    bool declarator_follows = is_name(s, end) || has_trait(s, end, IS_SPECIFIER | IS_BUILTIN_TYPE);
+    if (declarator_follows || is_structure(s, (struct range){ i, end }))
         return false;
     return !(type_end(s, i) == end && starts_type(s, i));
 }
@@ -263,8 +306,11 @@ int constraint_end(const struct syntax *s, int i)
 bool is_block(const struct syntax *s, int brace)
 {
     int last = mate(s, brace) - 1;
-    return is(s, last, ";") || is_one_of(s, brace - 1, ");}") || is(s, brace - 1, "mutable") ||
-           is(s, brace - 1, "else") || (is(s, last, "}") && is(s, brace - 1, "]"));
+    if (is(s, last, ";") || is_one_of(s, brace - 1, ");}"))
+        return true;
+    if (is(s, brace - 1, "mutable") || is(s, brace - 1, "else"))
+        return true;
+    return is(s, last, "}") && is(s, brace - 1, "]"); /* a lambda's */
 }
 
 bool is_constructor(const struct syntax *s, const struct node *node, const struct node *parent)
@@ -286,7 +332,11 @@ int head_end(const struct syntax *s, const struct node *node)
 
 int find_in_head(const struct syntax *s, const struct node *node, const char *text)
 {
-    int end = node->body != NOWHERE ? node->body : node->value != NOWHERE ? node->value : node->end;
+    int end = node->end;
+    if (node->body != NOWHERE)
+        end = node->body;
+    else if (node->value != NOWHERE)
+        end = node->value;
     for (int i = node->start; i < end; i = skip(s, i))
         if (is(s, i, text))
             return i;
@@ -335,10 +385,11 @@ struct parameter parameter_of(const struct syntax *s, struct range item)
                                    .name = NOWHERE,
                                    .fallback = { item.end, item.end } };
     int type = specifiers_end(s, item.first), after_type = MAX(type_end(s, type), type + 1);
-    if (is(s, type, "template"))
+    parameter.is_type = is(s, type, "class") || (is(s, type, "typename") && after_type <= type + 2);
+    if (parameter.is_type)
+        after_type = type + 1;
+    else if (is(s, type, "template"))
         after_type = skip(s, type + 1) + 1;
-    else if (is(s, type, "class") || (is(s, type, "typename") && after_type <= type + 2))
-        after_type = type + 1, parameter.is_type = true;
     for (int i = after_type; i < item.end; i = skip(s, i)) {
         parameter.pack |= is(s, i, "...");
         if (is(s, i, "=")) {

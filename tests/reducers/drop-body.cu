@@ -9,3 +9,8 @@ struct A;
 struct A final : B {};
 // after
 struct A;
+
+// before
+struct { int x; } a;
+enum E { X };
+// nothing

@@ -11,3 +11,8 @@ int x = c ? f(1) : 2;
 int x = f(1);
 // after
 int x = 2;
+
+// before
+template <int> struct A;
+A<1> *a;
+// nothing

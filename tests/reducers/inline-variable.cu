@@ -7,3 +7,21 @@ template <class U> void f() requires (sizeof(U) == 1);
 int f() { int n = 4; return n; }
 // after
 int f() { return 4; }
+
+// before
+int n = a + b;
+int m = n * 2;
+// after
+int m = (a + b) * 2;
+// never
+int m = a + b * 2;
+
+// before
+int n = 4;
+int m = n + s.n;
+// after
+int m = 4 + s.n;
+// never
+int m = 4 + s.4;
+// never
+int m = 4 + 4;

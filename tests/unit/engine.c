@@ -43,7 +43,7 @@ static void free_pretender(struct runner *runner)
     g_free(runner);
 }
 
-static struct store *store_with(GBytes *text)
+struct store *store_with(GBytes *text)
 {
     g_autofree char *folder = scratch_folder();
     g_autofree char *path = g_build_filename(folder, "test.db", NULL);

@@ -1,6 +1,9 @@
 /* tests/guesses/KIND.cu holds texts after `// before`, each with what the guess of that kind must
- * leave of it after
- * `// after`. The guess starts from the name HERE, or else from the last declaration. */
+ * leave of it after `// after`. The guess starts from the name HERE, or else from the last
+ * declaration.
+ *
+ * In traced.cu and crashed.cu, a comment such as [t] or [DR] after a name gives the letters with
+ * which the front end's listing has it. In the second, the listing ends in a crash. */
 #include "unit.h"
 
 #include "analysis/calls.h"
@@ -46,6 +49,39 @@ static struct links *links_of(const struct syntax *s)
     return links_new(s, records, 0);
 }
 
+/* Adds a line to a listing, for the token at an offset. */
+static void list_token(GString *listing, const struct syntax *s, int symbol, char letter, int token)
+{
+    int line = 1, column = 1;
+    for (uint32_t at = 0; at < s->tokens[token].offset; at++) {
+        bool ends_line = bytes_text(s->text)[at] == '\n';
+        line += ends_line;
+        column = ends_line ? 1 : column + 1;
+    }
+    g_string_append_printf(listing, "%x\t%s\t%c\ta.ii\t%d\t%d\n", symbol, word_at(s, token)->text,
+                           letter, line, column);
+}
+
+static struct trace *read_listing(const struct syntax *s, const GString *listing)
+{
+    g_autoptr(GArray) reported = g_array_new(FALSE, FALSE, sizeof(int));
+    return xref_read(listing->str, reported, s->text, 0);
+}
+
+/* The trace that the comments in `source`, of which `s` is a reading, tell of. Each is a symbol. */
+static struct trace *trace_in_comments(const struct syntax *s, const char *source)
+{
+    g_autoptr(GString) listing = g_string_new(NULL);
+    for (const char *mark = source; (mark = strstr(mark, "/*[")); mark++) {
+        g_autofree char *start = g_strndup(source, (size_t)(mark - source));
+        g_autoptr(GBytes) before = text_of(start);
+        int token = token_at_offset(s, g_bytes_get_size(before)) - 1;
+        for (const char *letter = mark + strlen("/*["); *letter != ']'; letter++)
+            list_token(listing, s, token, *letter, token);
+    }
+    return read_listing(s, listing);
+}
+
 static void check_example(const char *kind, const char *before, const char *after)
 {
     g_autoptr(GBytes) text = text_of(before);
@@ -55,6 +91,13 @@ static void check_example(const char *kind, const char *before, const char *afte
     struct guess guess = guess_init(s, IN_SCOPE, lessons);
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(int));
     int here = find_token(s, "HERE", 0);
+    struct trace *trace = NULL;
+    if (g_str_equal(kind, "traced") || g_str_equal(kind, "crashed")) {
+        trace = trace_in_comments(s, before);
+        trace->failed = g_str_equal(kind, "crashed");
+        guess.trace = trace;
+        guess.caution = TRACED;
+    }
     guess.links = links;
     guess.places = places;
     if (strcmp(kind, "lifted") == 0) {
@@ -67,6 +110,7 @@ static void check_example(const char *kind, const char *before, const char *afte
     }
     if (after)
         assert_leaves(s, &guess, after);
+    trace_free(trace);
     links_free(links);
     lessons_free(lessons);
 }
@@ -96,19 +140,10 @@ struct listed {
 static struct trace *trace_of(const struct syntax *s, const struct listed *lines, size_t count)
 {
     g_autoptr(GString) listing = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++) {
-        int line = 1, column = 1;
-        for (uint32_t at = 0;
-             at < s->tokens[find_token(s, lines[i].name, lines[i].occurrence)].offset; at++) {
-            bool ends_line = bytes_text(s->text)[at] == '\n';
-            line += ends_line;
-            column = ends_line ? 1 : column + 1;
-        }
-        g_string_append_printf(listing, "%x\t%s\t%c\ta.ii\t%d\t%d\n", lines[i].symbol,
-                               lines[i].name, lines[i].letter, line, column);
-    }
-    g_autoptr(GArray) reported = g_array_new(FALSE, FALSE, sizeof(int));
-    return xref_read(listing->str, reported, s->text, 0);
+    for (size_t i = 0; i < count; i++)
+        list_token(listing, s, lines[i].symbol, lines[i].letter,
+                   find_token(s, lines[i].name, lines[i].occurrence));
+    return read_listing(s, listing);
 }
 
 static const char program[] =
@@ -145,6 +180,29 @@ static void test_trace_decides(void)
                   "main() { stem(1); }");
     lessons_free(lessons);
     calls_free(calls);
+    trace_free(trace);
+}
+
+/* What an error names stays, though the trace does not show it in use. */
+static void test_errors_overrule_trace(void)
+{
+    static const char source[] = "template <class T> struct Box { T t; }; Box<int> *box;";
+    g_autoptr(GBytes) text = text_of(source);
+    g_autoptr(Syntax) s = syntax_parse(text, 0, NULL);
+    struct trace *trace = trace_of(s, NULL, 0);
+    struct lessons *lessons = lessons_new();
+    struct guess guess = guess_init(s, TRACED, lessons);
+    guess.trace = trace;
+    guess.roots = find_token(s, "Box", 1);
+    assert_leaves(s, &guess, "template <class T> struct Box; Box<int> *box;");
+
+    g_assert_true(lessons_learn_errors(
+        lessons, "a.ii(2): error: incomplete type \"Box<int>\" is not allowed\n"));
+    assert_leaves(s, &guess, source);
+
+    lessons_forget_pins(lessons);
+    assert_leaves(s, &guess, "template <class T> struct Box; Box<int> *box;");
+    lessons_free(lessons);
     trace_free(trace);
 }
 
@@ -227,7 +285,10 @@ void add_guess_tests(void)
     g_test_add_data_func("/guess/linked", "linked", test_examples);
     g_test_add_data_func("/guess/sliced", "sliced", test_examples);
     g_test_add_data_func("/guess/lifted", "lifted", test_examples);
+    g_test_add_data_func("/guess/traced", "traced", test_examples);
+    g_test_add_data_func("/guess/crashed", "crashed", test_examples);
     g_test_add_func("/guess/trace-decides", test_trace_decides);
+    g_test_add_func("/guess/errors-overrule-trace", test_errors_overrule_trace);
     g_test_add_func("/guess/chains", test_chains);
     g_test_add_func("/guess/damaged", test_damaged);
 }

@@ -28,6 +28,7 @@ int main(int argc, char **argv)
     add_failure_tests();
     add_reducer_tests();
     add_guess_tests();
+    add_cache_tests();
     add_engine_tests();
     return g_test_run();
 }

@@ -1,5 +1,10 @@
-/* tests/reducers/NAME.cu holds examples for the reducer NAME: a text after `// before`, and after
- * each `// after` one that it must propose. */
+/* tests/reducers/NAME.cu holds examples for the reducer NAME. Each is a text after `// before`,
+ * followed by one or more of these:
+ *
+ *     // after     and a text that it must propose
+ *     // never     and a text that it must not
+ *     // nothing   if it must propose none at all
+ */
 #include "unit.h"
 
 #include "base/files.h"
@@ -38,6 +43,33 @@ static GPtrArray *proposed_texts(const struct reducer *reducer, const char *sour
     return texts;
 }
 
+static bool is_among(const GPtrArray *proposed, const char *source)
+{
+    g_autoptr(GBytes) text = text_of(source);
+    g_autofree char *wanted = canonical(text);
+    return strings_find(proposed, wanted) >= 0;
+}
+
+static void check_example(const struct reducer *reducer, const char *example)
+{
+    /* The source, and then the word and the text of each claim. */
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^// (after|never|nothing)\\n", example, G_REGEX_MULTILINE, 0);
+    g_assert_nonnull(parts[1]);
+    g_autoptr(GPtrArray) proposed = proposed_texts(reducer, parts[0]);
+    g_autofree char *all = strings_join(proposed, "--\n");
+    for (guint i = 1; i < g_strv_length(parts); i += 2) {
+        const char *claim = parts[i];
+        const char *source = parts[i + 1] ? parts[i + 1] : "";
+        if (g_str_equal(claim, "after") && !is_among(proposed, source))
+            g_error("%s does not propose\n%sbut only\n%s", reducer->name, source, all);
+        if (g_str_equal(claim, "never") && is_among(proposed, source))
+            g_error("%s proposes\n%sfor\n%s", reducer->name, source, parts[0]);
+        if (g_str_equal(claim, "nothing") && proposed->len > 0)
+            g_error("%s proposes\n%sfor\n%s", reducer->name, all, parts[0]);
+    }
+}
+
 static void test_examples(const void *data)
 {
     const struct reducer *reducer = data;
@@ -46,18 +78,8 @@ static void test_examples(const void *data)
     g_autoptr(GBytes) file = file_read(path);
     g_auto(GStrv) examples = g_strsplit(bytes_text(file), "// before\n", -1);
     g_assert_cmpuint(g_strv_length(examples), >, 1);
-    for (char **example = examples + 1; *example; example++) {
-        g_auto(GStrv) parts = g_strsplit(*example, "// after\n", -1);
-        g_autoptr(GPtrArray) proposed = proposed_texts(reducer, parts[0]);
-        g_assert_nonnull(parts[1]);
-        for (char **after = parts + 1; *after; after++) {
-            g_autoptr(GBytes) text = text_of(*after);
-            g_autofree char *expected = canonical(text);
-            g_autofree char *all = strings_join(proposed, "--\n");
-            if (strings_find(proposed, expected) < 0)
-                g_error("%s does not propose\n%sbut only\n%s", reducer->name, expected, all);
-        }
-    }
+    for (char **example = examples + 1; *example; example++)
+        check_example(reducer, *example);
 }
 
 static void check_candidates(GBytes *text)

@@ -34,6 +34,50 @@ static void test_tokens(void)
     }
 }
 
+static const struct word *first_word(const char *source, enum dialect dialect)
+{
+    struct lexer lexer = lexer_for_source(source, strlen(source), dialect);
+    return lexer_next(&lexer);
+}
+
+/* Words last as long as the process, so each order has spellings that no other test uses. */
+static void test_kinds(void)
+{
+    static const struct {
+        const char *spelling;
+        enum dialect dialect;
+        enum word_kind kind;
+    } sightings[] = {
+        { "line_first", DIALECT_LINES, WORD_DIRECTIVE },
+        { "line_first", DIALECT_CXX, WORD_NAME },
+        { "name_first", DIALECT_CXX, WORD_NAME },
+        { "name_first", DIALECT_LINES, WORD_DIRECTIVE },
+        { "918273645", DIALECT_LINES, WORD_DIRECTIVE },
+        { "918273645", DIALECT_CXX, WORD_NUMBER },
+        { "%ptx.later", DIALECT_LINES, WORD_DIRECTIVE },
+        { "%ptx.later", DIALECT_PTX, WORD_NAME },
+        { "while", DIALECT_LINES, WORD_DIRECTIVE },
+        { "while", DIALECT_CXX, WORD_KEYWORD },
+        { "}", DIALECT_CXX, WORD_MARK },
+        { "}", DIALECT_LINES, WORD_DIRECTIVE },
+        { "::", DIALECT_PTX, WORD_MARK },
+        { "::", DIALECT_CXX, WORD_MARK },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(sightings); i++) {
+        const struct word *word = first_word(sightings[i].spelling, sightings[i].dialect);
+        g_assert_cmpstr(word->text, ==, sightings[i].spelling);
+        g_assert_cmpint(word->kind, ==, sightings[i].kind);
+        g_assert_true(word == first_word(sightings[i].spelling, sightings[i].dialect));
+    }
+    g_assert_cmpuint(first_word("}", DIALECT_LINES)->traits, ==, 0);
+
+    /* Looking a spelling up as a name does not make it one. */
+    const char *string = "\"looked up first\"";
+    const struct word *looked_up = word_intern(string, strlen(string), WORD_NAME);
+    g_assert_cmpint(looked_up->kind, ==, WORD_STRING);
+    g_assert_true(looked_up == first_word(string, DIALECT_CXX));
+}
+
 static void test_declarations(void)
 {
     static const char kinds[] = "NCEFVAUKDLSO";
@@ -133,6 +177,7 @@ static void test_unit(void)
 void add_syntax_tests(void)
 {
     g_test_add_func("/syntax/tokens", test_tokens);
+    g_test_add_func("/syntax/kinds", test_kinds);
     g_test_add_func("/syntax/declarations", test_declarations);
     g_test_add_func("/syntax/odd-declarations", test_odd_declarations);
     g_test_add_func("/syntax/layout", test_layout);

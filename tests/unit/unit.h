@@ -9,9 +9,12 @@ void add_command_tests(void);
 void add_failure_tests(void);
 void add_reducer_tests(void);
 void add_guess_tests(void);
+void add_cache_tests(void);
 void add_engine_tests(void);
 
 /* Source in normal form, as the one section of a text. */
 GBytes *text_of(const char *source);
+/* A new store, with a reduction whose only step is this text. */
+struct store *store_with(GBytes *text);
 /* A file or folder of the source tree. */
 char *source_path(const char *relative);
