@@ -22,12 +22,13 @@ static void fold(const struct syntax *s, struct proposals *p, const struct node 
         const struct node *hidden = member_like(s, base, member);
         if (hidden && hidden->kind == NODE_FUNCTION && member->body != NOWHERE)
             put(p, mate(s, hidden->parameters) + 1, hidden->end,
-                substitute(s, p, (struct range){ mate(s, member->parameters) + 1, member->end },
+                substitute(s, texts_of(p),
+                           (struct range){ mate(s, member->parameters) + 1, member->end },
                            bindings));
         else if (!hidden)
-            added =
-                format(p, "%s%s", added,
-                       substitute(s, p, (struct range){ member->first, member->end }, bindings));
+            added = format(
+                p, "%s%s", added,
+                substitute(s, texts_of(p), (struct range){ member->first, member->end }, bindings));
     }
     put(p, mate(s, base->body), mate(s, base->body), added);
     put_bindings(s, p, (struct range){ derived->end, s->count }, bindings);
@@ -38,10 +39,12 @@ static void propose(const struct syntax *s, struct proposals *p)
 {
     each_node(node, s) {
         g_autoptr(GArray) bases = bases_of(s, node);
-        const struct node *base =
-            bases->len == 1 ? class_named(s, chain_last_name(s, item_at(bases, 0).end)) : NULL;
-        if (base && base->body != NOWHERE && base->end <= node->first && is_name(s, node->name) &&
-            base->header == NOWHERE && node->header == NOWHERE)
+        if (bases->len != 1 || !is_name(s, node->name) || node->header != NOWHERE)
+            continue;
+        const struct node *base = class_named(s, chain_last_name(s, item_at(bases, 0).end));
+        if (!base || base->body == NOWHERE)
+            continue;
+        if (base->end <= node->first && base->header == NOWHERE)
             fold(s, p, node, base);
     }
 }

@@ -1,5 +1,5 @@
-/* Drop execution spaces, memory spaces and launch bounds:  __host__ __device__ int f();  ->  int
- * f(); */
+/* Drop execution spaces, memory spaces and launch bounds:
+ *     __host__ __device__ int f();  ->  int f(); */
 #include "reducers/reducer.h"
 
 static void propose(const struct syntax *s, struct proposals *p)
@@ -16,4 +16,5 @@ static void propose(const struct syntax *s, struct proposals *p)
             offer_cut(p, i, MAX(attribute_end(s, i), i + 1));
 }
 
-const struct reducer drop_cuda_keyword = { "drop-cuda-keyword", STAGE_SIMPLIFY, IN_RUNS, propose };
+const struct reducer drop_cuda_keyword = { "drop-cuda-keyword", STAGE_SIMPLIFY, IN_BATCHES,
+                                           propose };
