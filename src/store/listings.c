@@ -10,8 +10,8 @@ static const char *const queries[] = {
         " (SELECT tokens FROM steps WHERE reduction = r.id ORDER BY id DESC LIMIT 1) AS tokens,"
         " CASE WHEN (SELECT max(final) FROM steps WHERE reduction = r.id) THEN 'finished' ELSE "
         "'unfinished' END AS state,"
-        " json_extract(identity, '$.tool') AS tool, json_extract(identity, '$.kind') AS kind FROM "
-        "reductions r WHERE ?1 IS ?1 ORDER BY id",
+        " member(identity, 'tool') AS tool, member(identity, 'kind') AS kind"
+        " FROM reductions r WHERE ?1 IS ?1 ORDER BY id",
     [LIST_STEPS] =
         "SELECT id AS step, round(seconds, 2) AS seconds, tokens, bytes, reducer FROM steps"
         " WHERE reduction = ? ORDER BY id",
@@ -29,6 +29,23 @@ static const char *const queries[] = {
         " JOIN probes p ON p.id = probe JOIN steps t ON t.id = step WHERE s.reduction = ? ORDER BY "
         "s.id",
 };
+
+/* member(OBJECT, KEY) stands for json_extract(), which is optional before SQLite 3.38. */
+static void member(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    g_assert(count == 2);
+    g_autoptr(json_t) object = json_loads((const char *)sqlite3_value_text(arguments[0]), 0, NULL);
+    const char *key = (const char *)sqlite3_value_text(arguments[1]);
+    sqlite3_result_text(context, g_strdup(json_get_text(object, key)), -1, g_free);
+}
+
+void listings_add_functions(struct store *store)
+{
+    sql_lock(store);
+    sql_note(store, sqlite3_create_function(store->db, "member", 2, SQLITE_UTF8, NULL, member, NULL,
+                                            NULL));
+    sql_unlock(store);
+}
 
 static json_t *column_value(sqlite3_stmt *row, int column)
 {

@@ -2,7 +2,6 @@
 
 #include "base/json.h"
 #include "base/message.h"
-#include "base/stop.h"
 #include "base/text.h"
 
 bool store_begin(struct store *store, struct reduction_record *record)
@@ -11,6 +10,7 @@ bool store_begin(struct store *store, struct reduction_record *record)
                                     record->fingerprint));
     bool is_new = record->id == 0;
     if (is_new) {
+        commits_hold(store); /* until it has its first step */
         g_autofree char *setup = json_format(record->setup, false);
         g_autofree char *identity = json_format(record->identity, false);
         sql_run(
@@ -36,17 +36,10 @@ void store_abandon(struct store *store)
     if (sql_run(store, sql(store, "SELECT count(*) FROM steps WHERE reduction = ?", "i",
                            store->reduction)) > 1)
         return;
+    commits_hold(store);
     for (size_t i = 0; i < G_N_ELEMENTS(deletions); i++)
         sql_run(store, sql(store, deletions[i], "i", store->reduction));
-    sql_commit(store);
-}
-
-static json_t *column_json(const struct store *store, sqlite3_stmt *row, int column)
-{
-    json_t *json = json_loads(sql_text(row, column), 0, NULL);
-    if (!json)
-        store_is_damaged(store);
-    return json;
+    commit_now(store);
 }
 
 struct reduction_record store_load(struct store *store, int64_t id)
@@ -61,8 +54,8 @@ struct reduction_record store_load(struct store *store, int64_t id)
     struct reduction_record record = { sqlite3_column_int64(row, 0),
                                        g_strdup(sql_text(row, 1)),
                                        g_strdup(sql_text(row, 2)),
-                                       column_json(store, row, 3),
-                                       column_json(store, row, 4),
+                                       sql_json(store, row, 3),
+                                       sql_json(store, row, 4),
                                        sql_bytes(row, 5),
                                        sql_bytes(row, 6) };
     sqlite3_reset(row);
@@ -94,7 +87,8 @@ int64_t store_add_step(struct store *store, const struct step_record *step)
                 "intiidttttt", store->reduction, step->parent, step->reducer, step->tokens,
                 step->bytes, step->seconds, edits, settings->plan, flags, control_flags, includes));
     int64_t id = sqlite3_last_insert_rowid(store->db);
-    sql_commit(store);
+    if (store->is_half_written)
+        commit_now(store);
     return id;
 }
 
@@ -119,22 +113,14 @@ struct step_record store_step(struct store *store, int64_t id)
     return step;
 }
 
-static GPtrArray *column_words(const struct store *store, sqlite3_stmt *row, int column)
-{
-    GPtrArray *words = strings_from_shell(sql_text(row, column));
-    if (!words)
-        store_is_damaged(store);
-    return words;
-}
-
 struct settings store_settings(struct store *store, int64_t step)
 {
     sqlite3_stmt *row = sql(
         store, "SELECT plan, flags, control_flags, includes FROM steps WHERE id = ?", "i", step);
     if (!sql_row(store, row))
         store_is_damaged(store);
-    struct settings settings = { g_intern_string(sql_text(row, 0)), column_words(store, row, 1),
-                                 column_words(store, row, 2), column_words(store, row, 3) };
+    struct settings settings = { g_intern_string(sql_text(row, 0)), sql_words(store, row, 1),
+                                 sql_words(store, row, 2), sql_words(store, row, 3) };
     sqlite3_reset(row);
     return settings;
 }
@@ -214,7 +200,7 @@ int64_t store_final_step(struct store *store)
 void store_finish(struct store *store, int64_t step)
 {
     sql_run(store, sql(store, "UPDATE steps SET final = 1 WHERE id = ?", "i", step));
-    sql_commit(store);
+    commit_now(store);
 }
 
 char *store_advice(struct store *store)
@@ -243,10 +229,7 @@ int64_t store_add_probe(struct store *store, const struct probe_record *probe)
                        "iitttiddt", store->reduction, probe->step, probe->reducer, probe->key,
                        probe->verdict, (int64_t)probe->clang_errors, probe->started, probe->seconds,
                        edits));
-    int64_t id = sqlite3_last_insert_rowid(store->db);
-    if (clock_now() - store->committed > 1)
-        sql_commit(store);
-    return id;
+    return sqlite3_last_insert_rowid(store->db);
 }
 
 void store_each_probe(struct store *store, void (*take)(const struct probe_record *, void *),
@@ -283,7 +266,7 @@ GBytes *store_sighting_text(struct store *store, int64_t id, int64_t *step, json
     if (!sql_row(store, row))
         return NULL;
     *step = sqlite3_column_int64(row, 0);
-    *identity = column_json(store, row, 1);
+    *identity = sql_json(store, row, 1);
     int64_t probe = sqlite3_column_int64(row, 2);
     sqlite3_reset(row);
     GBytes *text = store_text(store, *step);

@@ -1,6 +1,6 @@
 /* The history, in SQLite: reductions, their accepted steps as deltas, and every probe.
- * docs/database.md has the schema. A step is durable against a kill once store_add_step() returns.
- * Errors are fatal. Main thread only.
+ * docs/database.md has the schema. What is written is committed within a second, whatever the
+ * caller does meanwhile, and when the process exits. Errors are fatal. Main thread only.
  */
 #pragma once
 
@@ -10,9 +10,9 @@
 #include <jansson.h>
 
 enum store_access {
-    STORE_READ,
-    STORE_WRITE,         /* for this process alone. It is made, readable by its owner only, if it is
-                            missing. */
+    STORE_READ,  /* as it is now, even while a run writes to it. The file is never changed. */
+    STORE_WRITE, /* for this process alone. It is made, readable by its owner only, if it is
+                    missing. */
     STORE_WRITE_OR_COPY, /* the same, but a copy in the scratch space if the file cannot be had for
                             writing */
 };
@@ -29,7 +29,7 @@ struct reduction_record {
 };
 
 /* Finds the reduction with this fingerprint, or adds it without steps. Sets `record->id`, and makes
- * it the current one. Returns whether it is new. */
+ * it the current one. Returns whether it is new: then nothing is committed until it has a step. */
 bool store_begin(struct store *store, struct reduction_record *record);
 /* Deletes the current reduction, unless it has made progress. */
 void store_abandon(struct store *store);
@@ -76,7 +76,7 @@ struct probe_record {
     double started, seconds;
 };
 
-/* Returns its id. It is committed with the next step, or within a second of other probes. */
+/* Returns its id. */
 int64_t store_add_probe(struct store *store, const struct probe_record *probe);
 /* Calls `take` for the current reduction's probes, without their edits. */
 void store_each_probe(struct store *store, void (*take)(const struct probe_record *, void *),
