@@ -45,12 +45,12 @@ static struct result export_step(struct job *job, int64_t step)
     return result;
 }
 
-static void open_stored(struct job *job, const struct options *options)
+static void open_stored(struct job *job, const struct options *options, enum store_access access)
 {
     job_init(job, options);
     if (!file_exists(options->database))
         die("there is no database %s.", options->database);
-    job->store = store_open(options->database, STORE_WRITE);
+    job->store = store_open(options->database, access);
 }
 
 static void find_compiler(struct job *job)
@@ -69,7 +69,7 @@ static void find_compiler(struct job *job)
 int job_export(const struct options *options, int64_t step, int64_t crash, json_t *summary)
 {
     struct job job;
-    open_stored(&job, options);
+    open_stored(&job, options, STORE_WRITE_OR_COPY);
     if (step && !store_step(job.store, step).id)
         die("%s holds no step %" G_GINT64_FORMAT ".", options->database, step);
     if (crash)
@@ -112,7 +112,7 @@ static int resume(struct job *job, bool only_checks, json_t *summary)
 int job_resume(const struct options *options, int64_t reduction, bool only_checks, json_t *summary)
 {
     struct job job;
-    open_stored(&job, options);
+    open_stored(&job, options, STORE_WRITE);
     job_load(&job, reduction);
     int status = resume(&job, only_checks, summary);
     job_release(&job);
