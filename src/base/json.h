@@ -7,6 +7,15 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
+#if JANSSON_VERSION_HEX < 0x020d00 /* RHEL 8 and Ubuntu 20.04 */
+static inline int json_object_update_new(json_t *object, json_t *other)
+{
+    int result = json_object_update(object, other);
+    json_decref(other);
+    return result;
+}
+#endif
+
 /* A string in which bytes that are not UTF-8 are replaced; JSON's null for NULL. */
 json_t *json_text(const char *text);
 /* The same, and frees `text`. */
