@@ -5,7 +5,8 @@ noinst_LIBRARIES = libcureduce.a
 # The program finds its companions by this path, so an installed tree can be moved.
 companions_from_bindir = $$(realpath -m --relative-to='$(bindir)' '$(pkglibexecdir)')
 
-BASE_CFLAGS = -std=c11 -Wall -Wextra $(WERROR)
+# gcc 8 warns of any variable named main.
+BASE_CFLAGS = -std=c11 -Wall -Wextra -Wno-main $(WERROR)
 # GLib then warns of any call that RHEL 8 lacks.
 OLDEST_GLIB = -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56
 AM_CPPFLAGS = -D_GNU_SOURCE $(OLDEST_GLIB) -I$(srcdir)/src -I$(srcdir) -DCOMPANIONS_FROM_BINDIR="\"$(companions_from_bindir)\""
@@ -52,7 +53,7 @@ dist_bashcompletion_DATA = packaging/cureduce.bash
 zshcompletiondir = $(datadir)/zsh/site-functions
 dist_zshcompletion_DATA = packaging/_cureduce
 
-EXTRA_DIST = .clang-format .clang-tidy ruff.toml bench corpus debian scripts tests
+EXTRA_DIST = .clang-format .clang-tidy ruff.toml bench corpus debian packaging/conda scripts tests
 dist-hook:
 	rm -rf '$(distdir)/bench/out'
 	find '$(distdir)' \( -name '*.o' -o -name .deps -o -name .dirstamp -o -name __pycache__ \) -prune -exec rm -rf {} +
@@ -61,4 +62,4 @@ dist-hook:
 test-programs: $(check_PROGRAMS)
 lint-flags:
 	@echo -std=c11 -D_GNU_SOURCE -Isrc -I. -DCOMPANIONS_FROM_BINDIR='""' -DSOURCE_TREE='""' -DPACKAGE_VERSION='""' \
-		$(GLIB_CFLAGS) $(CLANG_CFLAGS)
+		$(GLIB_CFLAGS) $(XXHASH_CFLAGS) $(CLANG_CFLAGS)

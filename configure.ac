@@ -9,14 +9,30 @@ AC_PROG_RANLIB
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing. Install pkg-config (Debian) or pkgconf (Fedora).])])
 PKG_PROG_PKG_CONFIG
 
+dnl No minimum may be newer than what RHEL 8 and Ubuntu 20.04 ship.
 dnl NEED(PREFIX, MODULE, DEBIAN PACKAGE, FEDORA PACKAGE)
 AC_DEFUN([NEED], [PKG_CHECK_MODULES([$1], [$2], [],
-    [AC_MSG_ERROR([$2 is missing. Install $3 (Debian, Ubuntu) or $4 (Fedora).])])])
+    [AC_MSG_ERROR([$2 is missing. Install $3 (Debian, Ubuntu) or $4 (Fedora, RHEL).])])])
 NEED([GLIB], [glib-2.0 >= 2.56], [libglib2.0-dev], [glib2-devel])
-NEED([JANSSON], [jansson >= 2.13], [libjansson-dev], [jansson-devel])
-NEED([PCRE2], [libpcre2-8], [libpcre2-dev], [pcre2-devel])
-NEED([SQLITE], [sqlite3 >= 3.24], [libsqlite3-dev], [sqlite-devel])
-NEED([XXHASH], [libxxhash >= 0.8], [libxxhash-dev], [xxhash-devel])
+NEED([JANSSON], [jansson >= 2.11], [libjansson-dev], [jansson-devel])
+NEED([PCRE2], [libpcre2-8 >= 10.31], [libpcre2-dev], [pcre2-devel])
+NEED([SQLITE], [sqlite3 >= 3.26], [libsqlite3-dev], [sqlite-devel])
+
+dnl xxHash 0.7 may have no pkg-config file, and declares XXH3 only on request. Its hashes differ from
+dnl those of 0.8, so a reduction that the other began starts anew, unless `resume` names it.
+dnl Before 0.7.3 the hash of nothing ignores its seed, which makes all deletions look alike.
+PKG_CHECK_MODULES([XXHASH], [libxxhash], [], [XXHASH_LIBS=-lxxhash])
+XXHASH_CFLAGS="$XXHASH_CFLAGS -DXXH_STATIC_LINKING_ONLY"
+AC_MSG_CHECKING([for xxHash 0.7.3 or newer])
+saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+CPPFLAGS="$CPPFLAGS $XXHASH_CFLAGS" LIBS="$LIBS $XXHASH_LIBS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <xxhash.h>
+#if XXH_VERSION_NUMBER < 703
+#error
+#endif]], [[return XXH3_128bits_reset_withSeed(XXH3_createState(), 1);]])], [AC_MSG_RESULT([yes])],
+    [AC_MSG_RESULT([no])
+     AC_MSG_ERROR([xxHash 0.7.3 or newer is missing. Install libxxhash-dev (Debian, Ubuntu) or xxhash-devel (Fedora, RHEL).])])
+CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
 
 AC_ARG_WITH([libclang], [AS_HELP_STRING([--with-libclang=PREFIX], [the libclang to use (default: the newest)])],
     [clang_prefixes=$withval],
@@ -38,7 +54,7 @@ for clang_prefix in $clang_prefixes; do
 done
 AC_MSG_RESULT([$clang_found])
 AS_IF([test $clang_found = no],
-    [AC_MSG_ERROR([libclang 14 or newer is missing. Install libclang-dev (Debian, Ubuntu) or clang-devel (Fedora).])])
+    [AC_MSG_ERROR([libclang 14 or newer is missing. Install libclang-dev (Debian, Ubuntu), libclang-18-dev (Ubuntu 20.04) or clang-devel (Fedora, RHEL).])])
 AC_SUBST([CLANG_CFLAGS])
 AC_SUBST([CLANG_LIBS])
 
