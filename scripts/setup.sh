@@ -41,11 +41,10 @@ need_libclang() {
     need_packages "${newest:-libclang-dev}"
 }
 
-# from_conda_forge NAME PACKAGE...: installs them into .tools/NAME, unless that was done before.
-from_conda_forge() {
-    local prefix=$tools/$1 installer
+# conda_create PREFIX ARGUMENT...: makes an environment of conda-forge's packages.
+conda_create() {
+    local prefix=$1 installer
     shift
-    [ ! -e "$prefix/.complete" ] || return 0
     installer=$(command -v micromamba || command -v mamba || command -v conda || command -v "$tools/micromamba") || {
         say "Downloading micromamba from its makers into .tools"
         need_packages curl ca-certificates
@@ -54,9 +53,17 @@ from_conda_forge() {
             "https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-$(uname -m | sed s/x86_//)"
         chmod +x "$installer"
     }
+    MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$tools/mamba} "$installer" create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >/dev/null
+}
+
+# from_conda_forge NAME PACKAGE...: installs them into .tools/NAME, unless that was done before.
+from_conda_forge() {
+    local prefix=$tools/$1
+    shift
+    [ ! -e "$prefix/.complete" ] || return 0
     say "Installing from conda-forge into ${prefix#"$PWD"/}: $*"
     rm -rf "$prefix"
-    MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$tools/mamba} "$installer" create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >/dev/null
+    conda_create "$prefix" "$@"
     touch "$prefix/.complete"
 }
 
