@@ -1,0 +1,302 @@
+"""The database: files of earlier releases, readers beside a run, kills and locks."""
+
+import errno
+import json
+import os
+import shlex
+import shutil
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing, contextmanager
+
+from harness import BUILD, CUREDUCE, ROOT, Test, toolkit_bin
+
+OLD_DATABASES = ["finished.db", "unfinished.db", "killed.db", "control.db", "jobs/captured.cureduce.db"]
+OLD_COLUMNS = "id, reduction, parent, reducer, flags, tokens, bytes, seconds, final, edits"
+LIST = "".join(f"int v{i};\n" for i in range(60))
+RUN = ["a.c", "--test", "test.sh"]
+DATABASE = "a.cureduce.db"
+
+# Every lock on a byte range fails with $LOCK_ERROR.
+NO_LOCKS = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <linux/fcntl.h>
+#include <stdlib.h>
+int fcntl(int file, int command, void *argument)
+{
+    if (command == F_SETLK || command == F_GETLK || command == F_OFD_SETLK) {
+        errno = atoi(getenv("LOCK_ERROR"));
+        return -1;
+    }
+    return ((int (*)(int, int, void *))dlsym(RTLD_NEXT, "fcntl"))(file, command, argument);
+}
+int fcntl64(int file, int command, void *argument) __attribute__((alias("fcntl")));
+"""
+
+# Kills the process in the middle of a commit: before the second write to the database, once the file "die" exists.
+TORN_COMMIT = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+ssize_t pwrite64(int file, const void *data, size_t size, off64_t offset)
+{
+    static int armed;
+    struct stat this, database;
+    if (!fstat(file, &this) && !stat("a.cureduce.db", &database) && this.st_ino == database.st_ino) {
+        if (armed)
+            kill(getpid(), SIGKILL);
+        armed = offset == 0 && !access("die", F_OK);
+    }
+    return ((typeof(pwrite64) *)dlsym(RTLD_NEXT, "pwrite64"))(file, data, size, offset);
+}
+ssize_t pwrite(int, const void *, size_t, off_t) __attribute__((alias("pwrite64")));
+"""
+
+
+class DatabaseTest(Test):
+    def files(self):
+        return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+
+    def steps(self, *arguments):
+        return json.loads(self.cureduce("log", "--json", *arguments).stdout)["steps"]
+
+
+class Released(DatabaseTest):
+    def setUp(self):
+        super().setUp()
+        archive = ROOT / "tests/released/101baad.tar.xz"
+        subprocess.run(["tar", "--no-same-owner", "-xf", archive], cwd=self.folder, check=True)
+
+    def in_mnt(self, *arguments, options="rw"):
+        """Runs cureduce with the folder where it was when its files were written."""
+        nvcc = shutil.which("nvcc")
+        hidden = any(str(path).startswith("/mnt/") for path in (BUILD, nvcc, toolkit_bin(), self.folder))
+        if hidden or subprocess.run(["unshare", "-rm", "true"], capture_output=True, check=False).returncode != 0:
+            self.skipTest("needs to mount a folder on /mnt")
+        script = f'mount -o bind,{options} . /mnt && cd /mnt && exec "$@"'
+        environment = {**self.environment, "RELEASED_NVCC": nvcc, "PATH": "/mnt/bin:" + os.environ["PATH"]}
+        done = subprocess.run(
+            ["unshare", "-rm", "sh", "-c", script, "-", CUREDUCE, *arguments],
+            cwd=self.folder,
+            env=environment,
+            capture_output=True,
+            text=True,
+            timeout=400,
+            check=False,
+        )
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done
+
+    def contents(self, database):
+        """All that format 1 held. It reads a copy, since SQLite would take in a write-ahead log."""
+        for path in self.folder.glob(database + "*"):
+            shutil.copy(path, self.folder / ("copy" + path.name.partition(".db")[2]))
+        tables = [f"SELECT * FROM {table}" for table in ("reductions", "sources", "probes", "sightings")]
+        return [self.query("copy", sql) for sql in (f"SELECT {OLD_COLUMNS} FROM steps", *tables)]
+
+    def test_log_and_show_change_nothing(self):
+        counts = {database: len(self.contents(database)[0]) for database in OLD_DATABASES}
+        before = self.files()
+        for database, count in counts.items():
+            self.assertEqual(len(self.steps("--db", database)), count)
+            self.assertTrue(self.cureduce("show", str(count), "--db", database).stdout)
+        self.assertRegex(self.cureduce("log", "--db", "finished.db").stdout, r"finished +ptxas +signal")
+        self.assertIn("src/peek.ptx:10", self.cureduce("show", "--db", "finished.db").stdout)
+        self.assertEqual(self.files(), before)
+
+    def test_a_read_only_folder_is_read_and_exported(self):
+        self.need_default("13.0")
+        for database in OLD_DATABASES:
+            self.assertIn("source", self.in_mnt("log", "--db", database, options="ro").stdout)
+        self.assertIn("v17", self.in_mnt("show", "--db", "killed.db", options="ro").stdout)
+        done = self.in_mnt("export", "--db", "finished.db", "-o", self.folder / "out", options="ro")
+        self.assertIn("works on a copy", done.stderr)
+        self.assertIn("Segmentation fault", self.run_repro("out").stdout)
+
+    def test_migration_keeps_every_row(self):
+        self.need_default("13.0")
+        for database in OLD_DATABASES:
+            before = self.contents(database)
+            self.in_mnt("resume", "--check", "--db", database)
+            self.assertEqual(list(self.folder.glob(database + "-*")), [])
+            self.assertEqual(self.query(database, "PRAGMA user_version"), [(2,)])
+            self.assertEqual(self.query(database, "PRAGMA journal_mode"), [("delete",)])
+            self.assertEqual(self.query(database, "PRAGMA integrity_check"), [("ok",)])
+            for old, new in zip(before, self.contents(database), strict=True):
+                self.assertEqual(new[: len(old)], old)
+
+    def test_the_control_loses_the_flags_that_the_build_lost(self):
+        self.need_default("13.0")
+        last = len(self.contents("control.db")[0])
+        self.in_mnt("export", "--db", "control.db", "-o", "out")
+        rows = self.query(
+            "control.db", f"SELECT plan, flags, control_flags, includes FROM steps WHERE id IN (1, {last}) ORDER BY id"
+        )
+        flags, include = ["-O2", "-lineinfo", "-cudart=none", "-o=repro"], ["#include <stdio.h>"]
+        self.assertEqual(
+            [[shlex.split(column) for column in row] for row in rows],
+            [[[], flags, [*flags, "-DGOOD"], include], [[], ["-o=repro"], ["-o=repro", "-DGOOD"], include]],
+        )
+        self.assertIn("wrong", self.run_repro("out").stdout)
+
+    def test_a_migration_that_fails_leaves_format_1(self):
+        with closing(sqlite3.connect(self.folder / "finished.db")) as connection, connection:
+            connection.execute("UPDATE reductions SET setup = '{'")
+        before = self.files()
+        self.assertIn("is damaged", self.cureduce("resume", "--db", "finished.db", status=2).stderr)
+        self.assertEqual(self.files(), before)
+
+    def test_the_same_command_resumes(self):
+        self.need_default("13.0")
+        for database in ("unfinished.db", "killed.db"):
+            self.assertIn("resuming", self.in_mnt("list.c", "--test", "test.sh", "--db", database).stderr)
+            self.assertEqual(self.query(database, "SELECT max(reduction), max(final) FROM steps"), [(1, 1)])
+            self.assertEqual(self.read("list.repro/list.c").count("v"), 2)
+        # This fingerprint also holds the host compiler's version.
+        setup = json.loads(self.query("finished.db", "SELECT setup FROM reductions")[0][0])
+        if setup["host_version"] in subprocess.check_output(["gcc", "--version"], text=True):
+            done = self.in_mnt("src/peek.ptx", "--db", "finished.db", "--", "-O3", "-lineinfo")
+            self.assertIn("resuming", done.stderr)
+
+    def test_a_result_and_a_captured_job_work_with_a_moved_nvcc(self):
+        self.need_default("13.0")
+        nvcc = shutil.which("nvcc")
+        self.cureduce("export", "--db", "finished.db", "--nvcc", nvcc, "-o", "exported")
+        self.cureduce("resume", "--db", "jobs/captured.cureduce.db", "--nvcc", nvcc, "-o", "resumed")
+        for folder in ("exported", "resumed"):
+            self.assertIn("Segmentation fault", self.run_repro(folder).stdout)
+            self.assertNotIn("idle", self.read(f"{folder}/repro.ptx"))
+
+    def test_a_triage_goes_on_without_doing_its_jobs_again(self):
+        self.need_default("13.0")
+        (old,) = json.loads(self.read("bugs/triage.json"))["bugs"]
+        done = self.in_mnt("triage", "--json", "jobs", "commands.json", "-o", "bugs")
+        results = json.loads(done.stdout)
+        self.assertEqual([(bug["bug"], bug["new"]) for bug in results["bugs"]], [(old["bug"], False)])
+        self.assertEqual([job["bug"] for job in results["jobs"]], [old["bug"]] * 2)
+        self.assertNotRegex(done.stderr, "(check|reduce) (jobs/|peek)")
+        self.assertIn("Segmentation fault", self.run_repro(f"bugs/{old['bug']}").stdout)
+
+
+class Sharing(DatabaseTest):
+    def setUp(self):
+        super().setUp()
+        self.write("a.c", LIST)
+        # With $HOLD set, it holds the run in a probe once the text is small, until that file goes.
+        self.script(
+            "test.sh",
+            "grep -q v17 a.c && grep -q v50 a.c || exit 1\n"
+            'while [ -e "$HOLD" ] && [ "$(grep -o int a.c | wc -l)" -lt 8 ]; do\n'
+            '    touch "$HOLD.reached"; sleep 0.05\n'
+            "done\n",
+        )
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
+
+    @contextmanager
+    def held_run(self):
+        """A run that has made steps, and has been in one probe for over a second."""
+        self.environment["HOLD"] = str(self.write("hold", ""))
+        with self.start("-j1", *RUN) as process:
+            del self.environment["HOLD"]
+            try:
+                self.wait_until((self.folder / "hold.reached").exists)
+                time.sleep(1.5)
+                yield process
+            finally:
+                process.kill()
+
+    def release(self):
+        (self.folder / "hold").unlink()
+
+    def finish(self, process):
+        said = process.communicate(timeout=100)[1]
+        self.assertEqual(process.returncode, 0, said)
+        self.assertEqual(self.query(DATABASE, "SELECT max(final) FROM steps"), [(1,)])
+        self.assertEqual(list(self.folder.glob(DATABASE + "-*")), [])
+
+    def preload(self, source):
+        library = self.folder / "shim.so"
+        subprocess.run(["gcc", "-shared", "-fPIC", self.write("shim.c", source), "-o", library, "-ldl"], check=True)
+        self.environment["LD_PRELOAD"] = str(library)
+        self.environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+
+    def test_log_show_and_export_work_beside_a_run(self):
+        with self.held_run() as process:
+            steps = self.steps()
+            self.assertGreater(len(steps), 1)
+            self.assertIn("v17", self.cureduce("show").stdout)
+            self.assertIn("works on a copy", self.cureduce("export", "-o", "early").stderr)
+            self.assertIn("v17", self.read("early/a.c"))
+            self.assertEqual(self.steps(), steps)
+            self.assertIn("in use by another run", self.cureduce("resume", status=2).stderr)
+            self.release()
+            self.finish(process)
+
+    def test_log_never_fails_while_steps_come_fast(self):
+        with self.held_run() as process:
+            self.release()
+            steps = []
+            while process.poll() is None:
+                now = self.steps()
+                self.assertEqual(now[: len(steps)], steps)
+                steps = now
+            self.finish(process)
+
+    def test_a_slow_reader_neither_stops_the_run_nor_loses_its_steps(self):
+        with self.held_run() as process, closing(sqlite3.connect(self.folder / DATABASE)) as reader:
+            reader.execute("BEGIN")
+            count = reader.execute("SELECT count(*) FROM steps").fetchone()[0]
+            self.release()
+            self.assertTrue(any("waiting for another program" in line for line in process.stderr))
+            self.assertIn("v17", self.read("a.repro/a.c"))
+            self.assertEqual(len(self.steps()), count)
+            reader.close()
+            self.finish(process)
+
+    def test_after_a_kill_in_a_long_probe_the_file_alone_is_whole(self):
+        with self.held_run() as process:
+            steps = self.steps()
+            process.kill()
+        self.assertEqual(list(self.folder.glob(DATABASE + "-*")), [])  # so nothing was waiting to be committed
+        shutil.copy(self.folder / DATABASE, self.folder / "copy.db")
+        self.assertEqual(self.query("copy.db", "PRAGMA integrity_check"), [("ok",)])
+        self.assertEqual(self.steps("--db", "copy.db"), steps)
+        self.assertIn("resuming", self.reduce(*RUN)["said"])
+
+    def test_a_kill_inside_a_commit_is_undone_by_the_journal(self):
+        self.preload(TORN_COMMIT)
+        with self.held_run() as process:
+            del self.environment["LD_PRELOAD"]
+            steps = self.steps()
+            self.write("die", "")
+            self.release()
+            self.assertEqual(process.wait(timeout=100), -signal.SIGKILL)
+        self.assert_no_process_is_left()
+        before = self.files()
+        self.assertIn(self.folder / (DATABASE + "-journal"), before)
+        self.assertEqual(self.steps(), steps)
+        self.assertEqual(self.files(), before)
+        self.assertIn("resuming", self.reduce(*RUN)["said"])
+        self.assertEqual(self.query(DATABASE, "PRAGMA integrity_check"), [("ok",)])
+
+    def test_a_file_system_without_locks_is_named_as_the_cause(self):
+        self.reduce(*RUN, "--db", "old.db")
+        self.preload(NO_LOCKS)
+        before = self.files()
+        for error in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP):
+            self.environment["LOCK_ERROR"] = str(error)
+            for arguments in (RUN, ["log", "--db", "old.db"], ["export", "--db", "old.db"]):
+                said = self.cureduce(*arguments, status=2).stderr
+                self.assertRegex(said, r"(?s)file system without locks.*--db")
+        self.assertEqual(self.files(), before)
