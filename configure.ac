@@ -19,7 +19,7 @@ NEED([PCRE2], [libpcre2-8 >= 10.31], [libpcre2-dev], [pcre2-devel])
 NEED([SQLITE], [sqlite3 >= 3.26], [libsqlite3-dev], [sqlite-devel])
 
 dnl xxHash 0.7 may have no pkg-config file, and declares XXH3 only on request. Its hashes differ from
-dnl those of 0.8, so a reduction that the other began starts anew, unless `resume` names it.
+dnl those of 0.8, so a reduction that the other began may start anew, unless `resume` names it.
 dnl Before 0.7.3 the hash of nothing ignores its seed, which makes all deletions look alike.
 PKG_CHECK_MODULES([XXHASH], [libxxhash], [], [XXHASH_LIBS=-lxxhash])
 XXHASH_CFLAGS="$XXHASH_CFLAGS -DXXH_STATIC_LINKING_ONLY"

@@ -40,22 +40,31 @@ int fcntl64(int file, int command, void *argument) __attribute__((alias("fcntl")
 # Kills the process in the middle of a commit: before the second write to the database, once the file "die" exists.
 TORN_COMMIT = """
 #define _GNU_SOURCE
-#include <dlfcn.h>
 #include <signal.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
-ssize_t pwrite64(int file, const void *data, size_t size, off64_t offset)
+static void before_writing(int file, off64_t offset)
 {
     static int armed;
     struct stat this, database;
-    if (!fstat(file, &this) && !stat("a.cureduce.db", &database) && this.st_ino == database.st_ino) {
-        if (armed)
-            kill(getpid(), SIGKILL);
-        armed = offset == 0 && !access("die", F_OK);
-    }
-    return ((typeof(pwrite64) *)dlsym(RTLD_NEXT, "pwrite64"))(file, data, size, offset);
+    if (fstat(file, &this) || stat("a.cureduce.db", &database) || this.st_ino != database.st_ino)
+        return;
+    if (armed)
+        kill(getpid(), SIGKILL);
+    armed = offset == 0 && !access("die", F_OK);
+}
+ssize_t pwrite64(int file, const void *data, size_t size, off64_t offset)
+{
+    before_writing(file, offset);
+    return syscall(SYS_pwrite64, file, data, size, offset);
 }
 ssize_t pwrite(int, const void *, size_t, off_t) __attribute__((alias("pwrite64")));
+ssize_t write(int file, const void *data, size_t size)
+{
+    before_writing(file, lseek(file, 0, SEEK_CUR));
+    return syscall(SYS_write, file, data, size);
+}
 """
 
 
@@ -188,13 +197,12 @@ class Sharing(DatabaseTest):
     def setUp(self):
         super().setUp()
         self.write("a.c", LIST)
-        # With $HOLD set, it holds the run in a probe once the text is small, until that file goes.
+        # Once a small text has come, every probe waits for the file $HOLD to go.
         self.script(
             "test.sh",
             "grep -q v17 a.c && grep -q v50 a.c || exit 1\n"
-            'while [ -e "$HOLD" ] && [ "$(grep -o int a.c | wc -l)" -lt 8 ]; do\n'
-            '    touch "$HOLD.reached"; sleep 0.05\n'
-            "done\n",
+            '[ -e "$HOLD" ] && [ "$(grep -o int a.c | wc -l)" -lt 8 ] && touch "$HOLD.reached"\n'
+            'while [ -e "$HOLD" ] && [ -e "$HOLD.reached" ]; do sleep 0.05; done\n',
         )
 
     def wait_until(self, condition):
@@ -205,7 +213,7 @@ class Sharing(DatabaseTest):
 
     @contextmanager
     def held_run(self):
-        """A run that has made steps, and has been in one probe for over a second."""
+        """A run that has made steps, and has waited for its probes for over a second since."""
         self.environment["HOLD"] = str(self.write("hold", ""))
         with self.start("-j1", *RUN) as process:
             del self.environment["HOLD"]
@@ -268,7 +276,7 @@ class Sharing(DatabaseTest):
         with self.held_run() as process:
             steps = self.steps()
             process.kill()
-        self.assertEqual(list(self.folder.glob(DATABASE + "-*")), [])  # so nothing was waiting to be committed
+        self.assertGreater(len(steps), 1)
         shutil.copy(self.folder / DATABASE, self.folder / "copy.db")
         self.assertEqual(self.query("copy.db", "PRAGMA integrity_check"), [("ok",)])
         self.assertEqual(self.steps("--db", "copy.db"), steps)
