@@ -37,7 +37,7 @@ class Faults(Test):
         self.write("a.cu", 'int spare;\nstatic_assert(0, "")\n#pragma nv_diag_suppress 177\n')
         summary = self.reduce("a.cu", "--nvcc", nvcc)
         self.assertEqual((summary["route"], summary["tokens"]), ("cold", 10))
-        self.assertIn("each probe is a whole run of nvcc", summary["said"])
+        self.assertIn("each probe is a whole run", summary["said"])
         self.assertEqual(self.query("a.cureduce.db", "SELECT count(*) FROM reductions"), [(1,)])
 
     def test_a_result_that_fails_the_cold_check_is_not_written(self):

@@ -211,7 +211,7 @@ class Routes(Test):
         )
         self.assertIn("overflows its stack", json.loads(done.stdout)["title"])
         self.assertNotRegex(self.read("a.repro/repro.cu"), "level|secret")
-        self.assertIn("ulimit -s 1024", self.read("a.repro/repro.sh"))
+        self.assertIn("ulimit -s 960", self.read("a.repro/repro.sh"))
         self.assertIn("Segmentation fault", self.run_repro("a.repro").stdout)
 
 

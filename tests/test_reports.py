@@ -74,7 +74,7 @@ class Reports(Test):
         summary = self.reduce("a.cu", "--toolkit", self.need("13.2").parent.parent, "--", "-std=c++20")
         verdicts = {row["version"][:4]: row["verdict"] for row in summary["report"]["toolkits"]}
         self.assertEqual((verdicts["13.0"], verdicts["13.2"]), ("fails in the same way", "passes"))
-        self.assertRegex(self.read("a.repro/report.md"), r"fixed in 13\.[12]")
+        self.assertRegex(self.read("a.repro/report.md"), r"fixed in the later releases.*: 13\.[12]")
         for advice in ["succeeds with nvcc 13.2", "name the struct at a.cu:1"]:
             self.assertIn(advice, summary["said"])
             self.assertIn(advice, self.cureduce("show").stdout)
@@ -84,7 +84,7 @@ class Reports(Test):
         self.need_default("13.0")
         self.write("a.cu", trigger("ptx-predicated-carry"))
         summary = self.reduce("a.cu", "--nvcc", self.need("13.2"), "--toolkit", self.need("13.0"), "--", "-arch=sm_90")
-        self.assertRegex(self.read("a.repro/report.md"), r"a regression since 13\.[12]")
+        self.assertRegex(self.read("a.repro/report.md"), r"a regression: 13\.0 compiles it, and 13\.[12], the next")
         self.assertRegex(summary["said"], "your command succeeds with -")
 
     def test_check_only_identifies(self):

@@ -79,6 +79,30 @@ static GPtrArray *included_headers(const struct problem *problem)
     return compiler->headers_read(&driver, folder);
 }
 
+static bool has_only_known_words(GHashTable *words, const char *at, const char *end)
+{
+    for (struct spelling next; (next = spelling_next(at, end)).start;
+         at = next.start + next.length) {
+        g_autofree char *spelling = g_strndup(next.start, next.length);
+        if (!g_hash_table_contains(words, spelling))
+            return false;
+    }
+    return true;
+}
+
+/* The macros of those headers make strings of their words. */
+static void add_made_strings(GHashTable *words, const struct unit *unit, GHashTable *public_files)
+{
+    const char *text = bytes_text(unit->text);
+    for (const char *at = text, *end; (at = strpbrk(at, "\"'")); at = end) {
+        end = end_of_literal(at);
+        const char *file = origins_find(unit->origins, (size_t)(at - text)).file;
+        if (file && g_hash_table_contains(public_files, file) &&
+            has_only_known_words(words, at, end))
+            g_hash_table_add(words, g_strndup(at, (size_t)(end - at)));
+    }
+}
+
 static void add_headers(struct vocabulary *vocabulary)
 {
     const struct problem *problem = vocabulary->problem;
@@ -86,11 +110,15 @@ static void add_headers(struct vocabulary *vocabulary)
     g_autoptr(GPtrArray) paths = has_prelude(unit->text)
                                      ? strings_copy(origins_files(unit->origins))
                                      : included_headers(problem);
+    g_autoptr(GHashTable) public_files = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; paths && i < paths->len; i++) {
         const char *path = strings_at(paths, i);
-        if (g_path_is_absolute(path) && headers_contain(vocabulary->headers, path))
-            add_header(vocabulary->words, path);
+        if (!g_path_is_absolute(path) || !headers_contain(vocabulary->headers, path))
+            continue;
+        add_header(vocabulary->words, path);
+        g_hash_table_add(public_files, (char *)path);
     }
+    add_made_strings(vocabulary->words, unit, public_files);
 }
 
 /* The language reserves names with two underscores, so only those are asked about. */
@@ -174,6 +202,20 @@ void vocabulary_free(struct vocabulary *vocabulary)
     g_hash_table_unref(vocabulary->words);
     g_hash_table_unref(vocabulary->options);
     g_free(vocabulary);
+}
+
+void vocabulary_widen(struct vocabulary *vocabulary)
+{
+    const struct problem *problem = vocabulary->problem;
+    const struct compiler *compiler = problem_compiler(problem);
+    if (!compiler->preprocess)
+        return;
+    g_autoptr(GPtrArray) flags = flags_with_role(compiler, problem->subject->settings.flags,
+                                                 FLAG_HOST_COMPILER | FLAG_STANDARD);
+    g_autoptr(GPtrArray) none = strings_new();
+    struct invocation driver = problem_driver(problem, flags);
+    g_autofree char *prelude = compiler->preprocess(&driver, none);
+    add_code(finished(vocabulary)->words, prelude ? prelude : "");
 }
 
 bool vocabulary_has_word(struct vocabulary *vocabulary, const char *word)

@@ -14,6 +14,10 @@
 struct vocabulary *vocabulary_new(const struct problem *problem);
 void vocabulary_free(struct vocabulary *vocabulary);
 
+/* Adds the thousands of names that the macros of the prelude paste together, by preprocessing it
+ * without any flag of the user's. Only a text that is still large has many of those. */
+void vocabulary_widen(struct vocabulary *vocabulary);
+
 /* For a spelling (syntax/spellings.h), or a string from its opening quote on. */
 bool vocabulary_has_word(struct vocabulary *vocabulary, const char *word);
 /* For a spelling in a flag. */

@@ -86,6 +86,8 @@ static GHashTable *scrub(struct reduction *reduction, enum delivery delivery)
         [DELIVER_UNFINISHED] = TRIM_PRIVATE,
     };
     GHashTable *needed = string_set_new();
+    if (delivery == DELIVER_UNFINISHED)
+        vocabulary_widen(reduction_vocabulary(reduction));
     trim(reduction, trimmings[delivery], needed);
     if (stop_requested())
         return needed;
@@ -221,6 +223,8 @@ struct result *deliver(struct reduction *reduction, enum delivery delivery, doub
     /* Scrubbing that was cut short may have left nothing private all the same. */
     struct result *result =
         first_form_that_fails(reduction, delivery, needed, cut_short ? NULL : error);
+    if (!result && cut_short)
+        refuse(error, ERROR_STOPPED, "the scrubbing was cut short");
     if (!result)
         return NULL;
     const struct state *state = reduction_state(reduction);

@@ -11,7 +11,8 @@ enum delivery {
 };
 
 /* The scrubbing is stored as steps. If `deadline` is not 0, it gives up by then. Returns NULL if no
- * form of the text fails; and sets `error` too if one was refused for what it holds. */
+ * form of the text fails; and sets `error` too if one was refused for what it holds, or if time ran
+ * out. */
 struct result *deliver(struct reduction *reduction, enum delivery delivery, double deadline,
                        GError **error);
 

@@ -97,7 +97,7 @@ static bool conclude(const struct session *session, struct reduction *reduction,
     g_autoptr(Result) owned = result;
     g_autofree char *folder =
         destination_folder(session->options, reduction_problem(reduction)->name);
-    if (!result && stop_requested() && file_exists(folder))
+    if (!result && file_exists(folder))
         say("%s is left as it was", folder);
     g_autoptr(Publication) publication =
         result ? publish(reduction, owned, original, session->options, error) : NULL;
@@ -128,22 +128,25 @@ bool session_reduce(const struct options *options, json_t *summary, GError **err
            conclude(&session, reduction, solve(reduction, error), observation->original, error);
 }
 
-/* The compiler, the inputs and their headers: if one of these changes, so may the outcome. */
+/* The compiler, the inputs and the headers that are not the vendor's: if one of these changes, so
+ * may the outcome. */
 static json_t *files_read(const struct original *original)
 {
+    const struct compiler *compiler = original->compiler;
     const struct command *command = original->command;
+    struct invocation compile = { compiler, original->program, command->flags, NULL,
+                                  &original->conditions };
+    g_autoptr(Headers) vendors = compiler->headers_read ? compiler->vendor_headers(&compile) : NULL;
     g_autoptr(GPtrArray) paths = strings_of(original->program, NULL);
     for (guint i = 0; i < command->inputs->len; i++) {
         g_ptr_array_add(paths, command_input_path(command, i));
         g_autoptr(GPtrArray) input = strings_of(strings_at(command->inputs, i), NULL);
-        struct invocation compile = { original->compiler, original->program, command->flags, input,
-                                      &original->conditions };
+        compile.inputs = input;
         g_autoptr(GPtrArray) headers =
-            original->compiler->headers_read
-                ? original->compiler->headers_read(&compile, command->directory)
-                : NULL;
-        if (headers)
-            strings_extend(paths, headers);
+            vendors ? compiler->headers_read(&compile, command->directory) : NULL;
+        for (guint k = 0; headers && k < headers->len; k++)
+            if (!headers_contain(vendors, strings_at(headers, k)))
+                strings_add(paths, strings_at(headers, k));
     }
     return json_from_strings(paths);
 }

@@ -142,7 +142,8 @@ static struct result *deliver_unfinished(struct reduction *reduction, double dea
 /* Takes over `refusal`. */
 static struct result *explained(struct result *result, GError *refusal, GError **error)
 {
-    if (!result && stop_requested())
+    bool stopped = stop_requested() || (refusal && refusal->code == ERROR_STOPPED);
+    if (!result && stopped)
         refuse(error, ERROR_STOPPED,
                "stopped without a result, since none could be scrubbed and verified in time; the "
                "same command goes on from here");

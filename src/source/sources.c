@@ -16,11 +16,13 @@ char *neutral_file_name(guint index, const char *path)
                  : g_strconcat("repro", ending, NULL);
 }
 
-/* The source that a directive includes, or NULL. The one beside the including file wins. */
+/* The source that a directive includes, or that a macro names for one; or NULL. The one beside the
+ * including file wins. */
 static const struct source *included_source(const GArray *sources, const struct source *from,
                                             const char *directive)
 {
-    g_autofree char *named = text_capture(directive, "\\A#\\s*include\\s*[\"<](.*)[\">]");
+    g_autofree char *named =
+        text_capture(directive, "\\A#\\s*(?:include|define\\s+\\w+)\\s*[\"<](.*)[\">]");
     if (!named)
         return NULL;
     g_autofree char *folder = g_path_get_dirname(from->path);
@@ -59,6 +61,20 @@ static bool is_readable_text(const char *path, size_t before, GError **error)
     return true;
 }
 
+/* Returns whether it has written the directive, with a header's new name. */
+static bool add_directive(struct unit *unit, GString *text, const GArray *sources,
+                          const struct source *source, const char *directive, bool renamed)
+{
+    const struct source *included = included_source(sources, source, directive);
+    if (!included && text_matches(directive, "\\A#\\s*include\\w*\\s*[\"<]"))
+        strings_add_once(unit->includes, directive);
+    if (!included || !renamed)
+        return false;
+    g_autofree char *macro = text_capture(directive, "\\A#\\s*(define\\s+\\w+)");
+    g_string_append_printf(text, "\n#%s \"%s\"\n", macro ? macro : "include", included->name);
+    return true;
+}
+
 static void add_source(struct unit *unit, GString *text, const GArray *sources,
                        const struct source *source, bool renamed)
 {
@@ -79,15 +95,8 @@ static void add_source(struct unit *unit, GString *text, const GArray *sources,
         if (line != noted)
             origins_add(unit->origins, text->len,
                         (struct origin){ source->path, noted = line, false });
-        bool is_include =
-            word->kind == WORD_DIRECTIVE && text_matches(word->text, "\\A#\\s*include");
-        const struct source *included =
-            is_include ? included_source(sources, source, word->text) : NULL;
-        if (is_include && !included && strings_find(unit->includes, word->text) < 0)
-            strings_add(unit->includes, word->text);
-        if (included && renamed)
-            g_string_append_printf(text, "\n#include \"%s\"\n", included->name);
-        else
+        if (word->kind != WORD_DIRECTIVE ||
+            !add_directive(unit, text, sources, source, word->text, renamed))
             normal_append(text, &lexer, word);
     }
 }

@@ -9,6 +9,14 @@ static bool is_letter(char c)
     return g_ascii_isalpha(c) || c == '_' || (c & 0x80);
 }
 
+/* A letter may be written \U000000e9, as preprocessors do. JSON writes only control characters so.
+ */
+static bool starts_universal_letter(const char *at)
+{
+    return at[0] == '\\' && g_ascii_tolower(at[1]) == 'u' && strncmp(at, "\\u000", 5) != 0 &&
+           strncmp(at, "\\u001", 5) != 0;
+}
+
 /* The digits of 0x1f and 1e5f take the letters among them, but no suffix of the user's. */
 static const char *end_of_number(const char *at, const char *end)
 {
@@ -25,14 +33,14 @@ static const char *end_of_number(const char *at, const char *end)
 
 struct spelling spelling_next(const char *at, const char *end)
 {
-    while (at < end && !is_letter(*at)) {
+    while (at < end && !is_letter(*at) && !starts_universal_letter(at)) {
         if (g_ascii_isdigit(*at))
             at = end_of_number(at, end);
         else
             at += *at == '\\' && at[1] && strchr("\\abfnrtuvx", at[1]) ? 2 : 1;
     }
     const char *start = at;
-    while (at < end && (is_letter(*at) || g_ascii_isdigit(*at)))
+    while (at < end && (is_letter(*at) || g_ascii_isdigit(*at) || starts_universal_letter(at)))
         at++;
     return (struct spelling){ at > start ? start : NULL, (size_t)(at - start) };
 }

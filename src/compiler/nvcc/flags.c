@@ -89,8 +89,9 @@ enum flag_role flag_role(const char *flag)
     int row = find_option(flag, name_length(flag));
     enum flag_role role = row < 0 ? FLAG_OTHER : options[row].role;
     const char *host_flag = role == FLAG_HOST ? flag_value(flag) : row < 0 ? flag : "";
-    if (text_matches(host_flag, "\\A(-M|-o|-save-temps|-Wp\\\\?,-M|-fdump-|-ftime-trace|-fstack-"
-                                "usage|-fdiagnostics-color)"))
+    if (text_matches(host_flag,
+                     "\\A(-M|-o|-save-temps|-Wp\\\\?,-M|-fdump-|-fopt-info|-ftime-trace|-fstack-"
+                     "usage|-fdiagnostics-color)"))
         return FLAG_OUTPUT;
     return text_matches(host_flag, "\\A(-[DIU]|-i(system|nclude|quote|dirafter|macros))")
                ? FLAG_PREPROCESSOR

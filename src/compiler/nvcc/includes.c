@@ -10,13 +10,14 @@
 
 /* The C library shares /usr/include with whatever else is installed. So its headers are those that
  * these, of ISO C and POSIX, are seen to read. */
-static const char c_library[] = "assert complex ctype dirent dlfcn endian errno fcntl fenv getopt "
-                                "inttypes langinfo libintl limits locale "
-                                "malloc math memory poll pthread sched semaphore setjmp signal "
-                                "stdint stdio stdlib string strings syscall "
-                                "time uchar unistd wchar wctype linux/futex sys/ioctl sys/mman "
-                                "sys/resource sys/single_threaded sys/socket sys/stat "
-                                "sys/syscall sys/time sys/types sys/wait";
+static const char c_library[] =
+    "assert complex ctype dirent dlfcn endian errno fcntl fenv getopt iconv "
+    "inttypes langinfo libintl limits locale "
+    "malloc math memory poll pthread sched semaphore setjmp signal "
+    "stdint stdio stdlib string strings syscall "
+    "time uchar unistd wchar wctype linux/futex sys/ioctl sys/mman "
+    "sys/resource sys/single_threaded sys/socket sys/stat "
+    "sys/syscall sys/time sys/types sys/wait";
 
 /* The variables through which a user's folders would come to be reported. */
 static const char *const search_variables[] = { "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
@@ -78,7 +79,12 @@ static void add_c_library(GHashTable *files, const struct invocation *plain, con
                                          "#if __has_include(<\\1.h>)\n#include <\\1.h>\n#endif\n");
     file_write(folder, source, text, strlen(text));
     g_autoptr(GPtrArray) inputs = strings_of(source, NULL);
+    /* These make it read the most. */
+    g_autoptr(GPtrArray) flags =
+        strings_of("-O2", "-U_FORTIFY_SOURCE", "-D_FORTIFY_SOURCE=2", NULL);
+    strings_extend(flags, plain->flags);
     struct invocation on_source = *plain;
+    on_source.flags = flags;
     on_source.inputs = inputs;
     g_autoptr(GPtrArray) paths = nvcc_headers_read(&on_source, folder);
     for (guint i = 0; paths && i < paths->len; i++)
