@@ -96,14 +96,6 @@ void proposals_ask(struct proposals *p, const struct reducer *reducer)
     g_assert(p->changes->len == 0);
 }
 
-void proposals_gather(struct proposals *p, enum stage first, enum stage last)
-{
-    for (enum stage stage = first; stage <= last; stage++)
-        for (const struct reducer *const *reducer = reducers; *reducer; reducer++)
-            if ((*reducer)->stage == stage)
-                proposals_ask(p, *reducer);
-}
-
 GPtrArray *proposals_list(const struct proposals *p)
 {
     return p->list;

@@ -82,3 +82,11 @@
 REDUCERS(DECLARE)
 
 const struct reducer *const reducers[] = { REDUCERS(ADDRESS) NULL };
+
+void proposals_gather(struct proposals *p, enum stage first, enum stage last)
+{
+    for (enum stage stage = first; stage <= last; stage++)
+        for (const struct reducer *const *reducer = reducers; *reducer; reducer++)
+            if ((*reducer)->stage == stage)
+                proposals_ask(p, *reducer);
+}

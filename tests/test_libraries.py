@@ -1,4 +1,4 @@
-"""Failures that lie inside a library, and what used to cost the fast route or the time limit."""
+"""Failures that lie inside a library, and inputs that must not cost the fast route or the time limit."""
 
 import json
 import re

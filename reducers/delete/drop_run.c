@@ -1,5 +1,6 @@
 /* Delete what lies between semicolons and closing braces. It knows brackets and nothing else of
- * C++, so it goes on where the parser is lost:  a b; c { d; } e;  ->  a b; e; */
+ * C++, so it goes on where the parser is lost:
+ *     a b; c { d; } e;  ->  a b; e; */
 #include "reducers/reducer.h"
 
 static bool ends_run(const struct syntax *s, int i)

@@ -1,7 +1,7 @@
 /* Make a device lambda the kernel, in place of its function and all that follows. That bypasses its
  * caller:
  *     void f(float *p) { each(9, [=] __device__(int i) { p[i]++; }); }
- *     ->  __global__ void f(int i, float *p) { p[i]++; } */
+ * ->  __global__ void f(int i, float *p) { p[i]++; } */
 #include "reducers/rewrite.h"
 
 #include "syntax/facts.h"

@@ -1,6 +1,6 @@
 /* Replace memory from cudaMalloc by one managed element:
  *     void f() { int *p; cudaMalloc(&p, 4); k<<<1, 1>>>(p); }
- *     ->  __managed__ int p; void f() { k<<<1, 1>>>(&p); } */
+ * ->  __managed__ int p; void f() { k<<<1, 1>>>(&p); } */
 #include "reducers/rewrite.h"
 
 static bool is_allocated_at(const struct syntax *s, int use)

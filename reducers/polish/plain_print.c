@@ -1,5 +1,5 @@
-/* Print with a plainer call, where a program's output is its failure:  fprintf(stderr, "%s\n", s)
- * ->  puts(s) */
+/* Print with a plainer call, where a program's output is its failure:
+ *     fprintf(stderr, "%s\n", s)  ->  puts(s) */
 #include "reducers/rewrite.h"
 
 static void propose(const struct syntax *s, struct proposals *p)

@@ -1,6 +1,6 @@
 /* Drop a template's parameter with its argument at every use. Where the template uses it, the
- * argument takes its place. Without parameters left it is a template no more: template <class T>
- * struct A { T x; }; A<float> a;  ->  struct A { float x; }; A a; */
+ * argument takes its place. Without parameters left it is a template no more:
+ *     template <class T> struct A { T x; }; A<float> a;  ->  struct A { float x; }; A a; */
 #include "reducers/rewrite.h"
 
 #include "base/text.h"

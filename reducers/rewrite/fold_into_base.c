@@ -1,6 +1,6 @@
 /* Give a class's members to its base, which takes its place:
  *     struct A { virtual int f(); }; struct B : A { int f() { return 1; } }; B b;
- *     ->  struct A { virtual int f() { return 1; } }; A b; */
+ * ->  struct A { virtual int f() { return 1; } }; A b; */
 #include "reducers/rewrite.h"
 
 static const struct node *member_like(const struct syntax *s, const struct node *class,

@@ -1,6 +1,6 @@
 /* Make a specialization's definition the primary's:
  *     template <bool, class T> struct A; template <class U> struct A<true, U> { U x; };
- *     ->  template <bool, class T> struct A { T x; }; */
+ * ->  template <bool, class T> struct A { T x; }; */
 #include "reducers/rewrite.h"
 
 static int definition_start(const struct node *node)

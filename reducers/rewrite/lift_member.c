@@ -1,7 +1,7 @@
 /* Move a member or a nested class out of its class, with the class's template parameters if it
  * needs them:
  *     template <class T> struct A { static void f(T); }; A<int>::f(1)
- *     ->  template <class T> void f(T); f<int>(1) */
+ * ->  template <class T> void f(T); f<int>(1) */
 #include "reducers/rewrite.h"
 
 static bool needs_parameters(const struct syntax *s, const struct node *member,

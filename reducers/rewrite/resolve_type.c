@@ -1,5 +1,6 @@
 /* Replace a typedef, a dependent name, a decltype or an auto by what it is in an instantiation that
- * happens: typename traits<T>::value_type  ->  float */
+ * happens:
+ *     typename traits<T>::value_type  ->  float */
 #include "reducers/rewrite.h"
 
 #include "syntax/facts.h"

@@ -1,5 +1,5 @@
-/* Replace a template's instance by a plain struct, one from before or a new empty one:  Vec<T, 3>
- * v;  ->  S v; */
+/* Replace a template's instance by a plain struct, one from before or a new empty one:
+ *     Vec<T, 3> v;  ->  S v; */
 #include "reducers/rewrite.h"
 
 static void put_everywhere(const struct syntax *s, struct proposals *p, int name,

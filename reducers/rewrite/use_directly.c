@@ -1,5 +1,6 @@
 /* Replace a function that only leads to the failure by one use at namespace scope, or by an
- * explicit instantiation: void g() { A<int> a; a.f(); }  ->  template struct A<int>; */
+ * explicit instantiation:
+ *     void g() { A<int> a; a.f(); }  ->  template struct A<int>; */
 #include "reducers/rewrite.h"
 
 static void propose_instantiations(const struct syntax *s, struct proposals *p,

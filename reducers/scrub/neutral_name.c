@@ -1,5 +1,5 @@
-/* Give hidden names short ones by kind:  struct hidden_1 { int hidden_2; };  ->  struct A { int a;
- * }; */
+/* Give hidden names short ones by kind:
+ *     struct hidden_1 { int hidden_2; };  ->  struct A { int a; }; */
 #include "reducers/scrub/places.h"
 
 #include "syntax/spellings.h"

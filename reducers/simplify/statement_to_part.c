@@ -1,5 +1,5 @@
-/* Replace a statement by its condition or its value, or keep only a loop's variable:  if (f()) g();
- * ->  f(); */
+/* Replace a statement by its condition or its value, or keep only a loop's variable:
+ *     if (f()) g();  ->  f(); */
 #include "reducers/reducer.h"
 
 static void propose_loop_variable(const struct syntax *s, struct proposals *p,

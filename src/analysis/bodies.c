@@ -1,7 +1,7 @@
 #include "analysis/bodies.h"
 
 #include "analysis/references.h"
-#include "analysis/slice.h"
+
 #include "syntax/shapes.h"
 
 enum pin pin_of(const struct syntax *s, const struct guess *guess, int token)

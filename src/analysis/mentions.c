@@ -1,6 +1,7 @@
 /* Notes what live text names: by Clang's links, and where it has none by spelling and scope. */
 #include "analysis/closure.h"
 
+#include "analysis/references.h"
 #include "analysis/slice.h"
 
 /* What the language looks up on its own, after a token that starts like the first string. */

@@ -163,3 +163,11 @@ bool text_uses(const struct syntax *s, const char *spelling)
     const struct word *word = word_intern(spelling, strlen(spelling), WORD_NAME);
     return word->id < s->name_count && s->names[word->id].uses > 0;
 }
+
+bool holds_place(const struct node *node, const GArray *places)
+{
+    for (guint i = 0; places && i < places->len; i++)
+        if (node_holds(node, g_array_index(places, int, i)))
+            return true;
+    return false;
+}

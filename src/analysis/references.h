@@ -30,3 +30,5 @@ struct range value_of(const struct syntax *s, const struct node *node);
 GArray *bases_of(const struct syntax *s, const struct node *node);
 /* Whether any token is a name with this spelling. */
 bool text_uses(const struct syntax *s, const char *spelling);
+/* Whether it holds one of some tokens: a GArray of int, or NULL. */
+bool holds_place(const struct node *node, const GArray *places);

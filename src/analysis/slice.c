@@ -3,14 +3,6 @@
 #include "analysis/bodies.h"
 #include "analysis/references.h"
 
-bool holds_place(const struct node *node, const GArray *places)
-{
-    for (guint i = 0; places && i < places->len; i++)
-        if (node_holds(node, g_array_index(places, int, i)))
-            return true;
-    return false;
-}
-
 void places_add_whole(GArray *places, const struct syntax *s, const struct node *declaration)
 {
     g_array_append_val(places, declaration->first);

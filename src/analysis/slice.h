@@ -8,8 +8,6 @@
 
 #include "analysis/guess.h"
 
-/* `places` is a GArray of int, or NULL. */
-bool holds_place(const struct node *node, const GArray *places);
 /* Adds the places that stand for a declaration with all its members. */
 void places_add_whole(GArray *places, const struct syntax *s, const struct node *declaration);
 /* Whether a guess keeps only a slice of this node. */

@@ -8,8 +8,8 @@
  *     answer MESSAGE                 a deprecation warning: see facts.c
  *     value START END NUMBER         (after an 'e' only) a constant expression
  *     expression START END TYPE      (likewise)
- *     linked                         (after an 'l' only) the links are written: see
- * syntax/link_record.h failed                         libclang gave up
+ *     linked                         (after an 'l' only) the links of link_record.h are written
+ *     failed                         libclang gave up
  */
 #include "clang_helper/helper.h"
 

@@ -54,11 +54,6 @@ void engine_use_runner(struct engine *engine, struct runner *runner, double seco
     prober_use_runner(engine->parts.prober, runner, seconds);
 }
 
-bool engine_has_runner(const struct engine *engine)
-{
-    return prober_runner(engine->parts.prober) != NULL;
-}
-
 bool engine_misled(const struct engine *engine)
 {
     return prober_misled(engine->parts.prober);

@@ -8,33 +8,10 @@
  */
 #pragma once
 
-#include "predicate/predicate.h"
+#include "engine/state.h"
 #include "reducers/scrubbing.h"
 #include "runner/runner.h"
-#include "store/store.h"
 #include "syntax/clang.h"
-#include "syntax/lexer.h"
-
-struct progress {
-    int64_t tokens, probes;
-    double seconds;
-    const char *reducer;
-};
-
-struct engine_setup {
-    struct store *store; /* with a current reduction that has a step */
-    const struct predicate *predicate;
-    int workers;
-    bool guard;                                      /* a step may not add to Clang's errors */
-    void (*report)(const struct progress *progress); /* optional; called often */
-};
-
-struct state {
-    GBytes *text;
-    int64_t step;
-    struct size size;
-    struct settings settings; /* the engine only stores them */
-};
 
 /* Starts from the reduction's latest step. */
 struct engine *engine_new(const struct engine_setup *setup);
@@ -44,7 +21,7 @@ int64_t engine_probes(const struct engine *engine);
 
 /* Takes over `runner`. A cold probe of the whole text takes about `seconds`. */
 void engine_use_runner(struct engine *engine, struct runner *runner, double seconds);
-bool engine_has_runner(const struct engine *engine);
+
 /* A runner's hasty verdicts are confirmed from time to time. This tells whether one was wrong, as
  * when a recursion is merely deep. The state may then not fail at all, and nothing succeeds until
  * there is another runner. */
@@ -52,9 +29,6 @@ bool engine_misled(const struct engine *engine);
 /* The text before `floor` is left alone from now on, and is the context of `clang` (optional, taken
  * over). */
 void engine_use_clang(struct engine *engine, struct clang *clang, size_t floor);
-/* How much Clang checks, beyond the steps on a small text. Code that is invalid on the way mostly
- * ends valid, since what is wrong with it is not needed. So a reduction starts with the least. */
-enum vigilance { GUARD_SMALL_TEXTS, GUARD_GUESSES, GUARD_ALL };
 void engine_set_vigilance(struct engine *engine, enum vigilance vigilance);
 struct clang *engine_clang(const struct engine *engine);
 

@@ -12,6 +12,7 @@
 #pragma once
 
 #include "engine/history.h"
+#include "syntax/clang.h"
 
 /* One that is not `enabled` checks nothing, and only holds the Clang that others ask. */
 struct guard *guard_new(const struct history *history, bool enabled, int workers);

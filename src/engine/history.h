@@ -8,7 +8,7 @@
 #pragma once
 
 #include "base/edit.h"
-#include "engine/engine.h"
+#include "engine/state.h"
 #include "syntax/syntax.h"
 
 #define NO_ANCHOR SIZE_MAX

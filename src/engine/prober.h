@@ -9,6 +9,7 @@
 #pragma once
 
 #include "engine/guard.h"
+#include "runner/runner.h"
 
 struct probe {
     const char *reducer;

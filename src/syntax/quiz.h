@@ -3,7 +3,8 @@
  * then spells out the canonical answer, once for every instantiation of the code around it. */
 #pragma once
 
-#include "syntax/facts.h"
+#include "syntax/clang.h"
+#include "syntax/fact.h"
 
 struct quiz {
     const struct syntax *s;

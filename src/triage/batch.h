@@ -25,12 +25,15 @@ struct batch {
  * "directory", or "database", or "refused" with the reason. */
 json_t *gather_jobs(const struct triage_options *options);
 
-/* tasks.c */
+/* batch.c */
 enum stage_of_triage { CHECKING, REDUCING };
 extern const char *const stage_names[];
 char *job_file(const struct batch *batch, const json_t *job, const char *name);
-/* A job's check.json or reduce.json, or NULL. */
+/* The path of a job's check.json or reduce.json, and its contents or NULL. */
+char *job_outcome_path(const struct batch *batch, const json_t *job, enum stage_of_triage stage);
 json_t *job_outcome(const struct batch *batch, const json_t *job, enum stage_of_triage stage);
+
+/* tasks.c */
 /* Deletes what is known of jobs whose files have changed since. */
 void forget_stale_jobs(const struct batch *batch);
 /* The jobs (not owned) that this run has yet to take through a stage, the cheapest first. */

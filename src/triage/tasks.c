@@ -15,24 +15,6 @@
 /* After its time limit a job still has to verify and write its result. */
 enum { GRACE_SECONDS = 600 };
 
-const char *const stage_names[] = { "check", "reduce" };
-
-char *job_file(const struct batch *batch, const json_t *job, const char *name)
-{
-    return g_build_filename(batch->work, json_get_text(job, "id"), name, NULL);
-}
-
-static char *outcome_path(const struct batch *batch, const json_t *job, enum stage_of_triage stage)
-{
-    return job_file(batch, job, stage == CHECKING ? "check.json" : "reduce.json");
-}
-
-json_t *job_outcome(const struct batch *batch, const json_t *job, enum stage_of_triage stage)
-{
-    g_autofree char *path = outcome_path(batch, job, stage);
-    return json_load_file(path, 0, NULL);
-}
-
 /* Changes when any of the files that a check read does. */
 static char *stamp_of(const json_t *check)
 {
@@ -160,7 +142,7 @@ static void run_job(void *job, void *data)
         return;
     json_set_text(outcome, "run", json_get_text(batch->facts, "run"));
     json_object_set_new(outcome, "stamp", json_take_text(stamp_of(outcome)));
-    g_autofree char *path = outcome_path(batch, job, task->stage);
+    g_autofree char *path = job_outcome_path(batch, job, task->stage);
     g_autofree char *text = json_format(outcome, false);
     file_replace(path, text, 0600);
     say("%s %s: %s", stage_names[task->stage], json_get_text(job, "name"),

@@ -1,0 +1,21 @@
+#include "triage/batch.h"
+
+#include "base/json.h"
+
+const char *const stage_names[] = { "check", "reduce" };
+
+char *job_file(const struct batch *batch, const json_t *job, const char *name)
+{
+    return g_build_filename(batch->work, json_get_text(job, "id"), name, NULL);
+}
+
+char *job_outcome_path(const struct batch *batch, const json_t *job, enum stage_of_triage stage)
+{
+    return job_file(batch, job, stage == CHECKING ? "check.json" : "reduce.json");
+}
+
+json_t *job_outcome(const struct batch *batch, const json_t *job, enum stage_of_triage stage)
+{
+    g_autofree char *path = job_outcome_path(batch, job, stage);
+    return json_load_file(path, 0, NULL);
+}
