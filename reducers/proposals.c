@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/lists.h"
+#include "reducers/unknowns.h"
 #include "syntax/sections.h"
 
 #include <xxhash.h>
@@ -294,8 +295,20 @@ static bool frees_something(const struct proposals *p)
     return false;
 }
 
+static bool makes_any_known(const struct proposals *p)
+{
+    for (guint i = 0; i < p->changes->len; i++) {
+        const struct change *change = &g_array_index(p->changes, struct change, i);
+        if (makes_known(p->s, change->range, change->source))
+            return true;
+    }
+    return false;
+}
+
 static bool is_wanted(const struct proposals *p, const struct candidate *candidate)
 {
+    if (p->brief.keeps_unknowns && makes_any_known(p))
+        return false;
     if (p->brief.freeing && p->reducer->stage > STAGE_DELETE && !frees_something(p))
         return false;
     if (p->brief.growing)

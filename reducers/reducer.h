@@ -8,6 +8,7 @@
 
 #include "base/edit.h"
 #include "reducers/scrubbing.h"
+#include "syntax/clang.h"
 #include "syntax/shapes.h"
 
 /* Stages come in this order. Each of DELETE to POLISH is tried together with those before it. */
@@ -20,6 +21,7 @@ enum stage {
     STAGE_BLANK,    /* from here on, candidates need not make the text smaller */
     STAGE_HIDE,
     STAGE_RENAME,
+    STAGE_MEND,       /* takes out a hazard that the reduction has left */
     STAGE_WORKAROUND, /* no reduction: edits that keep the meaning, and may get past the bug */
 };
 
@@ -46,9 +48,11 @@ extern const struct reducer *const reducers[];
 
 /* What the engine asks for. */
 struct brief {
-    int depth;    /* STAGE_FLOOR: in how many braces the candidates lie */
-    bool freeing; /* only the candidates that remove a name declared before the text read */
-    bool growing; /* only the candidates that do not shrink the text */
+    int depth;           /* STAGE_FLOOR: in how many braces the candidates lie */
+    bool freeing;        /* only the candidates that remove a name declared before the text read */
+    bool growing;        /* only the candidates that do not shrink the text */
+    bool keeps_unknowns; /* only the candidates that make no value known: see unknowns.h */
+    const struct hazard *hazard; /* STAGE_MEND: the one to take out, by its offset in the text */
     const struct scrubbing *scrubbing; /* from STAGE_BLANK on; NULL: all is private */
 };
 const struct brief *brief_of(const struct proposals *p);

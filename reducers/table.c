@@ -70,6 +70,7 @@
     X(blank_text) \
     X(hide_name) \
     X(neutral_name) \
+    X(mend_hazard) \
     X(hoist_the_expression_into_a_variable) \
     X(name_the_parameter) \
     X(name_the_struct) \

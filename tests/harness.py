@@ -65,6 +65,14 @@ def add_tests(cls, cases, function):
         setattr(cls, "test_" + re.sub(r"\W+", "_", name).strip("_"), lambda self, a=arguments: function(self, *a))
 
 
+def assert_origins_hold(summary, folder):
+    """Each origin's word is on the line that is named, unless a macro there brings it in."""
+    assert summary["origins"], "no line has an origin"
+    for origin in summary["origins"]:
+        line = (folder / origin["from_file"]).read_text(errors="replace").splitlines()[origin["from_line"] - 1]
+        assert origin["word"] in line or re.search(r"\b[A-Z_][A-Z_0-9]{2,}\b|\b__\w+__\b", line), (origin, line)
+
+
 def processes_in(folder):
     """The live processes whose environment or working folder is under `folder`."""
     found = []

@@ -1,10 +1,12 @@
-"""The includes of the program point one way."""
+"""The includes and calls of the program point one way."""
 
 import graphlib
+import itertools
 import re
+import subprocess
 import unittest
 
-from harness import ROOT
+from harness import BUILD, ROOT
 
 SOURCES = sorted([*ROOT.glob("src/**/*.[ch]"), *ROOT.glob("reducers/**/*.[ch]")])
 
@@ -25,10 +27,20 @@ class Layers(unittest.TestCase):
             for header in includes(path):
                 self.assertGreaterEqual(layers.index(header.split("/")[0]), own, f"{path} includes {header}")
 
-    def test_no_modules_include_each_other(self):
-        """A module is a header with the file of its name."""
-        uses = {}
-        for path in SOURCES:
-            module = name_of(path)[:-2]
-            uses.setdefault(module, set()).update({header[:-2] for header in includes(path)} - {module})
-        self.assertEqual(len(list(graphlib.TopologicalSorter(uses).static_order())), len(uses))
+    def assert_no_circle(self, uses):
+        self.assertGreater(len(list(graphlib.TopologicalSorter(uses).static_order())), 100)
+
+    def test_no_files_include_in_a_circle(self):
+        self.assert_no_circle({name_of(path): includes(path) for path in SOURCES})
+
+    def test_no_files_call_in_a_circle(self):
+        listing = subprocess.run(["nm", "-AP", BUILD / "libcureduce.a"], capture_output=True, text=True, check=True)
+        # Files of different folders can share a name, so each is known by the first thing that it defines.
+        members = itertools.groupby((line.split() for line in listing.stdout.splitlines()), lambda row: row[0])
+        homes, needs = {}, {}
+        for _, rows in members:
+            symbols = [(row[1], row[2]) for row in rows]
+            defined = [name for name, kind in symbols if kind in "TDRB" and not name.startswith("__")]
+            homes |= dict.fromkeys(defined, defined[0])
+            needs[defined[0]] = [name for name, kind in symbols if kind == "U"]
+        self.assert_no_circle({home: {homes[n] for n in names if n in homes} for home, names in needs.items()})

@@ -205,7 +205,7 @@ class Routes(Test):
             f"template <class T> auto level{i}(T t) {{ return level{i - 1}(t); }}\n" for i in range(1, 190)
         )
         self.write("a.cu", f"template <class T> auto level0(T t) {{ return t; }}\n{levels}int secret = level189(1);\n")
-        command = ["sh", "-c", 'ulimit -s 1024 && exec "$0" a.cu --json --time-limit 20', CUREDUCE]
+        command = ["sh", "-c", 'ulimit -s 1024 && exec "$0" a.cu --json --time-limit 20 --memory 8G', CUREDUCE]
         done = subprocess.run(
             command, cwd=self.folder, env=self.environment, capture_output=True, text=True, check=True
         )

@@ -46,7 +46,8 @@ static int own_code(const struct syntax *s, const struct origins *origins, const
 
 static struct links *find_links(const struct syntax *s)
 {
-    struct clang *clang = clang_new(&(struct clang_setup){ "gnu++20", true, keyword_macros, NULL });
+    struct clang *clang =
+        clang_new(&(struct clang_setup){ "gnu++20", true, keyword_macros, false, NULL });
     g_autoptr(GBytes) records = links_ask(clang, s->text, 0, NULL);
     clang_free(clang);
     return records ? links_new(s, records, 0) : NULL;

@@ -32,18 +32,6 @@ int64_t edits_growth(const GArray *edits)
     return growth;
 }
 
-size_t edits_trace_back(const GArray *edits, size_t offset)
-{
-    for (guint i = 0; i < edits->len && edits_at(edits, i)->start <= offset; i++) {
-        const struct edit *edit = edits_at(edits, i);
-        size_t written = strlen(edit->text);
-        if (offset < edit->start + written)
-            return edit->start;
-        offset = offset - written + (edit->end - edit->start);
-    }
-    return offset;
-}
-
 size_t edits_trace_forward(const GArray *edits, size_t offset)
 {
     size_t moved = offset;

@@ -28,9 +28,6 @@ static inline struct edit *edits_at(const GArray *edits, guint index)
 GBytes *edits_apply(GBytes *text, const GArray *edits);
 /* In bytes. */
 int64_t edits_growth(const GArray *edits);
-/* Where a byte of the edited text was before. A byte that an edit wrote maps to the edit's start.
- */
-size_t edits_trace_back(const GArray *edits, size_t offset);
 /* Where a byte is after the edits; SIZE_MAX if one of them replaces it. */
 size_t edits_trace_forward(const GArray *edits, size_t offset);
 

@@ -41,6 +41,24 @@ static double cores_of_group(const char *folder)
     return quota < 0 ? -1 : quota / read_number(folder, "cpu.max", " (\\d+)");
 }
 
+static double cores_of_v1_group(const char *folder)
+{
+    double quota = read_number(folder, "cpu.cfs_quota_us", "^(\\d+)");
+    return quota < 0 ? -1 : quota / read_number(folder, "cpu.cfs_period_us", "^(\\d+)");
+}
+
+/* Slurm need not bind a job to the cores that it was given. */
+static double cores_from_slurm(double most)
+{
+    static const char *const variables[] = { "SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE" };
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
+        const char *value = g_getenv(variables[i]);
+        if (value && g_ascii_strtod(value, NULL) >= 1)
+            most = MIN(most, g_ascii_strtod(value, NULL));
+    }
+    return most;
+}
+
 static double memory_of_group(const char *folder)
 {
     double limit = read_number(folder, "memory.max", "^(\\d+)");
@@ -60,7 +78,9 @@ int machine_cores(void)
                        ? CPU_COUNT(&allowed)
                        : (int)g_get_num_processors();
     cores = tightest("/sys/fs/cgroup", "^0::(.*)", cores_of_group, cores);
-    return MAX(1, (int)cores);
+    cores = tightest("/sys/fs/cgroup/cpu", "^\\d+:(?:\\w+,)*cpu(?:,\\w+)*:(.*)", cores_of_v1_group,
+                     cores);
+    return MAX(1, (int)cores_from_slurm(cores));
 }
 
 size_t machine_free_memory(void)
@@ -97,4 +117,13 @@ char *machine_system_name(void)
     g_autofree char *release = file_contents("/etc/os-release");
     char *name = release ? text_capture(release, "^PRETTY_NAME=\"?([^\"\\n]+)") : NULL;
     return name ? name : g_strdup("Linux");
+}
+
+size_t machine_memory_limit(void)
+{
+    struct rlimit space, data;
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    rlim_t least = MIN(space.rlim_cur, data.rlim_cur);
+    return least == RLIM_INFINITY ? 0 : least;
 }

@@ -4,6 +4,7 @@
 #include "base/lifeline.h"
 #include "base/message.h"
 #include "base/stop.h"
+#include "base/strays.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -17,6 +18,7 @@
 
 enum { CHILD_STACK = 64 * 1024, LIFELINE_DESCRIPTOR = 100, POLL_MS = 20, ASK_SECONDS = 120 };
 
+#define LONGEST_GAP_SECONDS 0.25
 #define FILE_SIZE_LIMIT ((rlim_t)8 << 30)
 
 struct child {
@@ -24,7 +26,9 @@ struct child {
     const char *program;
     char **argv;
     int output, lifeline;
-    int error; /* set by the child, which shares our memory until it execs */
+    /* Set by the child, which shares our memory until it execs. */
+    int error;
+    int inherited; /* the number that its lifeline has there */
 };
 
 static void lower_limit(int resource, rlim_t value)
@@ -35,12 +39,21 @@ static void lower_limit(int resource, rlim_t value)
     setrlimit(resource, &limit);
 }
 
+/* Our library raises the cap for each thread of a tool, up to the user's own limit. */
+static void cap_address_space(rlim_t bytes)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_AS, &limit);
+    setrlimit(RLIMIT_AS, &(struct rlimit){ MIN(bytes, limit.rlim_cur), limit.rlim_cur });
+}
+
 static int become_child(void *argument)
 {
     struct child *child = argument;
     const struct launch *launch = child->launch;
     setpgid(0, 0);
-    lifeline_arm(fcntl(child->lifeline, F_DUPFD, LIFELINE_DESCRIPTOR), -getpid());
+    child->inherited = fcntl(child->lifeline, F_DUPFD, LIFELINE_DESCRIPTOR);
+    lifeline_arm(child->inherited, -getpid());
     dup2(launch->channel ? launch->channel : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(child->output, STDOUT_FILENO);
     dup2(child->output, STDERR_FILENO);
@@ -48,7 +61,7 @@ static int become_child(void *argument)
     lower_limit(RLIMIT_CORE, 0);
     lower_limit(RLIMIT_FSIZE, FILE_SIZE_LIMIT);
     if (launch->memory)
-        lower_limit(RLIMIT_AS, launch->memory);
+        cap_address_space(launch->memory);
     if (launch->stack)
         lower_limit(RLIMIT_STACK, launch->stack);
     if (!launch->directory || chdir(launch->directory) == 0)
@@ -81,7 +94,7 @@ struct process process_start(const struct launch *launch)
     int output[2], lifeline[2];
     pipe_open(output);
     pipe_open(lifeline);
-    struct child child = { launch, program ? program : "", argv, output[1], lifeline[0], 0 };
+    struct child child = { launch, program ? program : "", argv, output[1], lifeline[0], 0, 0 };
     pid_t id = clone(become_child, stack + CHILD_STACK, CLONE_VM | CLONE_VFORK | SIGCHLD, &child);
     if (id < 0)
         die("cannot start %s: %s", argv[0], strerror(errno));
@@ -92,7 +105,7 @@ struct process process_start(const struct launch *launch)
     }
     close(output[1]);
     close(lifeline[0]);
-    return (struct process){ id, output[0], lifeline[1] };
+    return (struct process){ id, output[0], lifeline[1], child.inherited };
 }
 
 int process_end(struct process *process)
@@ -102,23 +115,33 @@ int process_end(struct process *process)
     while (waitpid(process->id, &status, 0) < 0 && errno == EINTR)
         continue;
     close(process->output);
+    end_strays(process->lifeline, process->inherited);
     close(process->lifeline);
     process->id = 0;
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-static enum ending lost_patience(const struct patience *patience, double start)
+/* It is read often. So a long gap is time for which we were suspended, as by Ctrl-Z, and that does
+ * not count. */
+struct stopwatch {
+    double latest, seconds;
+};
+
+static enum ending lost_patience(const struct patience *patience, struct stopwatch *watch)
 {
+    double now = clock_now();
+    watch->seconds += MIN(now - watch->latest, LONGEST_GAP_SECONDS);
+    watch->latest = now;
     if (stop_requested() || (patience->cancel && *patience->cancel))
         return CANCELLED;
-    return clock_now() - start > patience->seconds ? TIMED_OUT : ENDED;
+    return watch->seconds > patience->seconds ? TIMED_OUT : ENDED;
 }
 
-enum ending process_read(int descriptor, GString *output, const struct patience *patience)
+static enum ending read_output(int descriptor, GString *output, const struct patience *patience,
+                               struct stopwatch *watch)
 {
-    double start = clock_now();
     enum ending ending;
-    while ((ending = lost_patience(patience, start)) == ENDED) {
+    while ((ending = lost_patience(patience, watch)) == ENDED) {
         char block[65536];
         if (poll(&(struct pollfd){ .fd = descriptor, .events = POLLIN }, 1, POLL_MS) <= 0)
             continue;
@@ -134,8 +157,13 @@ enum ending process_read(int descriptor, GString *output, const struct patience 
     return ending;
 }
 
+enum ending process_read(int descriptor, GString *output, const struct patience *patience)
+{
+    return read_output(descriptor, output, patience, &(struct stopwatch){ clock_now(), 0 });
+}
+
 /* A program may close its output before it exits. */
-static enum ending await_exit(pid_t id, const struct patience *patience, double start)
+static enum ending await_exit(pid_t id, const struct patience *patience, struct stopwatch *watch)
 {
     enum ending ending = ENDED;
     for (gulong pause = 50; ending == ENDED; pause = MIN(2 * pause, 1000UL * POLL_MS)) {
@@ -143,21 +171,21 @@ static enum ending await_exit(pid_t id, const struct patience *patience, double 
         if (waitid(P_PID, (id_t)id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid)
             break;
         g_usleep(pause);
-        ending = lost_patience(patience, start);
+        ending = lost_patience(patience, watch);
     }
     return ending;
 }
 
 struct run process_run(const struct launch *launch, const struct patience *patience)
 {
-    double start = clock_now();
+    struct stopwatch watch = { clock_now(), 0 };
     struct process process = process_start(launch);
     struct run run = { .output = g_string_new(NULL) };
-    run.ending = process_read(process.output, run.output, patience);
+    run.ending = read_output(process.output, run.output, patience, &watch);
     if (run.ending == ENDED)
-        run.ending = await_exit(process.id, patience, start);
+        run.ending = await_exit(process.id, patience, &watch);
     run.status = process_end(&process);
-    run.seconds = clock_now() - start;
+    run.seconds = watch.seconds;
     return run;
 }
 

@@ -1,8 +1,8 @@
 /* Child processes, under limits and without a shell. All of it is thread-safe.
  *
- * Each child leads a process group, which the kernel kills when the `lifeline` descriptor closes.
- * So no descendant outlives process_end(), or this process however it ends. None writes a core
- * file.
+ * Each child leads a process group, which the kernel kills when the `lifeline` descriptor closes,
+ * and strays.h sees to those that leave the group. So no descendant outlives process_end(), or this
+ * process however it ends. None writes a core file.
  */
 #pragma once
 
@@ -35,6 +35,7 @@ struct process {
     pid_t id;
     int output; /* its standard output and error */
     int lifeline;
+    int inherited; /* the number that its other end has in the child */
 };
 
 enum ending { ENDED, TIMED_OUT, CANCELLED, SEEN_ENOUGH, FLOODED };

@@ -5,6 +5,7 @@
  * For each byte on standard input it parses FILE anew and answers in lines, the last of them "end":
  *
  *     error OFFSET MESSAGE           an error in FILE, or brought about by it
+ *     hazard OFFSET OPTION           a warning that the text has turned on
  *     answer MESSAGE                 a deprecation warning: see facts.c
  *     value START END NUMBER         (after an 'e' only) a constant expression
  *     expression START END TYPE      (likewise)
@@ -59,6 +60,8 @@ static void print_diagnostics(CXTranslationUnit unit)
             finish_line(message);
         } else {
             clang_disposeString(message);
+            printf("hazard %ld", offset);
+            finish_line(clang_getDiagnosticOption(diagnostic, NULL));
         }
         clang_disposeDiagnostic(diagnostic);
     }

@@ -1,5 +1,7 @@
 #include "cli/cli.h"
 
+#include "base/strays.h"
+
 #include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
@@ -24,6 +26,7 @@ int main(int argc, char **argv)
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         if (fcntl(stream, F_GETFD) < 0)
             open("/dev/null", O_RDWR);
+    watch_for_strays();
     setlocale(LC_CTYPE, "");
     g_set_prgname("cureduce");
     signal(SIGPIPE, SIG_IGN);

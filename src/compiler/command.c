@@ -18,6 +18,7 @@ void command_free(struct command *command)
 {
     g_free(command->directory);
     g_free(command->compiler);
+    g_free(command->wrapper);
     g_free(command->output);
     g_ptr_array_unref(command->variables);
     g_ptr_array_unref(command->flags);

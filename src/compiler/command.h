@@ -6,7 +6,8 @@
 
 struct command {
     char *directory;
-    char *compiler;       /* as the command names it, or NULL */
+    char *compiler; /* as the command names it, or NULL */
+    char *wrapper;  /* a program with rules of its own that it names in place of that, or NULL */
     GPtrArray *variables; /* NAME=value, set in front of it */
     GPtrArray
         *flags; /* each one word, with its value; options files are expanded and outputs dropped */

@@ -99,6 +99,9 @@ struct compiler {
     /* The C++ dialect that they select, as Clang's -std= takes it. Without this, Clang has no say.
      */
     char *(*standard)(const GPtrArray *flags);
+    /* The same build, with warnings of a missing return and of an uninitialized read whatever
+     * `flags` say. */
+    GPtrArray *(*watchful_flags)(const GPtrArray *flags);
     /* Those that compile one source to an object; NULL if `flags` link nothing. */
     GPtrArray *(*object_flags)(const GPtrArray *flags);
     /* A flag for each target that it has, which ends in = and the target's name; or NULL. */
@@ -124,6 +127,10 @@ struct compiler {
     /* The absolute paths of the headers that its one input reads, each before those that include
      * it; or NULL. */
     GPtrArray *(*headers_read)(const struct invocation *invocation, const char *directory);
+    /* Whether its host compiler, by itself, gives on a unit the same error at the same place as in
+     * this `failure`; or with NULL, any error on the line of `offset`. Main thread only. */
+    bool (*host_objects)(const struct invocation *invocation, const struct unit *unit,
+                         const struct outcome *failure, size_t offset);
     /* Its prelude and what these #include lines bring in, preprocessed, with their macros; or NULL.
      */
     char *(*preprocess)(const struct invocation *invocation, const GPtrArray *includes);

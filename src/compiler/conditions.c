@@ -28,7 +28,8 @@ struct conditions conditions_make(char **environment, double timeout, size_t mem
 {
     return (struct conditions){ .environment = environment,
                                 .timeout = timeout > 0 ? timeout : DEFAULT_TIMEOUT,
-                                .memory = memory ? memory : fitting_memory() };
+                                .memory = memory ? memory : fitting_memory(),
+                                .memory_was_asked = memory > 0 };
 }
 
 /* LD_PRELOAD cannot hold a space or a colon, so the library is named by an open descriptor. */
@@ -46,8 +47,9 @@ char **watched_environment(char **environment, const char *folder, int spin_ms)
 {
     static GOnce preload = G_ONCE_INIT;
     g_autofree char *period = g_strdup_printf("%d", spin_ms);
-    char **watched = g_environ_setenv(g_strdupv(environment), "LD_PRELOAD",
-                                      g_once(&preload, open_preload, NULL), TRUE);
+    const char *users = g_environ_getenv(environment, "LD_PRELOAD");
+    g_autofree char *both = g_strjoin(":", g_once(&preload, open_preload, NULL), users, NULL);
+    char **watched = g_environ_setenv(g_strdupv(environment), "LD_PRELOAD", both, TRUE);
     watched = g_environ_setenv(watched, "TMPDIR", folder, TRUE);
     return spin_ms ? g_environ_setenv(watched, ENV_SPIN, period, TRUE) : watched;
 }

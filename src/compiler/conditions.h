@@ -9,6 +9,7 @@ struct conditions {
     double timeout; /* for one whole run, in seconds */
     size_t memory;  /* for each process, in bytes */
     size_t stack;   /* likewise; 0: as ours */
+    bool memory_was_asked;
 };
 
 /* Takes over `environment`. A limit of 0 gets its default. */

@@ -97,6 +97,11 @@ bool outcome_is_telling(const struct outcome *outcome)
                          "during|Invalid record|Broken module");
 }
 
+bool outcome_is_ambiguous(const struct outcome *outcome)
+{
+    return outcome->kind == OUTCOME_INTERNAL && !outcome_is_telling(outcome);
+}
+
 int outcome_front_errors(const struct outcome *outcome)
 {
     return strcmp(outcome->tool, TOOL_HOST) == 0 ? 0 : outcome->error_count;

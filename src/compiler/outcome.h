@@ -53,6 +53,9 @@ void outcome_free(struct outcome *outcome);
 typedef struct outcome Outcome;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 
+/* Whether it is an internal error that many causes end in. An edit can then turn one bug into
+ * another unseen. */
+bool outcome_is_ambiguous(const struct outcome *outcome);
 /* Whether `found` has a kind of ordinary error that `wanted` lacks. */
 bool outcome_has_other_errors(const struct outcome *wanted, const struct outcome *found);
 /* Whether it is the compiler's fault on the face of it. */

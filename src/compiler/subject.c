@@ -6,6 +6,7 @@ struct subject *subject_new(void)
 {
     struct subject *subject = g_new0(struct subject, 1);
     subject->settings = settings_new();
+    subject->recipe.executables = strings_new();
     subject->recipe.build.inputs = strings_new();
     subject->recipe.control.inputs = strings_new();
     return subject;
@@ -22,6 +23,7 @@ void subject_free(struct subject *subject)
     unit_release(&subject->unit);
     build_release(&subject->recipe.build);
     build_release(&subject->recipe.control);
+    g_ptr_array_unref(subject->recipe.executables);
     g_free(subject->recipe.run);
     g_free(subject->recipe.signature);
     g_free(subject->recipe.checker);

@@ -18,10 +18,11 @@ struct build {
 
 struct recipe {
     struct build build;
-    struct build control; /* must succeed wherever the build fails */
-    char *run;            /* a shell command that follows each, or NULL */
-    char *signature;      /* for `run`: the output that counts; or NULL */
-    char *checker;        /* a memory checker, which the control's run must pass too; or NULL */
+    struct build control;   /* must succeed wherever the build fails */
+    char *run;              /* a shell command that follows each, or NULL */
+    char *signature;        /* for `run`: the output that counts; or NULL */
+    GPtrArray *executables; /* the names of the files that have that mode */
+    char *checker;          /* a memory checker, which the control's run must pass too; or NULL */
 };
 
 struct subject {

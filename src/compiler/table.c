@@ -50,6 +50,8 @@ json_t *subject_to_json(const struct subject *subject)
     json_set_text(json, "signature", recipe->signature);
     json_set_text(json, "sanitizer", recipe->checker);
     json_object_set_new(json, "includes", json_from_strings(settings->includes));
+    if (recipe->executables->len > 0)
+        json_object_set_new(json, "executables", json_from_strings(recipe->executables));
     return json;
 }
 
@@ -75,6 +77,7 @@ struct subject *subject_from_json(const json_t *json)
                &other_compiler);
     if (!recipe->build.compiler)
         build_set(&recipe->build, &script_compiler, json_get_text(json, "script"), strings_new());
+    settings_replace(&recipe->executables, json_get_strings(json, "executables"));
     recipe->run = json_copy_text(json, "run");
     recipe->signature = json_copy_text(json, "signature");
     recipe->checker = json_copy_text(json, "sanitizer");

@@ -176,6 +176,11 @@ void prober_return_to(struct prober *prober, int64_t step)
     rebase_runner(prober);
 }
 
+const struct outcome *prober_failure(const struct prober *prober)
+{
+    return prober->setup.predicate->failure;
+}
+
 int prober_workers(const struct prober *prober)
 {
     return prober->setup.workers;
@@ -275,7 +280,8 @@ static void record(struct prober *prober, const struct task *task)
                                 probe->edits,
                                 task->key.text,
                                 cache_verdict_name(probe->verdict),
-                                task->opinion.known ? task->opinion.errors : -1,
+                                task->opinion.known ? task->opinion.errors + task->opinion.hazards
+                                                    : -1,
                                 task->started - history_epoch(prober->history),
                                 task->seconds };
     int64_t id = store_add_probe(prober->setup.store, &row);

@@ -40,6 +40,8 @@ const struct runner *prober_runner(const struct prober *prober);
 /* Makes an earlier step the state again. No probe may be under way. */
 void prober_return_to(struct prober *prober, int64_t step);
 
+/* The failure that is to be kept. */
+const struct outcome *prober_failure(const struct prober *prober);
 int prober_workers(const struct prober *prober);
 /* The probes that the cache did not answer. */
 int64_t prober_count(const struct prober *prober);

@@ -46,6 +46,13 @@ struct view scheduler_whole_view(const struct scheduler *scheduler)
     return (struct view){ .from = history_floor(scheduler->history) };
 }
 
+static struct proposals *new_proposals(const struct scheduler *scheduler, const struct syntax *s,
+                                       struct brief brief)
+{
+    brief.keeps_unknowns = outcome_is_ambiguous(prober_failure(scheduler->prober));
+    return proposals_new(s, &brief);
+}
+
 /* Facts are dear, so a reading that has them serves while the text stays. */
 static bool reading_serves(const struct scheduler *scheduler, struct view view)
 {
@@ -82,7 +89,8 @@ static bool try_stages(struct scheduler *scheduler, struct view view, enum stage
                        unsigned options)
 {
     const struct syntax *s = read_view(scheduler, view, last >= STAGE_REWRITE);
-    g_autoptr(Proposals) proposals = proposals_new(s, &(struct brief){ .freeing = view.freeing });
+    g_autoptr(Proposals) proposals =
+        new_proposals(scheduler, s, (struct brief){ .freeing = view.freeing });
     proposals_gather(proposals, STAGE_DELETE, last);
     return try_proposals(scheduler, proposals, options);
 }
@@ -109,7 +117,7 @@ bool schedule_polish(struct scheduler *scheduler)
 static bool try_reducers_with(struct scheduler *scheduler, const struct syntax *s,
                               enum reducer_trait trait)
 {
-    g_autoptr(Proposals) proposals = proposals_new(s, &(struct brief){ 0 });
+    g_autoptr(Proposals) proposals = new_proposals(scheduler, s, (struct brief){ 0 });
     for (const struct reducer *const *reducer = reducers; *reducer; reducer++)
         if ((*reducer)->traits & trait)
             proposals_ask(proposals, *reducer);
@@ -156,7 +164,7 @@ bool schedule_growth(struct scheduler *scheduler, const struct reducer *reducer)
 {
     const struct syntax *s =
         read_view(scheduler, scheduler_whole_view(scheduler), reducer->traits & NEEDS_FACTS);
-    g_autoptr(Proposals) proposals = proposals_new(s, &(struct brief){ .growing = true });
+    g_autoptr(Proposals) proposals = new_proposals(scheduler, s, (struct brief){ .growing = true });
     proposals_ask(proposals, reducer);
     return try_proposals(scheduler, proposals, PASS_ANY_COST);
 }

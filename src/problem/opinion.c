@@ -13,7 +13,7 @@
  * prelude always has some. */
 static const char behaviour_warnings[] =
     "-Werror=null-dereference -Werror=division-by-zero -Werror=array-bounds "
-    "-Werror=return-stack-address -Werror=format";
+    "-Werror=return-stack-address -Werror=format -Werror=zero-length-array";
 
 /* Files that keep their #include lines hold no library's text. */
 static char *libraries_of(const struct problem *problem, const GPtrArray *flags)
@@ -43,8 +43,11 @@ struct clang *clang_for(const struct problem *problem, const GPtrArray *flags, G
     g_autofree char *standard = compiler->standard(flags);
     g_autoptr(GPtrArray) warnings =
         strings_from_shell(problem_recipe(problem)->run ? behaviour_warnings : "");
-    return clang_new(
-        &(struct clang_setup){ standard, problem->subject->device, context, warnings });
+    return clang_new(&(struct clang_setup){ .standard = standard,
+                                            .device = problem->subject->device,
+                                            .context = context,
+                                            .watchful = outcome_is_ambiguous(problem->failure),
+                                            .arguments = warnings });
 }
 
 static struct opinion ask_once(struct clang *clang, const char *text, size_t own_code)

@@ -122,6 +122,7 @@ static struct problem *problem_of_record(const struct reduction_record *record)
     problem->subject->unit =
         (struct unit){ g_bytes_ref(record->source), origins_decode(record->origins), NULL };
     problem->subject->device = json_get_flag(setup, "device");
+    problem->conditions.memory_was_asked = json_get_number(setup, "asked_memory") > 0;
     problem->predicate = predicate_for(problem->failure, problem->failures, problem->runs);
     return problem;
 }
@@ -192,6 +193,7 @@ struct problem *problem_of_sighting(struct store *store, int64_t sighting, const
     settings_release(&subject->settings);
     subject->settings = store_settings(store, step);
     settings_replace(&subject->settings.control_flags, strings_new());
+    settings_replace(&subject->settings.witnesses, strings_new());
     g_bytes_unref(subject->unit.text);
     subject->unit.text = g_steal_pointer(&text);
     origins_forget_places(subject->unit.origins);

@@ -8,8 +8,9 @@
 struct document *document_new(const char *name, enum document_kind kind)
 {
     struct document *document = g_new(struct document, 1);
-    *document = (struct document){ g_strdup(name), kind, dialect_of(name), g_string_new(NULL),
-                                   string_set_new() };
+    *document = (struct document){ g_strdup(name),     kind,
+                                   dialect_of(name),   g_str_has_suffix(name, ".sh"),
+                                   g_string_new(NULL), string_set_new() };
     return document;
 }
 

@@ -15,6 +15,7 @@ struct document {
     char *name;
     enum document_kind kind;
     enum dialect dialect; /* of a source */
+    bool executable;
     GString *text;
     GHashTable *own_words;
 };

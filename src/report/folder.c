@@ -174,12 +174,12 @@ static bool write_archive(const char *folder, const GPtrArray *names, GError **e
     return trouble(error, "tar could not write %s.", archive);
 }
 
-static void write_into(const char *folder, const char *name, const char *text)
+static void write_into(const char *folder, const char *name, const char *text, bool executable)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
     folder_make(parent, 0777);
-    file_replace(path, text, g_str_has_suffix(name, ".sh") ? 0777 : 0666);
+    file_replace(path, text, executable ? 0777 : 0666);
 }
 
 static void remove_stale_files(const char *folder, json_t *manifest, const GPtrArray *names)
@@ -208,7 +208,7 @@ static void write_facts(const char *folder, const struct document *facts, const 
     g_assert(json);
     json_object_set_new(json, "checksums", manifest);
     g_autofree char *text = json_format(json, true);
-    write_into(folder, FACTS_FILE, text);
+    write_into(folder, FACTS_FILE, text, false);
 }
 
 bool folder_write(const char *folder, const GPtrArray *documents, bool archive, GError **error)
@@ -231,9 +231,10 @@ bool folder_write(const char *folder, const GPtrArray *documents, bool archive, 
         return false;
     remove_stale_files(folder, manifest, names);
     write_facts(folder, facts, others);
-    for (guint i = 0; i < others->len; i++)
-        write_into(folder, strings_at(names, i),
-                   ((const struct document *)others->pdata[i])->text->str);
+    for (guint i = 0; i < others->len; i++) {
+        const struct document *document = others->pdata[i];
+        write_into(folder, document->name, document->text->str, document->executable);
+    }
     return !archive || write_archive(folder, names, error);
 }
 

@@ -1,6 +1,7 @@
 #include "runner/choice.h"
 
 #include "base/machine.h"
+#include "base/text.h"
 #include "runner/cold.h"
 #include "runner/controlled.h"
 #include "runner/replay.h"
@@ -47,8 +48,21 @@ struct runner *control_runner(const struct problem *problem, const struct settin
     return runner_for(problem, &how, settings, manner);
 }
 
-struct runner *problem_runner(const struct problem *problem, const struct settings *settings,
-                              struct manner manner)
+struct runner *witness_runner(const struct problem *problem, const struct settings *settings,
+                              const char *witness, enum form form)
+{
+    bool is_release = g_path_is_absolute(witness);
+    g_autoptr(GPtrArray) change = strings_of(is_release ? NULL : witness, NULL);
+    g_autoptr(GPtrArray) flags = flags_varied(problem_compiler(problem), settings->flags, change);
+    struct cold_run how = { .recipe = problem_recipe(problem),
+                            .invocation = problem_build(problem, flags) };
+    if (is_release)
+        how.invocation.program = g_intern_string(witness);
+    return cold_runner(&how, form, settings->includes, false);
+}
+
+static struct runner *controlled_runner(const struct problem *problem,
+                                        const struct settings *settings, struct manner manner)
 {
     struct runner *build = build_runner(problem, settings, manner);
     if (!build || !problem_recipe(problem)->control.compiler)
@@ -58,6 +72,19 @@ struct runner *problem_runner(const struct problem *problem, const struct settin
         return controlled_new(build, control, &problem->predicate);
     runner_free(build);
     return NULL;
+}
+
+/* A witness must compile all of the files, with its own prelude, so it is never replayed. */
+struct runner *problem_runner(const struct problem *problem, const struct settings *settings,
+                              struct manner manner)
+{
+    struct runner *runner = controlled_runner(problem, settings, manner);
+    for (guint i = 0; runner && i < settings->witnesses->len; i++) {
+        struct runner *witness =
+            witness_runner(problem, settings, strings_at(settings->witnesses, i), manner.form);
+        runner = controlled_new(runner, witness, &problem->predicate);
+    }
+    return runner;
 }
 
 struct outcome *runner_ask(struct runner *runner, const struct problem *problem, GBytes *text)

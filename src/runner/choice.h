@@ -30,7 +30,10 @@ struct runner *build_runner(const struct problem *problem, const struct settings
                             struct manner manner);
 struct runner *control_runner(const struct problem *problem, const struct settings *settings,
                               struct manner manner);
-/* The build, held by the control if there is one. */
+/* The build with the change that a witness (store/settings.h) stands for, cold. */
+struct runner *witness_runner(const struct problem *problem, const struct settings *settings,
+                              const char *witness, enum form form);
+/* The build, held by the control and the witnesses. */
 struct runner *problem_runner(const struct problem *problem, const struct settings *settings,
                               struct manner manner);
 

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "runner/program.h"
 
+#include <sys/stat.h>
+
 GPtrArray *bundle_flags(const struct invocation *invocation, const struct bundle *bundle)
 {
     GPtrArray *flags = strings_copy(invocation->flags);
@@ -26,7 +28,10 @@ GPtrArray *bundle_inputs(const struct invocation *invocation, const struct bundl
 static struct outcome *build(const struct cold_run *how, const struct bundle *bundle,
                              const char *folder, GString *said)
 {
-    g_autoptr(GPtrArray) flags = bundle_flags(&how->invocation, bundle);
+    const struct compiler *compiler = how->invocation.compiler;
+    g_autoptr(GPtrArray) given = bundle_flags(&how->invocation, bundle);
+    bool watches = how->recipe->run && compiler->watchful_flags;
+    g_autoptr(GPtrArray) flags = watches ? compiler->watchful_flags(given) : g_ptr_array_ref(given);
     g_autoptr(GPtrArray) inputs = bundle_inputs(&how->invocation, bundle);
     struct invocation invocation = how->invocation;
     invocation.flags = flags;
@@ -54,6 +59,11 @@ struct outcome *cold_run(const struct cold_run *how, const struct bundle *bundle
 {
     g_autoptr(Scratch) folder = scratch_folder();
     bundle_write(bundle, folder);
+    for (guint i = 0; i < how->recipe->executables->len; i++) {
+        g_autofree char *path =
+            g_build_filename(folder, strings_at(how->recipe->executables, i), NULL);
+        chmod(path, S_IRWXU);
+    }
     g_autoptr(GString) said = g_string_new(NULL);
     g_autoptr(Outcome) built = build(how, bundle, folder, said);
     if (built->kind != OUTCOME_SUCCESS || !how->recipe->run)

@@ -54,8 +54,9 @@ static struct trace *trace_both(struct runner *runner, GBytes *text, double seco
 {
     const struct controlled *both = (struct controlled *)runner;
     struct trace *trace = both->main->trace ? both->main->trace(both->main, text, seconds) : NULL;
-    struct trace *further =
-        trace && trace->failed ? both->control->trace(both->control, text, seconds) : NULL;
+    struct trace *further = trace && trace->failed && both->control->trace
+                                ? both->control->trace(both->control, text, seconds)
+                                : NULL;
     if (further)
         trace_take_evidence(trace, further);
     trace_free(further);

@@ -4,6 +4,8 @@
 #include "runner/cold.h"
 #include "runner/program.h"
 
+enum { HANG_SECONDS = 60 };
+
 static struct outcome *run_as_files(const struct original *original, GError **error)
 {
     struct observation nothing_yet = { .original = (struct original *)original };
@@ -49,10 +51,11 @@ struct outcome *original_run(const struct original *original, const struct varia
 }
 
 bool original_succeeds(const struct original *original, const struct variation *variation,
-                       double seconds)
+                       const struct outcome *failure)
 {
     struct conditions conditions = original->conditions;
-    conditions.timeout = MIN(conditions.timeout, seconds);
+    if (failure->kind == OUTCOME_HANG)
+        conditions.timeout = MIN(conditions.timeout, HANG_SECONDS);
     g_autoptr(Outcome) outcome = run_in_tree(original, variation, &conditions, NULL);
     return outcome->kind == OUTCOME_SUCCESS;
 }

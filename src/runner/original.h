@@ -8,6 +8,6 @@
  * stored there and their files kept. NULL if it cannot be run. */
 struct outcome *original_run(const struct original *original, const struct variation *variation,
                              struct pipeline **pipeline, GError **error);
-/* Whether it succeeds with that change, within `seconds`. */
+/* Whether it succeeds with that change. Where its `failure` is a hang, it gets a minute at most. */
 bool original_succeeds(const struct original *original, const struct variation *variation,
-                       double seconds);
+                       const struct outcome *failure);

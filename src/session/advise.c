@@ -12,8 +12,6 @@
 
 #include <string.h>
 
-enum { SHORT_RESULT = 400 /* tokens that are still printed */ };
-
 static void tell_of_kept(const struct publication *publication, GString *advice)
 {
     g_autofree char *list = strings_join(publication->kept, ", ");
@@ -48,7 +46,8 @@ static void tell_of_releases(const struct facts *facts, GString *advice)
     }
 }
 
-static void tell_of_edits(struct reduction *reduction, const struct result *result, GString *advice)
+static void tell_of_edits(struct reduction *reduction, const struct result *result,
+                          const struct provenance *provenance, GString *advice)
 {
     const struct problem *problem = reduction_problem(reduction);
     struct clang *clang = result->quick && problem_gets_prelude(problem)
@@ -59,25 +58,23 @@ static void tell_of_edits(struct reduction *reduction, const struct result *resu
     g_autoptr(GArray) hints = workaround_edits(problem, result, clang, reduction_floor(reduction));
     for (guint i = 0; i < hints->len; i++) {
         const struct hint *hint = &g_array_index(hints, struct hint, i);
-        g_autofree char *where = place_in_step(
-            reduction_store(reduction), problem->subject->unit.origins, result->step, hint->offset);
+        g_autofree char *where = place_in_step(provenance, result->bundle, hint->offset);
         g_autofree char *what = g_strdelimit(g_strdup(hint->reducer), "-", ' ');
-        g_string_append_printf(advice,
-                               "Workaround to try: %s at %s. That makes the reproducer compile.\n",
-                               what, where ? where : "?");
+        if (where)
+            g_string_append_printf(
+                advice, "Workaround to try: %s at %s. That makes the reproducer compile.\n", what,
+                where);
     }
 }
 
-static void tell_of_workarounds(struct reduction *reduction, const struct result *result,
-                                const struct original *original, GString *advice)
+static void tell_of_flag(struct reduction *reduction, const struct result *result,
+                         const struct original *original, GString *advice)
 {
     const char *flag = original ? workaround_flag(reduction_problem(reduction), result, original,
                                                   reduction_workers(reduction))
                                 : NULL;
     if (flag)
         g_string_append_printf(advice, "Workaround: your command succeeds with %s.\n", flag);
-    if (!stop_requested())
-        tell_of_edits(reduction, result, advice);
 }
 
 static void tell_of_other_crashes(struct store *store, GString *out)
@@ -116,8 +113,11 @@ void advise(struct reduction *reduction, const struct result *result,
     tell_of_kept(publication, advice);
     if (problem_recipe(problem)->run)
         tell_of_run(problem_recipe(problem)->run, advice);
-    if (result->finished && !mistake && !stop_requested())
-        tell_of_workarounds(reduction, result, original, advice);
+    if (result->finished && !mistake && !stop_requested()) {
+        tell_of_flag(reduction, result, original, advice);
+        if (publication->provenance && !stop_requested())
+            tell_of_edits(reduction, result, publication->provenance, advice);
+    }
 
     /* Advice that was cut short, or given without the original, does not replace that of an earlier
      * run. */
@@ -126,8 +126,8 @@ void advise(struct reduction *reduction, const struct result *result,
     if (result->finished && (!earlier || (original && !cut_short)))
         store_set_advice(store, advice->str);
     g_autoptr(GString) told = g_string_new(NULL);
-    if (facts->tokens <= SHORT_RESULT)
-        describe_origins(store, problem->subject->unit.origins, result->step, result->bundle, told);
+    if (publication->provenance)
+        describe_origins(publication->provenance, result->bundle, told);
     g_string_append(told, advice->str);
     if (cut_short)
         tell_of_skipped(facts, told);

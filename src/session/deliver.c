@@ -179,7 +179,8 @@ static struct result *try_form(struct reduction *reduction, enum form form, bool
     if (!passes_privacy_check(reduction, bundle, needed, error) ||
         !includes_only_vendors(reduction, bundle, error))
         return NULL;
-    return verify(reduction_problem(reduction), &state->settings, g_steal_pointer(&bundle));
+    return verify(reduction_problem(reduction), &state->settings, state->text,
+                  g_steal_pointer(&bundle));
 }
 
 /* Line breaks matter to few failures, so the plain text comes only after every form, and as a last
@@ -229,7 +230,7 @@ struct result *deliver(struct reduction *reduction, enum delivery delivery, doub
         return NULL;
     const struct state *state = reduction_state(reduction);
     result->step = state->step;
-    result->text = g_bytes_ref(state->text);
+
     result->needed = g_steal_pointer(&needed);
     result->finished = delivery != DELIVER_UNFINISHED;
     result->quick = result->finished && manner_replays(reduction_plan(reduction)->manner) &&

@@ -250,7 +250,7 @@ static const struct {
 void add_extras(const struct extras *extras)
 {
     g_assert(extras->result->finished &&
-             extras->result->step == reduction_state(extras->reduction)->step);
+             g_bytes_equal(extras->result->text, reduction_state(extras->reduction)->text));
     for (size_t i = 0; i < G_N_ELEMENTS(all_extras); i++) {
         if (!stop_requested())
             all_extras[i].add(extras);

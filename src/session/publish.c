@@ -10,6 +10,8 @@
 #include "session/extras.h"
 #include "session/survey.h"
 
+enum { SHORT_RESULT = 400 /* tokens that are still printed */ };
+
 /* Every byte that is written passes here. */
 static bool check_and_write(const struct publication *publication, const struct result *result,
                             struct clearance *clearance, bool archive, GError **error)
@@ -38,11 +40,15 @@ struct publication *publish(struct reduction *reduction, const struct result *re
         clearance_new(reduction_vocabulary(reduction), result->needed, problem->wishes.keep_names);
     g_autoptr(Publication) publication = g_new(struct publication, 1);
     *publication = (struct publication){ destination_folder(options, problem->name),
-                                         survey(problem, result, clearance), strings_new() };
+                                         survey(problem, result, clearance), NULL, strings_new() };
     if (!check_and_write(publication, result, clearance, options->archive, error))
         return NULL;
     strings_extend(publication->kept, clearance_kept(clearance));
     strings_sort(publication->kept);
+    if (publication->facts->tokens <= SHORT_RESULT)
+        publication->provenance = provenance_of(
+            reduction_store(reduction), problem->subject->unit.origins,
+            original ? original->command->directory : NULL, result->step, result->bundle);
     if (!result->finished)
         return g_steal_pointer(&publication);
     add_extras(&(struct extras){ reduction, result, original, options->toolkits, publication->facts,
@@ -57,6 +63,7 @@ void publication_free(struct publication *publication)
 {
     g_free(publication->folder);
     facts_free(publication->facts);
+    g_clear_pointer(&publication->provenance, provenance_free);
     g_ptr_array_unref(publication->kept);
     g_free(publication);
 }

@@ -3,12 +3,14 @@
 
 #include "problem/result.h"
 #include "report/facts.h"
+#include "session/origins.h"
 #include "session/reduction.h"
 
 struct publication {
     char *folder;
     struct facts *facts;
-    GPtrArray *kept; /* what it holds of the user's */
+    struct provenance *provenance; /* NULL for a long result */
+    GPtrArray *kept;               /* what it holds of the user's */
 };
 
 /* It is written as soon as it can be, and again with the extras. `original` is optional. */

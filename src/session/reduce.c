@@ -4,8 +4,12 @@
 #include "base/message.h"
 #include "base/stop.h"
 #include "problem/opinion.h"
+#include "session/mend.h"
+#include "session/same_bug.h"
 #include "session/trim.h"
 #include "source/prelude.h"
+
+enum { MOST_FALSE_NEEDS = 3 }; /* each costs most of a reduction */
 
 static bool goes_on(struct reduction *reduction)
 {
@@ -93,4 +97,10 @@ void reduce(struct reduction *reduction)
     run_reducers(reduction);
     if (has_lost_validity(reduction))
         regain_validity(reduction);
+    bool may_slip = outcome_is_ambiguous(reduction_problem(reduction)->failure);
+    for (int i = 0;
+         may_slip && i < MOST_FALSE_NEEDS && goes_on(reduction) && drop_false_need(reduction); i++)
+        run_reducers(reduction);
+    if (goes_on(reduction) && !reduction_problem(reduction)->wishes.allow_invalid)
+        mend_hazards(reduction);
 }

@@ -14,9 +14,12 @@
 #include "session/solve.h"
 #include "session/summary.h"
 #include "session/vet.h"
+#include "session/witnesses.h"
 #include "workaround/releases.h"
 
 #include <string.h>
+
+enum { MOST_WITNESSES = 4 };
 
 typedef struct store Store;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
@@ -42,8 +45,7 @@ static bool accept_observation(const struct session *session, struct observation
     const struct options *options = session->options;
     const struct original *original = observation->original;
     summarize_failure(session->summary, observation->outcome, &original->toolkit);
-    if (!releases_exist(original->compiler, options->toolkits, error) ||
-        !vet(observation, wishes_of(options), error))
+    if (!releases_exist(original->compiler, options->toolkits, error) || !vet(observation, error))
         return false;
     say("found: %s", json_get_text(session->summary, "key"));
     if (observation->failures < observation->runs || options->request.run || options->request.test)
@@ -90,17 +92,38 @@ static struct reduction *begin_at_best_pace(const struct session *session,
     return reduction;
 }
 
-/* Takes over `result`, which is NULL if there is an error. */
-static bool conclude(const struct session *session, struct reduction *reduction,
-                     struct result *result, const struct original *original, GError **error)
+/* A result that has lost a witness stays written until there is a better one. Returns that, or
+ * NULL. */
+static struct result *improve(struct reduction *reduction, const struct result *result,
+                              const struct publication *publication)
 {
-    g_autoptr(Result) owned = result;
+    if (!result->finished || stop_requested() || result->settings.witnesses->len == MOST_WITNESSES)
+        return NULL;
+    g_autofree char *witness = lost_witness(reduction, result, publication->facts);
+    struct result *better = witness ? solve_with_witness(reduction, result, witness) : NULL;
+    if (witness && !better)
+        say("no result was found that keeps to it, so this one may show another bug than yours");
+    return better;
+}
+
+/* Takes over `first`, which is NULL if there is an error. */
+static bool conclude(const struct session *session, struct reduction *reduction,
+                     struct result *first, const struct original *original, GError **error)
+{
+    g_autoptr(Result) result = first;
     g_autofree char *folder =
         destination_folder(session->options, reduction_problem(reduction)->name);
     if (!result && file_exists(folder))
         say("%s is left as it was", folder);
     g_autoptr(Publication) publication =
-        result ? publish(reduction, owned, original, session->options, error) : NULL;
+        result ? publish(reduction, result, original, session->options, error) : NULL;
+    for (struct result *better;
+         publication && (better = improve(reduction, result, publication));) {
+        result_free(result);
+        publication_free(publication);
+        result = better;
+        publication = publish(reduction, result, original, session->options, error);
+    }
     if (!publication)
         return false;
     advise(reduction, result, publication, original);

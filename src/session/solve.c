@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/message.h"
 #include "base/stop.h"
+#include "base/text.h"
 #include "session/deliver.h"
 #include "session/reduce.h"
 #include "session/verify.h"
@@ -12,40 +13,74 @@
  * in. */
 enum { GRACE_SECONDS = 9, GRACE_COMPILES = 2 };
 
-static bool step_fails_cold(const struct reduction *reduction, int64_t step, enum form form,
-                            bool bare_too)
+enum { STRIDE_GROWTH = 3 }; /* in the search for a step to go back to */
+
+/* What a step must do for a reduction to go on from there. */
+struct demand {
+    const struct plan *plan;
+    GPtrArray *witnesses;
+    bool finished; /* else the bare form will do too */
+};
+
+static struct settings settings_for(const struct reduction *reduction, int64_t step,
+                                    const struct demand *demand)
+{
+    struct settings settings = store_settings(reduction_store(reduction), step);
+    settings.plan = demand->plan->name;
+    settings_replace(&settings.witnesses, g_ptr_array_ref(demand->witnesses));
+    return settings;
+}
+
+static bool holds_cold(const struct reduction *reduction, int64_t step, const struct demand *demand)
 {
     const struct problem *problem = reduction_problem(reduction);
     g_autoptr(GBytes) text = store_text(reduction_store(reduction), step);
-    g_auto(Settings) settings = store_settings(reduction_store(reduction), step);
-    if (fails_cold(problem, &settings, text, form))
+    g_auto(Settings) settings = settings_for(reduction, step, demand);
+    bool bare = demand->plan->manner.form == FORM_BARE;
+    if (!bare &&
+        fails_cold(problem, &settings, text, usual_form(problem, demand->plan, demand->finished)))
         return true;
-    return bare_too && form != FORM_BARE && has_prelude(text) &&
+    return (bare || (!demand->finished && problem_gets_prelude(problem))) &&
            fails_cold(problem, &settings, text, FORM_BARE);
 }
 
-/* Goes back to about the newest of the steps up to `last` that fails in a cold run, and goes on
- * there with `plan`. */
-static bool go_back(struct reduction *reduction, int64_t last, const struct plan *plan,
-                    bool finished)
+/* The index of about the newest of the steps that holds, or -1. The newest are the smallest, so
+ * they come first. */
+static int newest_holding(const struct reduction *reduction, const GArray *steps,
+                          const struct demand *demand)
 {
-    enum form form = plan->manner.form == FORM_BARE
-                         ? FORM_BARE
-                         : usual_form(reduction_problem(reduction), plan, finished);
-    g_autoptr(GArray) steps = store_ancestry(reduction_store(reduction), last);
-    int failing = -1, passing = (int)steps->len;
-    for (int index = passing - 1; passing - failing > 1 && !stop_requested();
-         index = (failing + passing) / 2) {
-        if (step_fails_cold(reduction, g_array_index(steps, int64_t, index), form, !finished))
-            failing = index;
+    int holding = -1, lost = (int)steps->len;
+    for (int stride = 1; lost - holding > 1 && !stop_requested(); stride *= STRIDE_GROWTH) {
+        int index = holding < 0 ? MAX(lost - stride, 0) : (holding + lost) / 2;
+        if (holds_cold(reduction, g_array_index(steps, int64_t, index), demand))
+            holding = index;
         else
-            passing = index;
+            lost = index;
+        stride = MIN(stride, (int)steps->len);
     }
-    if (failing < 0 || stop_requested())
+    return stop_requested() ? -1 : holding;
+}
+
+/* Goes back to a step up to `last` that meets the demand. */
+static bool go_back(struct reduction *reduction, int64_t last, const struct demand *demand)
+{
+    g_autoptr(GArray) steps = store_ancestry(reduction_store(reduction), last);
+    int index = newest_holding(reduction, steps, demand);
+    if (index < 0)
         return false;
-    reduction_return_to(reduction, g_array_index(steps, int64_t, failing));
-    reduction_take_plan(reduction, plan);
+    int64_t step = g_array_index(steps, int64_t, index);
+    g_auto(Settings) settings = settings_for(reduction, step, demand);
+    reduction_return_to(reduction, step);
+    reduction_change_settings(reduction, &settings);
     return true;
+}
+
+static bool go_back_with_plan(struct reduction *reduction, int64_t last, const struct plan *plan,
+                              bool finished)
+{
+    return go_back(
+        reduction, last,
+        &(struct demand){ plan, reduction_state(reduction)->settings.witnesses, finished });
 }
 
 static bool restore_prelude(struct reduction *reduction, bool keeps_renamed)
@@ -70,7 +105,8 @@ static bool adopt(struct reduction *reduction, const struct plan *plan, int64_t 
         if (restore_prelude(reduction, true))
             return true;
     }
-    if (!go_back(reduction, last, plan, true) || (restores && !restore_prelude(reduction, false)))
+    if (!go_back_with_plan(reduction, last, plan, true) ||
+        (restores && !restore_prelude(reduction, false)))
         return false;
     say("%s; going on from %" G_GINT64_FORMAT " tokens", plan->reason,
         reduction_state(reduction)->size.tokens);
@@ -132,7 +168,7 @@ static struct result *deliver_unfinished(struct reduction *reduction, double dea
     if (plan->manner.form == FORM_BARE && plan->next)
         reduction_take_plan(reduction, plan = plan_named(plan->next));
     struct result *result = try_delivery(reduction, DELIVER_UNFINISHED, deadline, refusal);
-    if (!result && !*refusal && go_back(reduction, reached, plan, false))
+    if (!result && !*refusal && go_back_with_plan(reduction, reached, plan, false))
         result = try_delivery(reduction, DELIVER_UNFINISHED, deadline, refusal);
     /* A later run goes on from the text with its names, whose verdicts are cached. */
     reduction_return_to(reduction, reached);
@@ -196,4 +232,23 @@ struct result *solve(struct reduction *reduction, GError **error)
     if (!result && !refusal)
         result = deliver_unfinished(reduction, deadline, &refusal);
     return explained(result, refusal, error);
+}
+
+struct result *solve_with_witness(struct reduction *reduction, const struct result *earlier,
+                                  const char *witness)
+{
+    g_autoptr(GPtrArray) all = strings_copy(earlier->settings.witnesses);
+    strings_add(all, witness);
+    const struct plan *plan = plan_named(earlier->settings.plan);
+    g_autoptr(GError) refusal = NULL;
+    bool found = go_back(reduction, earlier->step, &(struct demand){ plan, all, true });
+    bool restores = (plan->traits & FIXED) && problem_gets_prelude(reduction_problem(reduction));
+    struct result *result = found && (!restores || restore_prelude(reduction, false))
+                                ? follow_plans(reduction, &refusal)
+                                : NULL;
+    if (result)
+        store_finish(reduction_store(reduction), result->step);
+    else
+        reduction_return_to(reduction, earlier->step);
+    return result;
 }

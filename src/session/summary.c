@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/machine.h"
 #include "base/message.h"
+#include "base/text.h"
 #include "report/folder.h"
 
 enum { CURVE_POINTS = 100 };
@@ -41,6 +42,20 @@ static json_t *curve_of(const json_t *steps)
     return curve;
 }
 
+static json_t *origins_of(const struct provenance *provenance, const struct bundle *bundle)
+{
+    json_t *origins = json_array();
+    for (guint i = 0; provenance && i < provenance->lines->len; i++) {
+        const struct line_origin *origin = &g_array_index(provenance->lines, struct line_origin, i);
+        json_array_append_new(origins, json_pack("{so si so si so}", "file",
+                                                 json_text(strings_at(bundle->names, origin->file)),
+                                                 "line", origin->line + 1, "from_file",
+                                                 json_text(origin->path), "from_line",
+                                                 origin->number, "word", json_text(origin->word)));
+    }
+    return origins;
+}
+
 static const char *route_of(const struct plan *plan)
 {
     if (!manner_replays(plan->manner))
@@ -61,12 +76,14 @@ void summarize_result(json_t *summary, const struct reduction *reduction,
     set_integer(summary, "tokens_before", before);
     set_integer(summary, "tokens", after);
     set_integer(summary, "step", result->step);
+    set_integer(summary, "workers", reduction_workers(reduction));
     set_integer(summary, "probes", reduction_probes(reduction));
     json_object_set_new(summary, "seconds", json_real(seconds));
     json_object_set_new(summary, "own_cpu_seconds", json_real(machine_own_cpu()));
     set_integer(summary, "own_peak_mb", (int64_t)(machine_own_peak() / MEGABYTE));
     json_set_text(summary, "route", route_of(plan_named(result->settings.plan)));
     json_object_set_new(summary, "kept", json_from_strings(publication->kept));
+    json_object_set_new(summary, "origins", origins_of(publication->provenance, result->bundle));
     json_object_set_new(summary, "other_crashes", store_list(store, LIST_SIGHTINGS));
     json_object_set_new(summary, "report", folder_facts(publication->folder));
     json_object_set_new(summary, "curve", curve_of(steps));

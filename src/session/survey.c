@@ -145,6 +145,8 @@ static void add_sources(struct facts *facts, const struct problem *problem,
 {
     documents_add_bundle(facts->sources, bundle);
     for (guint i = 0; i < bundle->names->len; i++) {
+        struct document *source = facts->sources->pdata[i];
+        source->executable |= strings_find(problem_recipe(problem)->executables, source->name) >= 0;
         if (problem->failure->kind == OUTCOME_SCRIPT)
             clearance_keep(clearance, strings_at(bundle->names, i));
         else

@@ -17,7 +17,8 @@ static struct settings without(const struct settings *settings, const GPtrArray 
 {
     return (struct settings){ settings->plan, strings_without(settings->flags, items),
                               strings_without(settings->control_flags, items),
-                              strings_without(settings->includes, items) };
+                              strings_without(settings->includes, items),
+                              g_ptr_array_ref(settings->witnesses) };
 }
 
 /* A prelude that was preprocessed with some flags says nothing of others. */

@@ -2,6 +2,8 @@
 
 #include "base/machine.h"
 #include "base/stop.h"
+#include "base/text.h"
+#include "runner/choice.h"
 #include "runner/cold.h"
 
 enum {
@@ -31,11 +33,24 @@ static bool control_succeeds(const struct problem *problem, const struct result 
     return outcome->kind == OUTCOME_SUCCESS;
 }
 
-struct result *verify(const struct problem *problem, const struct settings *settings,
+static bool witnesses_succeed(const struct problem *problem, const struct result *result)
+{
+    const struct settings *settings = &result->settings;
+    for (guint i = 0; i < settings->witnesses->len; i++) {
+        struct runner *witness = witness_runner(
+            problem, settings, strings_at(settings->witnesses, i), result->bundle->form);
+        if (verdict_on(witness, problem, result->text) != VERDICT_PASSES)
+            return false;
+    }
+    return true;
+}
+
+struct result *verify(const struct problem *problem, const struct settings *settings, GBytes *text,
                       struct bundle *bundle)
 {
     g_autoptr(Result) result = g_new(struct result, 1);
-    *result = (struct result){ .settings = settings_copy(settings),
+    *result = (struct result){ .text = g_bytes_ref(text),
+                               .settings = settings_copy(settings),
                                .bundle = bundle,
                                .stack = stack_for(problem->failure) };
     struct conditions conditions = problem->conditions;
@@ -53,14 +68,15 @@ struct result *verify(const struct problem *problem, const struct settings *sett
         if (result->failure->kind == OUTCOME_ERRORS)
             break;
     }
-    return result->failures > 0 && control_succeeds(problem, result) ? g_steal_pointer(&result)
-                                                                     : NULL;
+    bool holds = result->failures > 0 && control_succeeds(problem, result) &&
+                 witnesses_succeed(problem, result);
+    return holds ? g_steal_pointer(&result) : NULL;
 }
 
 bool fails_cold(const struct problem *problem, const struct settings *settings, GBytes *text,
                 enum form form)
 {
     g_autoptr(Result) result =
-        verify(problem, settings, bundle_make(text, form, settings->includes, false));
+        verify(problem, settings, text, bundle_make(text, form, settings->includes, false));
     return result != NULL;
 }

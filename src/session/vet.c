@@ -2,15 +2,21 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/machine.h"
 #include "base/message.h"
 #include "base/stop.h"
+#include "base/text.h"
 #include "predicate/signature.h"
 #include "problem/opinion.h"
 #include "runner/cold.h"
 #include "runner/original.h"
 #include "session/origins.h"
+#include "source/prelude.h"
 
 #include <string.h>
+
+#define USUAL_STACK (8 * MEGABYTE)
+#define USUAL_MEMORY (2048 * MEGABYTE)
 
 static bool has_control(const struct request *request)
 {
@@ -117,49 +123,90 @@ static bool control_succeeds(const struct observation *observation, GError **err
                      "the control must succeed on the input, and it does not.", "");
 }
 
+/* Clang lacks some extensions of the host compiler, so that must agree, unless the mistake is one
+ * that only CUDA has. */
+static bool is_confirmed(const struct problem *problem, const struct opinion *opinion,
+                         size_t offset)
+{
+    const struct compiler *compiler = problem_compiler(problem);
+    if (!compiler->host_objects || !has_prelude(problem_source(problem)) ||
+        text_matches(opinion->message, "__(host|device|global|shared|constant)__|kernel"))
+        return true;
+    struct invocation build = problem_build(problem, problem->subject->settings.flags);
+    return compiler->host_objects(&build, &problem->subject->unit, NULL, offset);
+}
+
 char *mistake_in_source(const struct problem *problem, const char **verdict)
 {
     struct opinion opinion = opinion_of_source(problem);
+    /* What is missing is reported at the end of the token before it, which is a byte further on. */
+    bool after_token =
+        opinion.offset > 0 && g_ascii_isspace(bytes_text(problem_source(problem))[opinion.offset]);
+    size_t offset = opinion.offset - after_token;
+    if (opinion.errors > 0 && !is_confirmed(problem, &opinion, offset))
+        opinion = (struct opinion){ .known = false };
     if (verdict)
         *verdict = opinion_verdict(&opinion);
     if (opinion.errors == 0)
         return NULL;
-    /* What is missing is reported at the end of the token before it, which is a byte further on. */
-    bool after_token =
-        opinion.offset > 0 && g_ascii_isspace(bytes_text(problem_source(problem))[opinion.offset]);
-    g_autofree char *where =
-        place_in_source(problem->subject->unit.origins, opinion.offset - after_token);
+    g_autofree char *where = place_in_source(problem->subject->unit.origins, offset);
     return g_strdup_printf("Clang finds a mistake in your code, which may be all that %s stumbles "
                            "over:\n  %s: error: %s\n",
                            problem_compiler(problem)->name, where ? where : "", opinion.message);
 }
 
-/* The host compiler's errors on generated code are the front end's doing only if the code is right.
- */
-static bool code_is_right(const struct observation *observation, struct wishes wishes,
-                          GError **error)
+/* The host compiler's errors on generated code are the front end's doing only if it does not give
+ * them by itself. */
+static bool is_not_the_hosts_own(const struct observation *observation, GError **error)
 {
     const struct original *original = observation->original;
+    const struct compiler *compiler = original->compiler;
     const struct outcome *failure = observation->outcome;
     if (failure->kind != OUTCOME_ERRORS || !failure->on_generated_code ||
-        has_control(original->request) || wishes.allow_invalid)
+        failure->needs_whole_run || has_control(original->request))
         return true;
-    struct subject *subject = original->compiler->make_subject(observation, SUBJECT_UNIT, NULL);
-    g_autoptr(Problem) problem =
-        subject ? problem_new(original->name, observation, subject, wishes) : NULL;
-    g_autofree char *mistake = problem ? mistake_in_source(problem, NULL) : NULL;
-    if (!mistake)
+    g_autoptr(Subject) subject = compiler->make_subject(observation, SUBJECT_UNIT, NULL);
+    struct invocation compile = { compiler, original->program, original->command->flags, NULL,
+                                  &original->conditions };
+    if (!subject || !compiler->host_objects(&compile, &subject->unit, failure, 0))
         return true;
+    g_autofree char *next = g_strdup_printf(
+        "It gives the same error without %s, so that is not at fault.", compiler->name);
     return turn_down(error, ERROR_ORDINARY, failure,
-                     "the host compiler fails with ordinary errors only.", g_strchomp(mistake));
+                     "the host compiler fails with ordinary errors only.", next);
 }
 
-bool vet(const struct observation *observation, struct wishes wishes, GError **error)
+/* Any compile fails with too little. A user who gives --memory has chosen what counts as too much.
+ */
+static bool is_not_the_ulimits(const struct observation *observation, GError **error)
 {
-    if (!fails_at_all(observation, error) ||
-        !matches_signature(observation->outcome, observation->original->request->signature, error))
+    const struct outcome *failure = observation->outcome;
+    const struct conditions *conditions = &observation->original->conditions;
+    if (!outcome_is_crash(failure) || conditions->memory_was_asked)
+        return true;
+    size_t stack = machine_stack_limit(), memory = machine_memory_limit();
+    size_t needed = failure->kind == OUTCOME_MEMORY ? conditions->memory : USUAL_MEMORY;
+    bool overflows = outcome_is_overflow(failure);
+    if (overflows && stack > 0 && stack < USUAL_STACK)
+        return trouble(error,
+                       "%s overflows the stack of %zu kB that your ulimit -s allows. Raise that to "
+                       "%zu; or to reduce this all the same, give --memory.",
+                       failure->tool, stack / 1024, USUAL_STACK / 1024);
+    if (!overflows && memory > 0 && memory < needed)
+        return trouble(error,
+                       "%s fails with the %zu MB that your ulimit allows, which may be the cause. "
+                       "Raise that; or to reduce this all the same, give --memory.",
+                       failure->tool, memory / MEGABYTE);
+    return true;
+}
+
+bool vet(const struct observation *observation, GError **error)
+{
+    if (!fails_at_all(observation, error) || !is_not_the_ulimits(observation, error))
+        return false;
+    if (!matches_signature(observation->outcome, observation->original->request->signature, error))
         return false;
     if (!has_needed_control(observation, error) || !control_succeeds(observation, error))
         return false;
-    return code_is_right(observation, wishes, error);
+    return is_not_the_hosts_own(observation, error);
 }

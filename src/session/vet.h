@@ -4,7 +4,7 @@
 
 #include "problem/problem.h"
 
-bool vet(const struct observation *observation, struct wishes wishes, GError **error);
+bool vet(const struct observation *observation, GError **error);
 
 /* Clang's word on a mistake in the user's own code, in whole lines; or NULL if it finds none. */
 char *mistake_in_source(const struct problem *problem, const char **verdict);

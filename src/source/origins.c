@@ -93,6 +93,19 @@ struct origin origins_find(const struct origins *origins, size_t offset)
     return low ? origin_of(origins, mark_at(origins, low - 1)) : (struct origin){ 0 };
 }
 
+guint origins_part_count(const struct origins *origins)
+{
+    return origins->marks->len;
+}
+
+struct part_of_unit origins_part(const struct origins *origins, guint index, size_t size)
+{
+    g_assert(index < origins->marks->len);
+    size_t end = index + 1 < origins->marks->len ? mark_at(origins, index + 1)->offset : size;
+    return (struct part_of_unit){ mark_at(origins, index)->offset, end,
+                                  origin_of(origins, mark_at(origins, index)) };
+}
+
 size_t origins_library_end(const struct origins *origins)
 {
     guint i = origins->marks->len;

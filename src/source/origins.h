@@ -21,6 +21,13 @@ void origins_add(struct origins *origins, size_t offset, struct origin origin);
 void origins_append(struct origins *origins, const struct origins *more, size_t offset);
 /* `file` is NULL if nothing is known. */
 struct origin origins_find(const struct origins *origins, size_t offset);
+/* A part: the bytes of a text of `size` from one mark to the next, which all come from one line. */
+struct part_of_unit {
+    size_t start, end;
+    struct origin origin;
+};
+guint origins_part_count(const struct origins *origins);
+struct part_of_unit origins_part(const struct origins *origins, guint index, size_t size);
 /* The offset after the last library text. */
 size_t origins_library_end(const struct origins *origins);
 /* The set of words (see syntax/word.h) that libraries use in `text`. */

@@ -61,6 +61,22 @@ static bool is_readable_text(const char *path, size_t before, GError **error)
     return true;
 }
 
+/* Joins the lines that end in a backslash to the next, and notes the offset (size_t) of each joint.
+ */
+static char *splice(const char *text, GArray *joints)
+{
+    GString *spliced = g_string_new(NULL);
+    for (const char *at = text; *at; at++) {
+        if (at[0] == '\\' && at[1 + (at[1] == '\r')] == '\n') {
+            g_array_append_val(joints, spliced->len);
+            at = strchr(at, '\n');
+        } else {
+            g_string_append_c(spliced, *at);
+        }
+    }
+    return g_string_free(spliced, FALSE);
+}
+
 /* Returns whether it has written the directive, with a header's new name. */
 static bool add_directive(struct unit *unit, GString *text, const GArray *sources,
                           const struct source *source, const char *directive, bool renamed)
@@ -80,18 +96,23 @@ static void add_source(struct unit *unit, GString *text, const GArray *sources,
 {
     g_autoptr(GBytes) raw = file_read(source->path);
     enum dialect dialect = dialect_of(source->name);
-    g_autofree char *spliced = dialect == DIALECT_LINES
-                                   ? g_strdup(bytes_text(raw))
-                                   : text_replace(bytes_text(raw), "\\\\\\r?\\n", "");
+    g_autoptr(GArray) joints = g_array_new(FALSE, FALSE, sizeof(size_t));
+    g_autofree char *spliced =
+        dialect == DIALECT_LINES ? g_strdup(bytes_text(raw)) : splice(bytes_text(raw), joints);
     struct lexer lexer = lexer_for_source(spliced, strlen(spliced), dialect);
     section_open(text, source->name);
     if (source->role == SOURCE_COMPILED && dialect == DIALECT_CXX)
         add_forced_includes(text, sources);
     uint32_t line = 1, noted = 0;
     const char *counted = spliced;
+    guint joined = 0;
     for (const struct word *word; (word = lexer_next(&lexer));) {
         for (; counted < lexer.token; counted++)
             line += *counted == '\n';
+        for (;
+             joined < joints->len && spliced + g_array_index(joints, size_t, joined) <= lexer.token;
+             joined++)
+            line++;
         if (line != noted)
             origins_add(unit->origins, text->len,
                         (struct origin){ source->path, noted = line, false });

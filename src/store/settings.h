@@ -8,6 +8,9 @@ struct settings {
     const char *plan; /* its name (session/plan.h), which is never freed; "" until one is chosen */
     GPtrArray *flags, *control_flags;
     GPtrArray *includes; /* the lines that stand for a prelude that is left out */
+    /* Changes to the build under which the original compiles, and so each text must too. Each is
+     * the absolute path of another release, or a flag. */
+    GPtrArray *witnesses;
 };
 
 /* With no plan and empty lists. */

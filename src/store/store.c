@@ -81,12 +81,15 @@ int64_t store_add_step(struct store *store, const struct step_record *step)
     g_autofree char *flags = strings_to_shell(settings->flags);
     g_autofree char *control_flags = strings_to_shell(settings->control_flags);
     g_autofree char *includes = strings_to_shell(settings->includes);
+    g_autofree char *witnesses = strings_to_shell(settings->witnesses);
     sql_run(store,
             sql(store,
                 "INSERT INTO steps (reduction, parent, reducer, tokens, bytes, seconds, edits,"
-                " plan, flags, control_flags, includes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                "intiidttttt", store->reduction, step->parent, step->reducer, step->tokens,
-                step->bytes, step->seconds, edits, settings->plan, flags, control_flags, includes));
+                " plan, flags, control_flags, includes, witnesses)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "intiidtttttt", store->reduction, step->parent, step->reducer, step->tokens,
+                step->bytes, step->seconds, edits, settings->plan, flags, control_flags, includes,
+                witnesses));
     int64_t id = sqlite3_last_insert_rowid(store->db);
     if (store->is_half_written)
         commit_now(store);
@@ -116,12 +119,14 @@ struct step_record store_step(struct store *store, int64_t id)
 
 struct settings store_settings(struct store *store, int64_t step)
 {
-    sqlite3_stmt *row = sql(
-        store, "SELECT plan, flags, control_flags, includes FROM steps WHERE id = ?", "i", step);
+    sqlite3_stmt *row =
+        sql(store, "SELECT plan, flags, control_flags, includes, witnesses FROM steps WHERE id = ?",
+            "i", step);
     if (!sql_row(store, row))
         store_is_damaged(store);
     struct settings settings = { g_intern_string(sql_text(row, 0)), sql_words(store, row, 1),
-                                 sql_words(store, row, 2), sql_words(store, row, 3) };
+                                 sql_words(store, row, 2), sql_words(store, row, 3),
+                                 sql_words(store, row, 4) };
     sqlite3_reset(row);
     return settings;
 }
@@ -179,17 +184,9 @@ GBytes *store_text(struct store *store, int64_t step)
     return text;
 }
 
-void store_trace_back(struct store *store, int64_t step, GArray *offsets)
+GArray *store_edits(struct store *store, int64_t step, size_t size, GStringChunk *strings)
 {
-    g_autoptr(GArray) ids = store_ancestry(store, step);
-    for (guint i = ids->len; i-- > 0;) {
-        g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
-        g_autoptr(GArray) edits = take_edits(
-            store, edits_of_step(store, g_array_index(ids, int64_t, i)), SIZE_MAX, texts);
-        for (guint k = 0; k < offsets->len; k++)
-            g_array_index(offsets, size_t, k) =
-                edits_trace_back(edits, g_array_index(offsets, size_t, k));
-    }
+    return take_edits(store, edits_of_step(store, step), size, strings);
 }
 
 int64_t store_final_step(struct store *store)

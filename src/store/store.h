@@ -55,8 +55,8 @@ struct settings store_settings(struct store *store, int64_t step);
 /* The ids (int64_t) of the steps that lead to one, oldest first, itself included. */
 GArray *store_ancestry(struct store *store, int64_t step);
 GBytes *store_text(struct store *store, int64_t step);
-/* Replaces offsets (size_t) in a step's text by where those bytes were in the source. */
-void store_trace_back(struct store *store, int64_t step, GArray *offsets);
+/* A step's edits to its parent's text, which has `size` bytes. `strings` keeps their texts. */
+GArray *store_edits(struct store *store, int64_t step, size_t size, GStringChunk *strings);
 
 /* The step at which the current reduction came to its end, or 0. */
 int64_t store_final_step(struct store *store);
@@ -72,7 +72,7 @@ struct probe_record {
     const GArray *edits;
     const char *key; /* a hash of the candidate and the runner */
     const char *verdict;
-    int clang_errors; /* -1 if Clang was not asked */
+    int clang_errors; /* with its hazards; -1 if Clang was not asked */
     double started, seconds;
 };
 

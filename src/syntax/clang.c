@@ -45,7 +45,8 @@ static const char limit_pattern[] =
     "__|builtin function|"
     "builtin functions|static declaration of '\\w+' follows non-static|exception specification in "
     "declaration|"
-    "'(managed|grid_constant)' attribute|requires target feature|invalid suffix '(b?f\\d+x?|[qQ])'";
+    "'(managed|grid_constant)' attribute|requires target feature|invalid suffix '(b?f\\d+x?|[qQ])'|"
+    "variable-sized object may not be initialized";
 
 /* Overloads that are ordered by a concept with no dependent argument are ambiguous to some
  * compilers only. */
@@ -64,6 +65,7 @@ struct clang {
     char *context, *folder;
     char **environment;
     double seconds;
+    bool watchful;
     GAsyncQueue *idle; /* of struct helper, the warmest first */
 };
 
@@ -89,13 +91,15 @@ static void translate_integer_packs(char *text)
 }
 
 /* Takes over both. */
-static struct clang *create(GPtrArray *arguments, char *context)
+static struct clang *create(GPtrArray *arguments, char *context, bool watchful)
 {
     struct clang *clang = g_new(struct clang, 1);
-    *clang = (struct clang){
-        arguments,          context, scratch_folder(), NULL, 10 + (double)strlen(context) / 2e5,
-        g_async_queue_new()
-    };
+    *clang = (struct clang){ .arguments = arguments,
+                             .context = context,
+                             .folder = scratch_folder(),
+                             .seconds = 10 + (double)strlen(context) / 2e5,
+                             .watchful = watchful,
+                             .idle = g_async_queue_new() };
     clang->environment = g_environ_setenv(g_get_environ(), "TMPDIR", clang->folder, TRUE);
     clang->environment =
         g_environ_setenv(clang->environment, "LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
@@ -125,12 +129,13 @@ struct clang *clang_new(const struct clang_setup *setup)
         strings_add(arguments, strict_arguments[i]);
     if (setup->arguments)
         strings_extend(arguments, setup->arguments);
-    return create(arguments, g_strconcat(launch_support, setup->context, NULL));
+    return create(arguments, g_strconcat(launch_support, setup->context, NULL), setup->watchful);
 }
 
 struct clang *clang_extended(const struct clang *clang, const char *more)
 {
-    return create(strings_copy(clang->arguments), g_strconcat(clang->context, more, NULL));
+    return create(strings_copy(clang->arguments), g_strconcat(clang->context, more, NULL),
+                  clang->watchful);
 }
 
 static void start_helper(const struct clang *clang, struct helper *helper)
@@ -243,17 +248,69 @@ GBytes *clang_link_records(struct clang *clang, const char *text, const atomic_b
     return records;
 }
 
+static const struct {
+    const char *option;
+    enum hazard_kind kind;
+} hazard_options[] = {
+    { "-Wreturn-type", HAZARD_MISSING_RETURN },
+    { "-Wuninitialized", HAZARD_UNINITIALIZED },
+    { "-Wsometimes-uninitialized", HAZARD_UNINITIALIZED },
+    { "-Wzero-length-array", HAZARD_ZERO_SIZE },
+};
+
+/* Returns the lines of its answer, and sets the offset in them at which `text` begins. The warnings
+ * are turned on in the text, so that the context need not be parsed again. */
+static char **ask_watchfully(struct clang *clang, const char *text, size_t *start)
+{
+    g_autoptr(GString) watched = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(hazard_options); i++)
+        g_string_append_printf(watched, "_Pragma(\"clang diagnostic warning \\\"%s\\\"\")\n",
+                               hazard_options[i].option);
+    *start = clang_text_offset + watched->len;
+    return clang_ask(clang, g_string_append(watched, text)->str, false);
+}
+
+static bool read_hazard(const char *line, size_t start, struct hazard *hazard)
+{
+    if (!g_str_has_prefix(line, "hazard "))
+        return false;
+    char *option;
+    gint64 offset = g_ascii_strtoll(line + strlen("hazard "), &option, 10);
+    for (size_t i = 0; offset >= (gint64)start && i < G_N_ELEMENTS(hazard_options); i++) {
+        if (strcmp(option + 1, hazard_options[i].option) == 0) {
+            *hazard = (struct hazard){ hazard_options[i].kind, (size_t)offset - start };
+            return true;
+        }
+    }
+    return false;
+}
+
+GArray *clang_hazards(struct clang *clang, const char *text)
+{
+    GArray *hazards = g_array_new(FALSE, FALSE, sizeof(struct hazard));
+    size_t start;
+    g_auto(GStrv) lines = ask_watchfully(clang, text, &start);
+    struct hazard hazard;
+    for (char **line = lines; line && *line; line++)
+        if (read_hazard(*line, start, &hazard))
+            g_array_append_val(hazards, hazard);
+    return hazards;
+}
+
 static void judge(struct clang *clang, const char *text, size_t own_code, struct opinion *opinion)
 {
-    g_auto(GStrv) lines = clang_ask(clang, text, false);
+    size_t start = clang_text_offset;
+    g_auto(GStrv) lines =
+        clang->watchful ? ask_watchfully(clang, text, &start) : clang_ask(clang, text, false);
     opinion->known &= lines != NULL;
     for (char **line = lines; line && *line; line++) {
+        opinion->hazards += read_hazard(*line, start, &(struct hazard){ 0 });
         if (!g_str_has_prefix(*line, "error "))
             continue;
         char *message;
         size_t offset = g_ascii_strtoull(*line + strlen("error "), &message, 10);
-        bool in_context = offset < clang_text_offset;
-        offset -= MIN(offset, clang_text_offset);
+        bool in_context = offset < start;
+        offset -= MIN(offset, start);
         if (offset < own_code || text_matches(message, limit_pattern)) {
             *(offset < own_code ? &opinion->unread : &opinion->limits) += !in_context;
             continue;
@@ -302,10 +359,14 @@ struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_c
     return opinion;
 }
 
+/* An error hides hazards, so those that come to light as it goes are not new. */
 bool opinion_no_worse(const struct opinion *after, const struct opinion *before)
 {
-    return after->known && after->errors <= before->errors && !(after->kinds & ~before->kinds) &&
-           after->disputed <= before->disputed;
+    if (!after->known || after->errors > before->errors || (after->kinds & ~before->kinds))
+        return false;
+    bool were_hidden = before->errors + before->limits > 0;
+    return after->disputed <= before->disputed &&
+           (were_hidden || after->hazards <= before->hazards);
 }
 
 const char *opinion_verdict(const struct opinion *opinion)

@@ -11,6 +11,7 @@ struct clang_setup {
     const char *standard;       /* as in -std= */
     bool device;                /* the text was preprocessed for the device */
     const char *context;        /* comes before each text, is parsed once, and is not judged */
+    bool watchful;              /* its opinions count hazards */
     const GPtrArray *arguments; /* optional: more of them */
 };
 
@@ -22,6 +23,17 @@ struct clang *clang_extended(const struct clang *clang, const char *more);
 void clang_warm(struct clang *clang, int helpers);
 void clang_free(struct clang *clang);
 
+/* What is allowed, or nearly, but leaves a compiler free to do anything. */
+enum hazard_kind { HAZARD_MISSING_RETURN, HAZARD_UNINITIALIZED, HAZARD_ZERO_SIZE };
+
+struct hazard {
+    enum hazard_kind kind;
+    size_t offset;
+};
+
+/* Those in a text of one source, whether or not it is watchful. Clang sees none after an error. */
+GArray *clang_hazards(struct clang *clang, const char *text);
+
 struct opinion {
     bool known;     /* false if libclang crashed or hung */
     int errors;     /* not counting `limits` */
@@ -29,6 +41,7 @@ struct opinion {
     bool disputed;  /* Clang accepts something on which compilers disagree */
     int limits;     /* errors that come from what Clang does not support */
     int unread;     /* errors in the libraries, before the code that is judged */
+    int hazards;    /* if it is watchful */
     size_t offset;  /* of the first of `errors` */
     char message[300];
 };
@@ -39,7 +52,7 @@ struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_c
 
 /* "accepts", "rejects" or "inconclusive". */
 const char *opinion_verdict(const struct opinion *opinion);
-/* Whether `after` has no more errors than `before`, and none of a new kind. */
+/* Whether `after` has no more errors than `before`, none of a new kind, and no new hazard. */
 bool opinion_no_worse(const struct opinion *after, const struct opinion *before);
 
 /* The helper's answer to a request (see clang_helper/main.c) in lines, or NULL. Its offsets are in

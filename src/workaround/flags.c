@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-enum { HANG_SECONDS = 60 /* that a workaround for a hang gets to succeed in */ };
-
 bool replay_succeeds(const struct problem *problem, const GPtrArray *flags, GBytes *text)
 {
     struct settings settings = { .flags = (GPtrArray *)flags };
@@ -69,12 +67,10 @@ const char *workaround_flag(const struct problem *problem, const struct result *
     g_autofree bool *promising = g_new0(bool, changes->len);
     parallel_each(workers, changes->len, judge_change,
                   &(struct search){ problem, result, changes, promising });
-    double seconds =
-        problem->failure->kind == OUTCOME_HANG ? HANG_SECONDS : problem->conditions.timeout;
     for (guint i = 0; i < changes->len && !stop_requested(); i++) {
         g_autoptr(GPtrArray) change = strings_of(strings_at(changes, i), NULL);
         if (promising[i] &&
-            original_succeeds(original, &(struct variation){ .flags = change }, seconds))
+            original_succeeds(original, &(struct variation){ .flags = change }, problem->failure))
             return g_intern_string(strings_at(changes, i));
     }
     return NULL;

@@ -125,11 +125,10 @@ static void try_release(void *data, guint index)
     bool differs = release->verdict != RELEASE_SAME && release->verdict != RELEASE_PASSES;
     if (differs && *outcome->tool && outcome->kind < OUTCOME_ENVIRONMENT)
         release->failure = outcome_title(outcome);
-    if (release->verdict != RELEASE_PASSES || !comparison->original)
+    if (release->verdict == RELEASE_NOT_RUN || !comparison->original)
         return;
-    bool passes =
-        original_succeeds(comparison->original, &(struct variation){ .program = release->program },
-                          problem->conditions.timeout);
+    bool passes = original_succeeds(
+        comparison->original, &(struct variation){ .program = release->program }, problem->failure);
     if (!stop_requested())
         release->original = passes ? ORIGINAL_PASSES : ORIGINAL_FAILS;
 }

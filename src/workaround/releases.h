@@ -12,6 +12,6 @@ bool releases_exist(const struct compiler *compiler, char **paths, GError **erro
  */
 GArray *releases_known(const struct problem *problem, char **paths);
 
-/* Runs the result on each, and the `original` (optional) on those that compile the result. */
+/* Runs the result on each, and the `original` (optional) too. */
 void releases_try(GArray *releases, const struct problem *problem, const struct result *result,
                   const struct original *original, int workers);

@@ -52,6 +52,11 @@ static void test_forms(void)
           "/packet_router | nvcc | -Ia -Ib -isystem=c -isystem=d\\,e --device-stack-protector=true "
           "| a.cu" },
         { "nvcc\u00a0-c\u00a0x.cu", "/packet_router | nvcc | -c | x.cu" },
+        { "nvcc -Xcompiler -MD -Xcompiler -MF -Xcompiler k.d -Xcompiler -include -Xcompiler x.h "
+          "a.cu",
+          "/packet_router | nvcc | -Xcompiler=-includex.h | a.cu" },
+        { "NVCC_APPEND_FLAGS=\"-DA=\\\"a b\\\" -DB='b'\" nvcc a.cu",
+          "/packet_router | nvcc | -DA=\"a b\" -DB='b' | a.cu" },
         { "nvcc 'a.cu", "problem: the command has an unclosed quote" },
         { "nvcc a.cu -arch", "problem: nvcc's option -arch lacks its value" },
     };

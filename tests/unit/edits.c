@@ -54,10 +54,10 @@ static void test_round_trip(void)
         g_autoptr(GBytes) edited = edits_apply(text, edits);
         g_autoptr(GBytes) again = edits_apply(text, decoded);
         g_assert_true(g_bytes_equal(edited, again));
-        for (const char *c = bytes_text(edited); *c; c++)
-            if (strchr(base, *c))
-                g_assert_true(base[edits_trace_back(edits, (size_t)(c - bytes_text(edited)))] ==
-                              *c);
+        for (size_t offset = 0; offset < sizeof base - 1; offset++) {
+            size_t moved = edits_trace_forward(edits, offset);
+            g_assert_true(moved == SIZE_MAX || bytes_text(edited)[moved] == base[offset]);
+        }
     }
     g_assert_null(edits_decode("5 99 x\n", 10, strings));
     g_assert_null(edits_decode("5 6 x\n1 2 y\n", 10, strings));

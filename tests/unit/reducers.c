@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "reducers/rewrite.h"
+#include "reducers/unknowns.h"
 #include "source/unit.h"
 #include "syntax/facts.h"
 #include "syntax/layout.h"
@@ -19,19 +20,32 @@ static char *canonical(GBytes *text)
     return layout(text, 0, g_bytes_get_size(text), NULL);
 }
 
+/* The first that Clang finds; its offset is SIZE_MAX if there is none. */
+static struct hazard first_hazard(GBytes *text)
+{
+    struct clang *clang =
+        clang_new(&(struct clang_setup){ .standard = "gnu++20", .context = keyword_macros });
+    g_autoptr(GArray) hazards = clang_hazards(clang, bytes_text(text));
+    clang_free(clang);
+    return hazards->len > 0 ? g_array_index(hazards, struct hazard, 0)
+                            : (struct hazard){ .offset = SIZE_MAX };
+}
+
 static GPtrArray *proposed_texts(const struct reducer *reducer, const char *source)
 {
     g_autoptr(GBytes) text = text_of(source);
     g_autoptr(Syntax) s = syntax_parse(text, 0, NULL);
     if (reducer->traits & NEEDS_FACTS) {
         struct clang *clang =
-            clang_new(&(struct clang_setup){ "gnu++20", false, keyword_macros, NULL });
+            clang_new(&(struct clang_setup){ "gnu++20", false, keyword_macros, false, NULL });
         facts_learn(s, clang);
         clang_free(clang);
     }
+    struct hazard hazard = reducer->stage == STAGE_MEND ? first_hazard(text) : (struct hazard){ 0 };
     GPtrArray *texts = strings_new();
     for (int growing = 0; growing <= ((reducer->traits & MAY_GROW) != 0); growing++) {
-        struct proposals *proposals = proposals_new(s, &(struct brief){ .growing = growing });
+        struct proposals *proposals =
+            proposals_new(s, &(struct brief){ .growing = growing, .hazard = &hazard });
         proposals_ask(proposals, reducer);
         for (guint i = 0; i < proposals_list(proposals)->len; i++) {
             g_autoptr(GBytes) edited =
@@ -122,8 +136,38 @@ static void test_all_shrink(void)
     g_assert_cmpint(files, >, 20);
 }
 
+/* What stands between two @ gives way to the replacement. */
+static void test_unknowns(void)
+{
+    static const struct {
+        const char *statement, *replacement;
+        bool known;
+    } cases[] = {
+        { "g(@a@ + 1);", "0", true },    { "g(@a +@ 1);", "", true },
+        { "g(a @+ 1@);", "", false },    { "int b = @p[2]@;", "{}", true },
+        { "g(a & @53@);", "0", true },   { "g(p[@2@]);", "0", false },
+        { "g(@p[2]@);", "a", false },    { "g(@a, @2);", "", false },
+        { "g(@(a)@ * 2);", "a", false },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *source =
+            g_strdup_printf("void f(int a, int *p) { %s }", cases[i].statement);
+        g_autoptr(GBytes) marked = text_of(source);
+        g_autoptr(Syntax) with_marks = syntax_parse(marked, 0, NULL);
+        struct range range = { NOWHERE, NOWHERE };
+        for (int token = 0; token < with_marks->count; token++)
+            if (is(with_marks, token, "@"))
+                range = (struct range){ range.first == NOWHERE ? token : range.first, token - 1 };
+        g_autoptr(GBytes) text = text_of(g_strdelimit(source, "@", ' '));
+        g_autoptr(Syntax) s = syntax_parse(text, 0, NULL);
+        g_test_message("%s", cases[i].statement);
+        g_assert_cmpint(makes_known(s, range, cases[i].replacement), ==, cases[i].known);
+    }
+}
+
 void add_reducer_tests(void)
 {
+    g_test_add_func("/reducers/unknowns", test_unknowns);
     for (const struct reducer *const *reducer = reducers; *reducer; reducer++) {
         g_autofree char *name = g_strconcat("/reducer/", (*reducer)->name, NULL);
         g_test_add_data_func(name, *reducer, test_examples);

@@ -14,17 +14,41 @@ enum { DEEPEST_OPTIONS_FILE = 15 };
 static const char source_pattern[] = "\\.(cu|cup|c|cc|cpp|cxx|c\\+\\+|C|i|ii|ptx)\\z";
 static const char linked_pattern[] = "\\.(o|obj|a|lib|so(\\.\\d+)*|cubin|fatbin|ltoir)\\z";
 
+/* The host compiler's options that take a value. */
+#define HOST_PAIR "-(?:MF|MT|MQ|o|[DIU]|isystem|include|iquote|idirafter)"
+
 struct parsing {
     struct command *command;
     char *problem;
     int depth;
+    char *host_option; /* of the last -Xcompiler, whose value comes in the next */
 };
 
 static void add_arguments(struct parsing *p, const GPtrArray *words, guint first);
 
-static void add_line(struct parsing *p, const char *line, const char *source)
+/* nvcc splits an options file and its variables at the spaces outside double quotes. It knows no
+ * single quotes. A variable's words stay as they are; a file's lose their backslashes and all
+ * double quotes. NULL for an open quote. */
+static GPtrArray *nvcc_words(const char *text, bool from_file)
 {
-    g_autoptr(GPtrArray) words = strings_from_shell(line);
+    g_autofree char *unmatched = text_replace(text, "\\\\.|\"(?:\\\\.|[^\"\\\\])*\"", "");
+    if (strchr(unmatched, '"'))
+        return NULL;
+    GPtrArray *words = strings_new();
+    g_autoptr(GMatchInfo) match = NULL;
+    const GRegex *pattern = text_pattern("(?:\\\\.|\"(?:\\\\.|[^\"\\\\])*\"|[^\\s\"])+");
+    for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *word = g_match_info_fetch(match, 0);
+        g_ptr_array_add(words, from_file ? text_replace(word, "\\\\?\"|\\\\(.)", "\\1")
+                                         : g_steal_pointer(&word));
+    }
+    return words;
+}
+
+static void add_line(struct parsing *p, const char *line, const char *source, bool from_file)
+{
+    g_autoptr(GPtrArray) words = nvcc_words(line, from_file);
     if (words)
         add_arguments(p, words, 0);
     else if (!p->problem)
@@ -44,7 +68,7 @@ static void add_options_files(struct parsing *p, const char *list)
             p->problem = g_strdup_printf("the options file %s includes itself", path);
         } else {
             p->depth++;
-            add_line(p, g_strdelimit(text, "\r", ' '), path);
+            add_line(p, g_strdelimit(text, "\r", ' '), path, true);
             p->depth--;
         }
     }
@@ -53,9 +77,13 @@ static void add_options_files(struct parsing *p, const char *list)
 /* One -Xcompiler for each of the host's options, so that they can be dropped one by one. */
 static void add_host_flags(struct parsing *p, const char *list)
 {
-    g_autofree char *bare = text_replace(list, "\\A\"([^\"]*)\"\\z", "\\1");
-    g_autofree char *paired = text_replace(
-        bare, "(?<![^\\s,])(-(MF|MT|MQ|o|[DIU]|isystem|include|iquote|idirafter))[\\s,]+", "\\1");
+    g_autofree char *unquoted = text_replace(list, "\\A\"([^\"]*)\"\\z", "\\1");
+    g_autofree char *before = g_steal_pointer(&p->host_option);
+    g_autofree char *joined = g_strjoin(" ", before ? before : "", unquoted, NULL);
+    p->host_option = text_capture(joined, "(?<![^\\s,])(" HOST_PAIR "|--param)\\z");
+    g_autofree char *bare =
+        g_strndup(joined, strlen(joined) - (p->host_option ? strlen(p->host_option) : 0));
+    g_autofree char *paired = text_replace(bare, "(?<![^\\s,])(" HOST_PAIR ")[\\s,]+", "\\1");
     g_autoptr(GMatchInfo) match = NULL;
     const GRegex *option = text_pattern("(?:--param[\\s,]+)?(?:\\\\.|\"[^\"]*\"|'[^']*'|[^\\s,])+");
     for (g_regex_match(option, paired, 0, &match); g_match_info_matches(match);
@@ -150,7 +178,8 @@ static guint take_preamble(struct parsing *p, const GPtrArray *words)
         text_matches(word, linked_pattern))
         return i;
     if (text_matches(word, "(\\A|/)nvcc_wrapper\\z")) {
-        add_line(p, "-forward-unknown-to-host-compiler -x cu", "");
+        command->wrapper = g_strdup(word);
+        add_line(p, "-forward-unknown-to-host-compiler -x cu", "", false);
     } else {
         command->compiler = g_strdup(word);
     }
@@ -170,7 +199,7 @@ static const char *variable(const struct command *command, const char *name)
 static void add_variable(struct parsing *p, const char *name)
 {
     if (variable(p->command, name))
-        add_line(p, variable(p->command, name), name);
+        add_line(p, variable(p->command, name), name, false);
 }
 
 /* Takes continued lines, a prompt, and the no-break spaces of a web page. */
@@ -184,7 +213,7 @@ static GPtrArray *split_line(const char *line)
 struct command *command_parse(const GPtrArray *given, const char *directory, char **problem)
 {
     struct command *command = command_new(directory);
-    struct parsing p = { command, NULL, 0 };
+    struct parsing p = { .command = command };
     bool is_line = given->len == 1 && text_matches(strings_at(given, 0), "\\S(\\s|\\xc2\\xa0)+\\S");
     g_autoptr(GPtrArray) words = is_line ? split_line(strings_at(given, 0)) : strings_copy(given);
     if (words) {
@@ -197,15 +226,20 @@ struct command *command_parse(const GPtrArray *given, const char *directory, cha
     } else {
         p.problem = g_strdup("the command has an unclosed quote");
     }
-    const char *host = variable(command, "NVCC_CCBIN");
-    if (host && *host && !flags_last(command->flags, FLAG_HOST_COMPILER)) {
-        g_autofree char *flag = flag_join("-ccbin", host);
-        add_flag(&p, flag);
-    }
+    g_free(p.host_option);
     *problem = p.problem;
     if (p.problem)
         g_clear_pointer(&command, command_free);
     return command;
+}
+
+void command_take_host_variable(struct command *command)
+{
+    const char *host = variable(command, "NVCC_CCBIN");
+    if (!host || !*host || flags_last(command->flags, FLAG_HOST_COMPILER))
+        return;
+    g_autofree char *flag = flag_join("-ccbin", host);
+    add_flag(&(struct parsing){ .command = command }, flag);
 }
 
 struct command *command_take(const GPtrArray *words, const char *directory, GError **error)

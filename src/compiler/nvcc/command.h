@@ -10,6 +10,9 @@ struct command *command_parse(const GPtrArray *words, const char *directory, cha
 /* The same for a command that is to be run, whose folder must therefore exist. */
 struct command *command_take(const GPtrArray *words, const char *directory, GError **error);
 
+/* Folds in NVCC_CCBIN, which only some releases read. */
+void command_take_host_variable(struct command *command);
+
 /* Whether an input is compiled (and so can be reduced), rather than only linked. */
 bool command_compiles(const struct command *command, const char *input);
 /* Whether nvcc reads an input as CUDA. */

@@ -8,13 +8,15 @@
 #include <string.h>
 
 static const char environment_pattern[] =
-    "^\\S*(.*(died due to signal (9|15|1|2)\\b|No space left on device|Disk quota exceeded|library "
-    "load error|"
-    "error while loading shared libraries|Killed signal terminated|Cannot allocate "
-    "memory|Read-only file system).*|"
-    "(Killed|Terminated)|cannot run .*|sh: \\d+: .*: not found|nvcc fatal +: .*(Could not open "
-    "output|Failed to "
-    "preprocess host).*)$";
+    "^\\S*(.*(died due to signal (9|15|1|2|24|25)\\b|No space left on device|Disk quota exceeded|"
+    "library load error|error while loading shared libraries|Killed signal terminated|"
+    "Cannot allocate memory|Read-only file system|(File size|CPU time) limit exceeded|"
+    "File too large|Too many open files|[Cc]annot fork|fork: .*unavailable).*|"
+    "(Killed|Terminated)|cannot run .*|sh: (line )?\\d+: .*: (command )?not found|"
+    "nvcc fatal +: .*(Could not open output|Failed to preprocess host).*)$";
+/* The dynamic linker says this and goes on. Without our library no two signals can be told apart.
+ */
+static const char preload_pattern[] = "^ERROR: ld\\.so: object '/proc/\\d+/fd/\\d+'.*";
 static const char memory_pattern[] =
     "(?i)error: out of memory|ERROR: out of memory|Memory allocation failure|std::bad_alloc";
 static const char internal_pattern[] =
@@ -100,11 +102,15 @@ static void classify(struct outcome *outcome, const struct evidence *evidence,
     const char *spin = notes_find(notes, NULL, "spin", false);
     if (run->ending == CANCELLED) {
         set(outcome, OUTCOME_CANCELLED, "");
+    } else if (text_matches(run->output->str, preload_pattern)) {
+        set(outcome, OUTCOME_ENVIRONMENT, "its tools cannot load cureduce-preload.so");
     } else if (run->ending != ENDED) {
         set(outcome, OUTCOME_HANG, "");
         note_take_frames(outcome, spin);
     } else if (run->status == 0) {
         set(outcome, OUTCOME_SUCCESS, "");
+    } else if (run->status == 128 + SIGXCPU || run->status == 128 + SIGXFSZ) {
+        set(outcome, OUTCOME_ENVIRONMENT, strsignal(run->status - 128));
     } else if (overflow || evidence->memory) {
         set(outcome, OUTCOME_MEMORY, overflow ? STACK_OVERFLOW : "");
         note_take_frames(outcome, overflow ? overflow : spin);

@@ -181,3 +181,15 @@ void flags_spare_warnings(GPtrArray *flags)
             spared[strlen(spared) - 1] = '\0';
     }
 }
+
+GPtrArray *flags_watchful(const GPtrArray *flags)
+{
+    GPtrArray *watchful = strings_new();
+    for (guint i = 0; i < flags->len; i++)
+        if (!text_matches(strings_at(flags, i), "\\A((-Xcompiler=)?-w\\z|--disable-warnings|--?"
+                                                "diag-suppress|-Xcudafe=\"?--diag_suppress)"))
+            strings_add(watchful, strings_at(flags, i));
+    flags_spare_warnings(watchful);
+    strings_add(watchful, "-Xcompiler=-Wreturn-type,-Wuninitialized");
+    return watchful;
+}

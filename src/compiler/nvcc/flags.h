@@ -22,6 +22,8 @@ GPtrArray *flags_without(const GPtrArray *flags, unsigned roles);
 bool flags_ask_relocatable(const GPtrArray *flags);
 /* Takes out what makes errors of warnings, for nvcc and for the tools that it passes flags to. */
 void flags_spare_warnings(GPtrArray *flags);
+/* See `watchful_flags` of struct compiler. */
+GPtrArray *flags_watchful(const GPtrArray *flags);
 /* Makes the folders and files that they name absolute, so that they work from elsewhere. */
 void flags_make_absolute(GPtrArray *flags, const char *directory);
 /* The C++ dialect that they select, for Clang's -std=. */

@@ -5,6 +5,7 @@
 #include "compiler/nvcc/diagnosis.h"
 #include "compiler/nvcc/driver.h"
 #include "compiler/nvcc/flags.h"
+#include "compiler/nvcc/host.h"
 #include "compiler/nvcc/includes.h"
 #include "compiler/nvcc/original.h"
 #include "compiler/nvcc/pin.h"
@@ -139,6 +140,7 @@ const struct compiler nvcc_compiler = {
     .checked_command = checked_command,
     .flag_role = flag_role,
     .standard = flags_standard,
+    .watchful_flags = flags_watchful,
     .object_flags = object_flags,
     .targets = nvcc_targets,
     .toolkit = nvcc_toolkit,
@@ -150,5 +152,6 @@ const struct compiler nvcc_compiler = {
     .vendor_headers = nvcc_vendor_headers,
     .built_in_names = nvcc_built_in_names,
     .headers_read = nvcc_headers_read,
+    .host_objects = host_objects,
     .preprocess = nvcc_preprocess,
 };

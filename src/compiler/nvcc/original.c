@@ -15,6 +15,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define FIRST_WITH_HOST_VARIABLE "12.5"
+
 /* A preprocessed file does not say which side it is for. */
 enum { AS_GIVEN, FOR_THE_DEVICE };
 
@@ -76,7 +78,9 @@ struct outcome *nvcc_run_original(const struct original *original,
                                   struct pipeline **pipeline)
 {
     const struct command *command = original->command;
-    g_autoptr(GPtrArray) flags = flags_varied(original->compiler, command->flags, variation->flags);
+    g_autoptr(GPtrArray) varied =
+        flags_varied(original->compiler, command->flags, variation->flags);
+    g_autoptr(GPtrArray) flags = original->run ? flags_watchful(varied) : g_ptr_array_ref(varied);
     g_autoptr(GPtrArray) safe_flags = strings_new();
     g_autoptr(GPtrArray) rest = strings_new();
     for (guint i = 0; i < flags->len; i++)
@@ -97,10 +101,35 @@ struct outcome *nvcc_run_original(const struct original *original,
     return driver_run(&invocation, command->directory, NULL, pipeline);
 }
 
+/* Kokkos's nvcc_wrapper has rules of its own, and prints the command that it would run. If it is
+ * not here, its flags are taken for nvcc's. Takes over `command`. */
+static struct command *unwrapped(struct command *command, GError **error)
+{
+    g_autoptr(Command) wrapped = command;
+    g_auto(GStrv) environment = command_environment(command);
+    g_autofree char *wrapper = process_find(command->wrapper, environment, command->directory);
+    if (!wrapper)
+        return g_steal_pointer(&wrapped);
+    g_autoptr(GPtrArray) question = strings_of(wrapper, "--show", NULL);
+    strings_extend(question, command->arguments);
+    g_autofree char *shown = process_ask(question, environment, command->directory);
+    g_autofree char *line = shown ? text_capture(shown, "^(.*\\S)\\s*\\z") : NULL;
+    g_autoptr(GPtrArray) words = line ? strings_from_shell(line) : NULL;
+    if (!words) {
+        trouble(error, "%s --show does not print the command that it would run.", wrapper);
+        return NULL;
+    }
+    for (guint i = command->variables->len; i-- > 0;)
+        g_ptr_array_insert(words, 0, g_strdup(strings_at(command->variables, i)));
+    return command_take(words, command->directory, error);
+}
+
 struct command *request_command(const struct request *request, GError **error)
 {
     g_autofree char *here = g_get_current_dir();
     struct command *command = command_take(request->words, here, error);
+    if (command && command->wrapper)
+        command = unwrapped(command, error);
     for (guint i = 0; command && i < request->files->len; i++)
         strings_add_once(command->inputs, strings_at(request->files, i));
     return command;
@@ -154,8 +183,11 @@ static bool take_toolkit(struct original *original, GError **error)
     struct invocation invocation = { .program = original->program,
                                      .flags = original->command->flags,
                                      .conditions = &original->conditions };
+    g_autofree char *version = nvcc_version(&invocation);
+    if (version && strverscmp(version, FIRST_WITH_HOST_VARIABLE) >= 0)
+        command_take_host_variable(original->command);
     original->toolkit = nvcc_toolkit(&invocation);
-    if (!original->toolkit.version && !stop_requested())
+    if (!version && !stop_requested())
         return trouble(
             error,
             "%s is not nvcc: its --version does not say so. For another compiler, use --test.",

@@ -60,8 +60,7 @@ static GPtrArray *kernels_in(const struct step *ptxas, const char *directory)
 char *ptxas_pin(const struct pipeline *pipeline, const char *directory,
                 const struct outcome *failure, const struct conditions *conditions)
 {
-    if (strcmp(failure->tool, "ptxas") != 0 || failure->kind != OUTCOME_INTERNAL ||
-        outcome_is_telling(failure))
+    if (strcmp(failure->tool, "ptxas") != 0 || !outcome_is_ambiguous(failure))
         return NULL;
     const struct step *ptxas = pipeline_last(pipeline);
     g_auto(GStrv) environment = pipeline_environment(pipeline, g_strdupv(conditions->environment));

@@ -75,12 +75,19 @@ static void narrow(GPtrArray *flags, const struct outcome *failure)
         flags_spare_warnings(flags);
 }
 
+/* Such a compile can give no cubin. */
+static bool optimizes_at_link(const GPtrArray *flags)
+{
+    g_autofree char *all = strings_join(flags, "\n");
+    return text_matches(all, "^(-dlto|--dlink-time-opt|-lto|--lto)$|[=,[\"]lto_\\d");
+}
+
 /* Text that was preprocessed for the device must not go through cudafe++. */
 static const char *unit_mode(const GPtrArray *given, bool device, bool one_target)
 {
     const char *mode = flags_last(given, FLAG_MODE);
     if (one_target)
-        return "-cubin";
+        return optimizes_at_link(given) ? "-fatbin" : "-cubin";
     if (mode && text_matches(mode, "cubin|ptx|fatbin|optix|ltoir"))
         return mode;
     return device ? "-fatbin" : "-c";
@@ -102,6 +109,8 @@ static GPtrArray *unit_flags(const struct observation *observation, const struct
         narrow(flags, observation->outcome);
     if (target)
         strings_add(flags, target);
+    if (target && optimizes_at_link(command->flags) && !optimizes_at_link(flags))
+        strings_add(flags, "-dlto");
     if (flags_ask_relocatable(command->flags))
         strings_add(flags, "-rdc=true");
     strings_add(flags, unit_mode(command->flags, device, target != NULL));

@@ -70,6 +70,7 @@ static struct subject *make_subject(const struct observation *observation, enum 
         return NULL;
     const struct original *original = observation->original;
     const GPtrArray *paths = original->command->inputs;
+    g_autoptr(Subject) subject = subject_new();
     g_autoptr(GPtrArray) names = strings_new();
     g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(struct source));
     for (guint i = 0; i < paths->len; i++) {
@@ -79,21 +80,25 @@ static struct subject *make_subject(const struct observation *observation, enum 
             trouble(error, "%s has a line break or a tab in its name.", path);
             return NULL;
         }
+        if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+            strings_add(subject->recipe.executables, name);
         strings_addf(names, "%s%s", name, original->reading == AS_LINES ? SECTION_AS_LINES : "");
         g_array_append_vals(sources,
                             &(struct source){ path, strings_at(names, i), SOURCE_COMPILED }, 1);
     }
-    g_autoptr(Subject) subject = subject_new();
     build_set(&subject->recipe.build, &script_compiler, original->program, strings_new());
     return unit_from_sources(&subject->unit, sources, false, error) ? g_steal_pointer(&subject)
                                                                     : NULL;
 }
 
+/* It may run a tool that is built with a sanitizer, and so has no cap on its address space unless
+ * the user gives one. */
 static struct outcome *run_script(const struct invocation *invocation, const char *folder,
                                   const struct patience *patience)
 {
     const struct conditions *conditions = invocation->conditions;
-    g_autoptr(GPtrArray) command = invocation_command(invocation);
+    /* A shell runs one without #! too. */
+    g_autoptr(GPtrArray) command = strings_of("/bin/sh", "-c", "\"$0\"", invocation->program, NULL);
     g_autofree char *temporary = g_build_filename(folder, ".tmp", NULL);
     folder_make(temporary, 0700);
     g_auto(GStrv) environment =
@@ -101,7 +106,7 @@ static struct outcome *run_script(const struct invocation *invocation, const cha
     struct launch launch = { .arguments = command,
                              .environment = environment,
                              .directory = folder,
-                             .memory = conditions->memory };
+                             .memory = conditions->memory_was_asked ? conditions->memory : 0 };
     struct patience whole = { .seconds = conditions->timeout };
     g_auto(Run) run = process_run(&launch, patience ? patience : &whole);
     return outcome_of_run(&run, run.status == 0 ? OUTCOME_SCRIPT : OUTCOME_SUCCESS, TOOL_SCRIPT,

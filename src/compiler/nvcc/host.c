@@ -1,0 +1,181 @@
+#include "compiler/nvcc/host.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "compiler/nvcc/diagnosis.h"
+#include "compiler/nvcc/driver.h"
+#include "compiler/nvcc/flags.h"
+#include "syntax/sections.h"
+#include "syntax/syntax.h"
+
+#include <string.h>
+
+#define PLAIN_FILE "plain.cpp"
+/* What the host compiler takes the text's file for. Its line N is the unit's part N: see
+ * origins_part(). */
+#define PARTS_FILE "unit.parts"
+
+enum { MOST_ROUNDS = 4 };
+
+struct question {
+    const struct unit *unit;
+    const struct syntax *s;
+    char *text;       /* the unit's, with spaces for what has been left out */
+    struct origin at; /* of the error; its file is NULL if that is not known */
+    const char *kind; /* of the error; NULL for any */
+};
+
+static void leave_out(struct question *question, int first, int end)
+{
+    const struct token *tokens = question->s->tokens;
+    memset(question->text + tokens[first].offset, ' ', tokens[end].offset - tokens[first].offset);
+}
+
+static void leave_out_cuda(struct question *question)
+{
+    const struct syntax *s = question->s;
+    for (int i = 0; i < s->count; i++) {
+        if (opens_with(s, i, "<<<"))
+            leave_out(question, i, skip(s, i));
+        else if (has_trait(s, i, IS_CUDA))
+            leave_out(question, i, has_trait(s, i, IS_ATTRIBUTE) ? skip(s, i + 1) : i + 1);
+        else if (is_kind(s, i, WORD_BOUNDARY) || g_str_has_prefix(word_at(s, i)->text, "# 1 "))
+            leave_out(question, i, i + 1);
+    }
+}
+
+static void write_parts(const struct question *question, const char *folder)
+{
+    const struct origins *origins = question->unit->origins;
+    g_autoptr(GString) out = g_string_new("#define __forceinline__ inline\n");
+    size_t size = g_bytes_get_size(question->unit->text);
+    for (guint i = 0; i < origins_part_count(origins); i++) {
+        struct part_of_unit part = origins_part(origins, i, size);
+        g_string_append_printf(out, "\n# %u \"" PARTS_FILE "\"%s\n", i + 1,
+                               part.origin.library ? " 3" : "");
+        g_autofree char *text = g_strndup(question->text + part.start, part.end - part.start);
+        g_string_append(out, strstr(text, "\n#") ? text : g_strdelimit(text, "\n", ' '));
+    }
+    file_write(folder, PLAIN_FILE, out->str, out->len);
+}
+
+/* The step in which it compiles generated code, with our file in the place of that. */
+static GPtrArray *host_command(const struct invocation *invocation, const char *folder)
+{
+    g_autoptr(GPtrArray) flags =
+        flags_without(invocation->flags, FLAG_MODE | FLAG_OUTPUT | FLAG_PREPROCESSOR);
+    g_autoptr(GPtrArray) inputs = strings_of("-c", MAIN_FILE, NULL);
+    struct invocation compile = { invocation->compiler, invocation->program, flags, inputs,
+                                  invocation->conditions };
+    g_autoptr(Pipeline) plan = driver_plan(&compile, folder);
+    if (!plan || !pipeline_last(plan))
+        return NULL;
+    const GPtrArray *arguments = pipeline_last(plan)->arguments;
+    GPtrArray *command = strings_new();
+    for (guint i = 0; i < arguments->len; i++) {
+        const char *word = strings_at(arguments, i);
+        strings_add(command, g_str_has_suffix(word, ".cudafe1.cpp") ? PLAIN_FILE : word);
+    }
+    return command;
+}
+
+static bool is_asked_for(const struct question *question, struct origin origin, const char *kind)
+{
+    if (question->kind && strcmp(question->kind, kind) != 0)
+        return false;
+    return !question->at.file ||
+           (origin.line == question->at.line && g_strcmp0(origin.file, question->at.file) == 0);
+}
+
+/* What CUDA alone allows keeps the host compiler from its later phases. A function keeps its head,
+ * for its callers. */
+static void leave_out_declaration(struct question *question, size_t offset)
+{
+    const struct syntax *s = question->s;
+    int token = token_at_offset(s, offset);
+    const struct node *node = node_around(s, token);
+    while (node && node->scope >= IN_BLOCK)
+        node = node_parent(s, node);
+    if (!node || node->kind == NODE_NAMESPACE)
+        return;
+    if (node->kind != NODE_FUNCTION || node->body == NOWHERE || token <= node->body) {
+        leave_out(question, node->first, node->end);
+        return;
+    }
+    int rest = node->colon != NOWHERE ? node->colon : node->body;
+    leave_out(question, rest, node->end);
+    question->text[s->tokens[rest].offset] = ';';
+}
+
+enum answer { OBJECTS, ACCEPTS, ERRS_ELSEWHERE };
+
+static enum answer read_answer(struct question *question, const char *output)
+{
+    enum answer answer = ACCEPTS;
+    const struct origins *origins = question->unit->origins;
+    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *number = text_capture(*line, "\\A" PARTS_FILE ":(\\d+):");
+        g_autofree char *kind = number ? outcome_error_kind(*line) : NULL;
+        guint index = kind ? (guint)g_ascii_strtoull(number, NULL, 10) - 1 : G_MAXUINT;
+        if (index >= origins_part_count(origins))
+            continue;
+        struct part_of_unit part =
+            origins_part(origins, index, g_bytes_get_size(question->unit->text));
+        if (is_asked_for(question, part.origin, kind))
+            return OBJECTS;
+        leave_out_declaration(question, part.start);
+        answer = ERRS_ELSEWHERE;
+    }
+    return answer;
+}
+
+/* The line of its output that has the failure's own error, or NULL. */
+static char *error_line(const struct outcome *failure)
+{
+    g_auto(GStrv) lines = g_strsplit(failure->output, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *kind = outcome_error_kind(*line);
+        if (g_strcmp0(kind, failure->message) == 0)
+            return g_strdup(*line);
+    }
+    return NULL;
+}
+
+static bool ask(struct question *question, const struct invocation *invocation, int rounds)
+{
+    g_autoptr(Scratch) folder = scratch_folder();
+    g_autoptr(GPtrArray) command = host_command(invocation, folder);
+    if (!command)
+        return false;
+    if (rounds == 1)
+        strings_add(command, "-fsyntax-only");
+    leave_out_cuda(question);
+    enum answer answer = ERRS_ELSEWHERE;
+    for (int round = 0; round < rounds && answer == ERRS_ELSEWHERE; round++) {
+        write_parts(question, folder);
+        g_auto(Run) run = run_watched(invocation->conditions, command, folder, NULL);
+        answer = read_answer(question, run.output->str);
+    }
+    return answer == OBJECTS;
+}
+
+bool host_objects(const struct invocation *invocation, const struct unit *unit,
+                  const struct outcome *failure, size_t offset)
+{
+    g_autoptr(Syntax) s = syntax_parse(unit->text, 0, NULL);
+    g_autofree char *text = g_strdup(bytes_text(unit->text));
+    struct question question = { unit, s, text, origins_find(unit->origins, offset), NULL };
+    if (!failure)
+        return ask(&question, invocation, 1);
+    g_autofree char *line = error_line(failure);
+    g_autofree char *file = line ? text_capture(line, "\\A(.+?):\\d+:") : NULL;
+    g_autofree char *number = line ? text_capture(line, "\\A.+?:(\\d+):") : NULL;
+    question.at =
+        (struct origin){ .file = file,
+                         .line = number ? (uint32_t)g_ascii_strtoull(number, NULL, 10) : 0 };
+    question.kind = failure->message;
+    /* The assembler and many warnings have their say only on code without errors. */
+    bool comes_late = text_matches(failure->output, "Assembler messages|\\[-Werror|asm");
+    return ask(&question, invocation, comes_late ? MOST_ROUNDS : 1);
+}

@@ -1,0 +1,8 @@
+/* Asks the host compiler about the user's code without nvcc in between. */
+#pragma once
+
+#include "compiler/compiler.h"
+
+/* See struct compiler. */
+bool host_objects(const struct invocation *invocation, const struct unit *unit,
+                  const struct outcome *failure, size_t offset);
