@@ -17,6 +17,7 @@ class Case:
     signature: str
     tool: str
     accepted_by: str | None
+    site: str | None = None  # FILE:LINE of a planted bug
 
     @property
     def name(self) -> str:
@@ -25,7 +26,8 @@ class Case:
 
 def load(folder: Path) -> Case:
     facts = json.loads((folder / "case.json").read_text())
-    return Case(folder, shlex.split(facts["command"]), facts["signature"], facts["tool"], facts["accepted_by"])
+    command = shlex.split(facts["command"])
+    return Case(folder, command, facts["signature"], facts["tool"], facts["accepted_by"], facts.get("site"))
 
 
 def cases(group: str = "cases") -> list[Case]:

@@ -1,16 +1,22 @@
 """cureduce with default settings on a copy of a case."""
 
 import json
+import os
+import re
 import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from corpus import ROOT, Case, count_tokens
 from measure import Run, measure
 from phases import Profile, profile_of
+
+
+MACRO = re.compile(r"\b[A-Z_][A-Z_0-9]{2,}\b|\b__\w+__\b")
 
 
 @dataclass
@@ -22,6 +28,14 @@ class Reduction:
     seconds: float  # by its own clock, which is virtual in a simulation
     profile: Profile
     finished: bool
+    false_origins: int  # lines whose word is not where they are said to come from
+    places: set[str]  # FILE:LINE of each origin
+
+
+def holds(origin: dict[str, Any], folder: Path) -> bool:
+    """Whether an origin's word is on its line, or a macro is, which may bring the word in."""
+    line = (folder / origin["from_file"]).read_text(errors="replace").split("\n")[origin["from_line"] - 1]
+    return origin["word"] in line or bool(MACRO.search(line))
 
 
 def run_cureduce(
@@ -44,4 +58,7 @@ def run_cureduce(
         run.curve = [(0.0, steps[0][1]), *steps, (run.wall, tokens)]
         run.probes = summary["probes"]
         own = summary["own_cpu_seconds"], summary["own_peak_mb"]
-        return Reduction(run, tokens, *own, summary["seconds"], profile, summary["status"] == "reduced")
+        false_origins = sum(not holds(origin, work) for origin in summary["origins"])
+        places = {f"{os.path.normpath(origin['from_file'])}:{origin['from_line']}" for origin in summary["origins"]}
+        finished = summary["status"] == "reduced"
+        return Reduction(run, tokens, *own, summary["seconds"], profile, finished, false_origins, places)

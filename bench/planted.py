@@ -26,6 +26,8 @@ class Outcome:
     seconds: float
     tokens: int
     finished: bool
+    false_origins: int
+    names_the_bug: bool  # an origin is the planted line, or one of its declarations
 
     @property
     def ratio(self) -> float:
@@ -64,7 +66,8 @@ def reduce_case(case: Case, jobs: int) -> Outcome:
     plain = measure(["sh", "-c", 'ulimit -c 0; ! "$@"', "-", *case.command], case.folder, TIME_LIMIT)
     shutil.rmtree(result_folder(case), ignore_errors=True)
     ours = run_cureduce(case, jobs, time_limit=TIME_LIMIT, keep_result=result_folder(case))
-    return Outcome(case, plain.wall, ours.run.wall, ours.tokens, ours.finished)
+    named = any(place == case.site or place.startswith("lib/checks.h:") for place in ours.places)
+    return Outcome(case, plain.wall, ours.run.wall, ours.tokens, ours.finished, ours.false_origins, named)
 
 
 def objection(case: Case) -> str | None:

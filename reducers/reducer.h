@@ -32,6 +32,7 @@ enum reducer_trait {
     MAY_GROW = 1 << 3,    /* its candidates that add text are worth an excursion */
     ANY_LANGUAGE = 1 << 4,
     IN_TABLES = 1 << 5, /* it works inside one (see table_of()), where others would take for ever */
+    ON_FILES = 1 << 6,  /* it deletes whole files, and must see them all */
 };
 
 struct proposals;

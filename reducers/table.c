@@ -8,6 +8,7 @@
     X(drop_base) \
     X(drop_body) \
     X(drop_declaration) \
+    X(drop_header) \
     X(drop_pragma) \
     X(drop_statement) \
     X(lambda_to_kernel) \

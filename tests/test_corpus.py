@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from harness import CORPUS, ROOT, SLOW, Test, add_tests, release, tokens, toolkit
+from harness import CORPUS, ROOT, SLOW, Test, add_tests, assert_origins_hold, release, tokens, toolkit
 
 MOST_TOKENS = {
     "cases/audio_resampler": 10,
@@ -51,6 +51,7 @@ class Corpus(Test):
         summary = self.reduce(*arguments)
         self.assertEqual(summary["route"], "snapshots")
         self.assertEqual(tree(source), before)
+        assert_origins_hold(summary, source)
         accepting = [toolkit(case["accepted_by"])] if case["accepted_by"] and toolkit(case["accepted_by"]) else []
         judge = [sys.executable, ROOT / "tests/judge", source, self.folder / "result", *accepting]
         verdict = subprocess.run(judge, env=self.environment, capture_output=True, text=True, check=False)

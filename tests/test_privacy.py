@@ -217,3 +217,21 @@ class Untouched(Test):
         command = "nvcc -nodlink -cudart=none -isystem sdk -DMODE=3 a.cpp"
         self.reduce("--run", "./a.out", "--good", command.replace("=3", "=0"), "--", command)
         self.assertNotRegex("".join(path.read_text() for path in self.folder.glob("a.repro/*")), "secret|sdk")
+
+    def test_a_library_that_the_failure_does_not_need_goes_at_once(self):
+        self.write("sdk/format.h", "int unread;\n")
+        functions = "".join(f"#ifndef NO_{i}\ninline int part{i}(int x) {{ return x + {i}; }}\n#endif\n" for i in range(900))
+        self.write("sdk/core.h", f'#if 0\n#include "format.h"\n#endif\n{functions}')
+        self.write("a.cpp", "#include <core.h>\nint spare() { return part7(1); }\nint main() { return MODE; }\n")
+        command = "nvcc -nodlink -cudart=none -isystem sdk -DMODE=3 a.cpp"
+        summary = self.reduce("--run", "./a.out", "--good", command.replace("=3", "=0"), "--", command)
+        self.assertLess(summary["probes"], 60)
+        self.cureduce("export", "1", "-o", "whole")
+        self.assertNotIn("format.h", "".join(path.read_text() for path in self.folder.glob("whole/*")))
+
+    def test_a_name_is_not_called_needed_because_a_flag_has_gone(self):
+        self.need_default("13.0")
+        self.write("sdk/geo.h", "struct Spot { int row, col; }; struct Hit { Spot at; };\n")
+        self.write("a.cu", "#include <geo.h>\nvoid zork(int c) { Hit h{c ? Spot{7, c} : Spot{}}; }\n")
+        summary = self.reduce("a.cu", "--keep-includes", "--", "-std=c++20", "-isystem", "sdk")
+        self.assertEqual(summary["kept"], ["#include <geo.h>", "Hit", "Spot"])

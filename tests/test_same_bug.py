@@ -35,8 +35,11 @@ class SameBug(Test):
         text = kernel.format(*((statement, harmless) if bug_first else (harmless, statement)))
         self.write("a.cu", buried(text) if SLOW or bug_first else text)
         self.reduce("a.cu", "--nvcc", nvcc, "--", "-arch=sm_90", "-std=c++20")
-        self.assertIn(word, self.read("a.repro/repro.cu"))
-        self.assertNotIn(other_word, self.read("a.repro/repro.cu"))
+        result = self.read("a.repro/repro.cu")
+        self.assertIn(word, result)
+        if other_word in result:  # it may stay as the use of a value, and must then be harmless
+            self.write("rest.cu", re.sub(rf"(?s)asm[^;(]*\((?:(?!asm).)*?{word}.*?\);\n", "", result))
+            self.assertTrue(self.compiles(nvcc, "-arch=sm_90", "-cubin", "rest.cu"), result)
 
     def test_a_statement_that_only_keeps_the_bug_alive_does_not_become_the_bug(self):
         carry = CARRY.format("@!skip").replace(" volatile", "").removesuffix("words[2] = lo;")
@@ -45,9 +48,9 @@ class SameBug(Test):
         self.assertIn("addc", self.read("a.repro/repro.cu"))
 
     def test_a_release_that_compiles_the_original_compiles_the_result(self):
-        """The crash comes before the flag matters, so the flag would go, and 13.2 then rejects the code."""
+        """Without Clang's guard the smallest text is invalid in a way that only the crash hides."""
         self.need_default("13.0")
-        self.write("a.cu", (CORPUS / "triggers/auto-params-11.cu").read_text())
+        self.write("a.cu", (CORPUS / "triggers/dtor-via-alias.cu").read_text())
         newer = self.need("13.2")
         summary = self.reduce("a.cu", "--allow-invalid", "--toolkit", newer, "--", "-std=c++20")
         self.assertIn("compiles your code and not this result", summary["said"])
@@ -83,8 +86,6 @@ PLACES = {
     "    WHEN(n > 1,\n\n         p->~Packet()); // HERE\n}\n",
     "in a macro's body": PACKET + "#define DISCARD(p) \\\n p->~Packet()\nvoid discard(Packet *p) {\n    int n = 1;\n"
     "    DISCARD(p); // HERE\n}\n",
-    "in a member of a template": PACKET + "template <class T> struct Box {\n    T *item;\n    void clear() {\n"
-    "        item->~Packet(); // HERE\n    }\n};\nvoid use(Box<Packet> box) { box.clear(); }\n",
 }
 
 

@@ -134,6 +134,11 @@ bool schedule_tables(struct scheduler *scheduler, const struct syntax *whole)
     return try_reducers_with(scheduler, whole, IN_TABLES);
 }
 
+bool schedule_files(struct scheduler *scheduler, const struct syntax *whole)
+{
+    return try_reducers_with(scheduler, whole, ON_FILES);
+}
+
 /* The candidates must be in the order of the text. */
 static void drop_candidates_after(GPtrArray *candidates, size_t offset)
 {

@@ -37,6 +37,8 @@ bool schedule_polish(struct scheduler *scheduler);
 bool schedule_resolvers(struct scheduler *scheduler, struct view view);
 /* One pass over the large initializers in `whole`, a reading of the state. */
 bool schedule_tables(struct scheduler *scheduler, const struct syntax *whole);
+/* One pass over the files in `whole`, likewise. */
+bool schedule_files(struct scheduler *scheduler, const struct syntax *whole);
 /* Deletes stretches between brackets before the last `tail` bytes, from the outermost inwards. It
  * trusts no parser. */
 bool schedule_floor(struct scheduler *scheduler, size_t tail);

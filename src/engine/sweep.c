@@ -3,6 +3,7 @@
 
 #include "base/stop.h"
 #include "engine/focus.h"
+#include "source/prelude.h"
 
 /* In tokens. */
 enum {
@@ -315,6 +316,27 @@ static void shrink_tables(struct sweeper *sweeper)
         sweeper->own_bytes = 0;
 }
 
+/* Only files that are reduced as they are written have headers. */
+static void drop_headers(struct sweeper *sweeper)
+{
+    const struct parts *parts = sweeper->parts;
+    if (has_prelude(history_state(parts->history)->text) ||
+        !schedule_files(parts->scheduler, study_syntax(parts->study)))
+        return;
+    sweeper->own_bytes = sweeper->swept = 0;
+}
+
+static void free_headers(struct sweeper *sweeper)
+{
+    const struct parts *parts = sweeper->parts;
+    if (has_prelude(history_state(parts->history)->text) || sweeper->own_bytes == 0)
+        return;
+    size_t tail = tail_from(parts, first_window(sweeper));
+    if (has_front(parts, tail))
+        sweeper->own_bytes = reduce_guarded(parts, tail, delete_in_window);
+    guard_drop_window(parts->guard);
+}
+
 static void sweep_own_code(struct sweeper *sweeper)
 {
     const struct parts *parts = sweeper->parts;
@@ -351,12 +373,13 @@ static void delete_by_brackets(struct sweeper *sweeper)
 
 /* A sweep takes these in order, until the text is small. */
 static void (*const phases[])(struct sweeper *sweeper) = {
-    shrink_tables,          /* the other reducers would take for ever in them */
-    sweep_own_code,         /* it keeps the rest alive, so it is reduced hard */
-    find_failing_statement, /* if much is left, and no site is known */
-    sweep_to_free,          /* windows, with the candidates that free something before them */
-    delete_by_brackets,     /* for what the parser misreads */
-    sweep_everything,       /* windows, with all candidates */
+    shrink_tables,                              /* the other reducers would take for ever in them */
+    free_headers,                               /* by deletions in the user's own code */
+    drop_headers,       sweep_own_code,         /* it keeps the rest alive, so it is reduced hard */
+    drop_headers,       find_failing_statement, /* if much is left, and no site is known */
+    sweep_to_free,      /* windows, with the candidates that free something before them */
+    delete_by_brackets, /* for what the parser misreads */
+    sweep_everything,   /* windows, with all candidates */
     delete_by_brackets,
 };
 

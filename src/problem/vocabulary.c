@@ -58,6 +58,8 @@ static void add_header(GHashTable *words, const char *path)
         add_code(words, code);
         spellings_gather(words, name, strchr(name, '\0'));
     }
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++)
+        g_hash_table_add(words, g_strdup_printf("<%s>", slash + 1));
 }
 
 /* Files that keep their #include lines have only those. One may stand in a branch that is not

@@ -42,12 +42,22 @@ static bool string_is_private(struct vocabulary *vocabulary, const char *text)
     return !says_nothing && !vocabulary_has_word(vocabulary, strchr(text, '"'));
 }
 
+/* The same holds for the name of a header. */
+static bool header_is_private(struct vocabulary *vocabulary, const char *name)
+{
+    g_autofree char *bracketed = g_strdup_printf("<%s>", name);
+    return !text_matches(name, "\\A" PROGRAM_NAME "\\d*\\.\\w+\\z") &&
+           !vocabulary_has_word(vocabulary, bracketed);
+}
+
 bool word_is_private(struct vocabulary *vocabulary, const char *word, bool keep_names)
 {
     bool is_directive = *word == '#';
-    if (is_directive && text_matches(word, "\\A#\\s*include\\s*\"" PROGRAM_NAME "\\d*\\.\\w+\"\\z"))
-        return false;
-    if (strchr(word, '"') && !(is_directive && text_matches(word, "\\A#\\s*include")))
+    g_autofree char *header =
+        is_directive ? text_capture(word, "\\A#\\s*include\\w*\\s*[<\"](.*)[>\"]\\z") : NULL;
+    if (header)
+        return header_is_private(vocabulary, header);
+    if (strchr(word, '"'))
         return string_is_private(vocabulary, word);
     if (keep_names && !is_directive)
         return false;

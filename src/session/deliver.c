@@ -98,7 +98,7 @@ static GHashTable *scrub(struct reduction *reduction, enum delivery delivery)
     g_autoptr(GHashTable) borrowed =
         borrows ? prelude_words(reduction_state(reduction)->text) : NULL;
     scrub.borrowed = borrowed;
-    engine_scrub(reduction_engine(reduction),
+    engine_scrub(reduction_checked_engine(reduction),
                  &(struct scrubbing){ is_private, is_unwanted, &scrub }, needed);
     return needed;
 }

@@ -151,16 +151,29 @@ bool reduction_equip(struct reduction *reduction)
     return runner != NULL;
 }
 
+static void equip_cold(struct reduction *reduction)
+{
+    struct manner cold = { .kind = RUNNER_COLD, .form = FORM_BODY };
+    equip_with(reduction,
+               problem_runner(reduction->problem, &reduction_state(reduction)->settings, cold),
+               false);
+}
+
 /* A runner can fail to start where it did before, as after a stop request. A cold one always does.
  */
 struct engine *reduction_engine(struct reduction *reduction)
 {
     if (!reduction->equipped && !reduction_equip(reduction)) {
-        struct manner cold = { .kind = RUNNER_COLD, .form = FORM_BODY };
-        equip_with(reduction,
-                   problem_runner(reduction->problem, &reduction_state(reduction)->settings, cold),
-                   false);
+        equip_cold(reduction);
         reduction->equipped = false;
     }
     return reduction->engine;
+}
+
+struct engine *reduction_checked_engine(struct reduction *reduction)
+{
+    struct engine *engine = reduction_engine(reduction);
+    if (reduction_floor(reduction) > 0 && !engine_try(engine, "check", NULL))
+        equip_cold(reduction);
+    return engine;
 }

@@ -39,5 +39,8 @@ bool reduction_equip(struct reduction *reduction);
 /* The engine, equipped anew if one of those three has been called since. The state must have a
  * plan. */
 struct engine *reduction_engine(struct reduction *reduction);
+/* The same, but with cold runs if the plan's do not show the state's failure. That happens once a
+ * flag is gone that a fixed prelude was preprocessed with. */
+struct engine *reduction_checked_engine(struct reduction *reduction);
 /* Tells it of a run outside the engine that took so long, and failed as wanted. */
 void reduction_note_run(struct reduction *reduction, double seconds);

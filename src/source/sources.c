@@ -115,7 +115,7 @@ static void add_source(struct unit *unit, GString *text, const GArray *sources,
             line++;
         if (line != noted)
             origins_add(unit->origins, text->len,
-                        (struct origin){ source->path, noted = line, false });
+                        (struct origin){ source->path, noted = line, source->is_library });
         if (word->kind != WORD_DIRECTIVE ||
             !add_directive(unit, text, sources, source, word->text, renamed))
             normal_append(text, &lexer, word);

@@ -12,6 +12,7 @@ struct source {
         SOURCE_FORCED_HEADER /* the command puts it in front of each */,
         SOURCE_COMPILED
     } role;
+    bool is_library; /* such a source must come before the others */
 };
 
 /* `sources` is a GArray of struct source. With `renamed`, each #include of one of them is made to

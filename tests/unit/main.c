@@ -8,8 +8,17 @@
 GBytes *text_of(const char *source)
 {
     GString *text = g_string_new(NULL);
-    section_open(text, "repro.cu");
-    normal_append_source(text, source, DIALECT_CXX);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^" BOUNDARY_MARK "(.*)\\n", source, G_REGEX_MULTILINE, 0);
+    guint count = g_strv_length(parts);
+    if (count <= 1) {
+        section_open(text, "repro.cu");
+        normal_append_source(text, source, DIALECT_CXX);
+    }
+    for (guint i = 1; i < count; i += 2) {
+        section_open(text, parts[i]);
+        normal_append_source(text, i + 1 < count ? parts[i + 1] : "", DIALECT_CXX);
+    }
     return g_string_free_to_bytes(text);
 }
 

@@ -14,7 +14,7 @@
 /* The files of the subject, headers first, and their names in it. */
 struct files {
     GPtrArray *paths, *names;
-    guint headers;
+    guint libraries, headers; /* the system headers that are not the vendor's come first of all */
 };
 
 static bool is_forced(const char *flag)
@@ -22,21 +22,25 @@ static bool is_forced(const char *flag)
     return text_matches(flag, "\\A(-include|--pre-include)=");
 }
 
-static void add_headers(struct files *files, const struct original *original, const char *input,
-                        const struct headers *vendors)
+/* The headers of the sources that are not the vendor's, as `list` gives them. */
+static GPtrArray *headers_of(const struct original *original, const struct headers *vendors,
+                             GPtrArray *(*list)(const struct invocation *, const char *))
 {
-    g_autoptr(GPtrArray) inputs = strings_of(input, NULL);
-    struct invocation invocation = { original->compiler, original->program,
-                                     original->command->flags, inputs, &original->conditions };
-    const char *directory = original->command->directory;
-    g_autoptr(GPtrArray) paths = original->request->keep_includes
-                                     ? nvcc_own_headers(&invocation, directory)
-                                     : nvcc_headers_read(&invocation, directory);
-    for (guint i = 0; paths && i < paths->len; i++) {
-        const char *path = strings_at(paths, i);
-        if (file_exists(path) && !headers_contain(vendors, path))
-            strings_add_once(files->paths, path);
+    const struct command *command = original->command;
+    GPtrArray *headers = strings_new();
+    for (guint i = 0; i < command->inputs->len; i++) {
+        g_autoptr(GPtrArray) inputs = strings_of(strings_at(command->inputs, i), NULL);
+        if (!command_compiles(command, strings_at(inputs, 0)))
+            continue;
+        struct invocation invocation = { original->compiler, original->program, command->flags,
+                                         inputs, &original->conditions };
+        g_autoptr(GPtrArray) paths = list(&invocation, command->directory);
+        for (guint k = 0; paths && k < paths->len; k++)
+            if (file_exists(strings_at(paths, k)) &&
+                !headers_contain(vendors, strings_at(paths, k)))
+                strings_add_once(headers, strings_at(paths, k));
     }
+    return headers;
 }
 
 /* The first CUDA source is repro.cu. */
@@ -64,12 +68,17 @@ static void gather(struct files *files, const struct original *original)
                                      &original->conditions };
     g_autoptr(Headers) vendors = nvcc_vendor_headers(&invocation);
     g_autoptr(GPtrArray) sources = strings_new();
-    for (guint i = 0; i < command->inputs->len; i++) {
-        if (!command_compiles(command, strings_at(command->inputs, i)))
-            continue;
-        g_ptr_array_add(sources, command_input_path(command, i));
-        add_headers(files, original, strings_at(command->inputs, i), vendors);
+    for (guint i = 0; i < command->inputs->len; i++)
+        if (command_compiles(command, strings_at(command->inputs, i)))
+            g_ptr_array_add(sources, command_input_path(command, i));
+    g_autoptr(GPtrArray) own = headers_of(original, vendors, nvcc_own_headers);
+    if (!original->request->keep_includes) {
+        g_autoptr(GPtrArray) all = headers_of(original, vendors, nvcc_headers_read);
+        g_autoptr(GPtrArray) libraries = strings_without(all, own);
+        strings_extend(files->paths, libraries);
     }
+    files->libraries = files->paths->len;
+    strings_extend(files->paths, own);
     files->headers = files->paths->len;
     for (guint i = 0; i < files->headers; i++)
         strings_addf(files->names, "repro%u.h", sources->len + i + 1);
@@ -95,7 +104,7 @@ static bool read_files(struct unit *unit, const struct files *files, const struc
     g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(struct source));
     for (guint i = 0; i < files->paths->len; i++) {
         struct source source = { strings_at(files->paths, i), strings_at(files->names, i),
-                                 SOURCE_COMPILED };
+                                 SOURCE_COMPILED, i < files->libraries };
         if (i < files->headers)
             source.role = forcing_flag(command, source.path) ? SOURCE_FORCED_HEADER : SOURCE_HEADER;
         g_array_append_val(sources, source);
@@ -171,7 +180,7 @@ struct subject *files_subject(const struct original *original, GError **error)
     const struct command *command = original->command;
     g_autoptr(GPtrArray) paths = strings_new();
     g_autoptr(GPtrArray) names = strings_new();
-    struct files files = { paths, names, 0 };
+    struct files files = { paths, names, 0, 0 };
     gather(&files, original);
     g_autoptr(Subject) subject = subject_new();
     if (!read_files(&subject->unit, &files, command, error))

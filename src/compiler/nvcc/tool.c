@@ -105,7 +105,7 @@ static bool read_input(struct unit *unit, const char *path, const char *name, GE
 {
     if (g_str_has_suffix(name, ".ptx")) {
         g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(struct source));
-        g_array_append_vals(sources, &(struct source){ path, name, SOURCE_COMPILED }, 1);
+        g_array_append_vals(sources, &(struct source){ path, name, SOURCE_COMPILED, false }, 1);
         return unit_from_sources(unit, sources, false, error);
     }
     g_autoptr(GBytes) text = file_read(path);

@@ -83,8 +83,8 @@ static struct subject *make_subject(const struct observation *observation, enum 
         if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
             strings_add(subject->recipe.executables, name);
         strings_addf(names, "%s%s", name, original->reading == AS_LINES ? SECTION_AS_LINES : "");
-        g_array_append_vals(sources,
-                            &(struct source){ path, strings_at(names, i), SOURCE_COMPILED }, 1);
+        g_array_append_vals(
+            sources, &(struct source){ path, strings_at(names, i), SOURCE_COMPILED, false }, 1);
     }
     build_set(&subject->recipe.build, &script_compiler, original->program, strings_new());
     return unit_from_sources(&subject->unit, sources, false, error) ? g_steal_pointer(&subject)
