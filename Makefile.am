@@ -24,7 +24,7 @@ cureduce_clang_CFLAGS = $(BASE_CFLAGS) $(CLANG_CFLAGS)
 cureduce_clang_LDADD = $(CLANG_LIBS)
 
 cureduce_preload_so_SOURCES = src/preload/preload.h src/preload/protocol.h src/preload/snapshot.c src/preload/stacks.c \
-	src/preload/threads.c
+	src/preload/overlay.c src/preload/threads.c
 cureduce_preload_so_CFLAGS = $(BASE_CFLAGS) -fPIC -fvisibility=hidden
 cureduce_preload_so_LDFLAGS = -shared
 cureduce_preload_so_LDADD = -ldl

@@ -21,8 +21,8 @@ enum stage {
     STAGE_BLANK,    /* from here on, candidates need not make the text smaller */
     STAGE_HIDE,
     STAGE_RENAME,
-    STAGE_MEND,       /* takes out a hazard that the reduction has left */
-    STAGE_WORKAROUND, /* no reduction: edits that keep the meaning, and may get past the bug */
+    STAGE_MEND, /* takes out a hazard that the reduction has left */
+
 };
 
 enum reducer_trait {

@@ -71,11 +71,7 @@
     X(blank_text) \
     X(hide_name) \
     X(neutral_name) \
-    X(mend_hazard) \
-    X(hoist_the_expression_into_a_variable) \
-    X(name_the_parameter) \
-    X(name_the_struct) \
-    X(spell_out_the_auto_parameters)
+    X(mend_hazard)
 /* clang-format on */
 
 #define DECLARE(name) extern const struct reducer name;

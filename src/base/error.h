@@ -12,6 +12,7 @@ enum error_code {
     ERROR_PASSES,
     ERROR_ORDINARY, /* it has mistakes of its own */
     ERROR_MISMATCH,
+    ERROR_NO_PATCH, /* where nothing else was asked for */
 };
 
 /* Both return false. `error` may be NULL. */

@@ -61,3 +61,8 @@ void stop_at(double time)
 {
     deadline = time;
 }
+
+double stop_time(void)
+{
+    return deadline;
+}

@@ -17,3 +17,5 @@ int stop_signal(void);
 double stop_acknowledge(void);
 /* Has a stop be requested from this time on, in place of the earlier limit. */
 void stop_at(double time);
+/* That time, or 0 if there is no limit. */
+double stop_time(void);

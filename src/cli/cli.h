@@ -8,6 +8,7 @@ int run_log(int argc, char **argv);
 int run_show(int argc, char **argv);
 int run_export(int argc, char **argv);
 int run_resume(int argc, char **argv);
+int run_patch(int argc, char **argv);
 int run_triage(int argc, char **argv);
 int run_triage_task(int argc, char **argv);
 int run_capture(int argc, char **argv);

@@ -1,4 +1,4 @@
-/* cureduce log, show, export and resume */
+/* cureduce log, show, export, resume and patch */
 #include "cli/cli.h"
 
 #include "base/files.h"
@@ -108,7 +108,7 @@ int run_show(int argc, char **argv)
     struct arguments arguments =
         parse_arguments(argc, argv, "show [STEP]",
                         "Prints a step's source. Without STEP: the result, where it comes from, "
-                        "and the workarounds.",
+                        "the workarounds and the patch.",
                         entries);
     int64_t asked = take_number(&arguments, "STEP");
     find_database(&database);
@@ -122,8 +122,10 @@ int run_show(int argc, char **argv)
     } else {
         g_autofree char *text = describe_step(store, step.id, origins || !asked);
         g_autofree char *advice = asked ? NULL : store_advice(store);
+        g_autofree char *patch = asked ? NULL : store_patch(store);
         print_text(text);
         print_text(advice ? advice : "");
+        print_text(patch ? patch : "");
     }
     store_close(store);
     return 0;
@@ -185,6 +187,35 @@ int run_resume(int argc, char **argv)
     json_t *summary = summary_begin(json);
     GError *error = NULL;
     session_resume(&o, reduction, check, summary, &error);
+    int status = summary_end(summary, error, json);
+    options_release(&o);
+    return status;
+}
+
+int run_patch(int argc, char **argv)
+{
+    struct options o = { .report = show_progress };
+    g_autofree char *workers = NULL, *time_limit = NULL;
+    gboolean json = FALSE;
+    const GOptionEntry entries[] = {
+        DATABASE_OPTION(o.database),
+        VALUE_OPTION("output", 'o', o.folder, "DIR", "Write DIR.patch (NAME.repro.patch)"),
+        JOBS_OPTION(workers),
+        TIME_LIMIT_OPTION(time_limit),
+        JSON_OPTION(json),
+        { 0 },
+    };
+    struct arguments arguments = parse_arguments(argc, argv, "patch [REDUCTION]",
+                                                 "Searches for a patch for a reduction (the "
+                                                 "latest) or a captured job, in its original tree.",
+                                                 entries);
+    int64_t reduction = take_number(&arguments, "REDUCTION");
+    find_database(&o.database);
+    o.workers = (int)positive_integer("-j", workers);
+    stop_watch(positive_number("--time-limit", time_limit));
+    json_t *summary = summary_begin(json);
+    GError *error = NULL;
+    session_patch(&o, reduction, summary, &error);
     int status = summary_end(summary, error, json);
     options_release(&o);
     return status;

@@ -13,8 +13,13 @@ static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
 } subcommands[] = {
-    { "log", run_log },       { "show", run_show },     { "export", run_export },
-    { "resume", run_resume }, { "triage", run_triage }, { "triage-task", run_triage_task },
+    { "log", run_log },
+    { "show", run_show },
+    { "export", run_export },
+    { "resume", run_resume },
+    { "patch", run_patch },
+    { "triage", run_triage },
+    { "triage-task", run_triage_task },
 };
 
 int main(int argc, char **argv)

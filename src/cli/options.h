@@ -34,6 +34,7 @@
     LIST_OPTION("toolkit", variable, "PATH", "Try the result on this release too")
 #define ARCHIVE_OPTION(variable)                                                                   \
     SWITCH_OPTION("archive", variable, "Also pack the result as DIR.tar.gz")
+#define NO_PATCH_OPTION(variable) SWITCH_OPTION("no-patch", variable, "Do not search for a patch")
 #define JSON_OPTION(variable) SWITCH_OPTION("json", variable, "Print one summary object")
 #define DATABASE_OPTION(variable)                                                                  \
     VALUE_OPTION("db", 0, variable, "FILE", "The history (the one *.cureduce.db in this folder)")

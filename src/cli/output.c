@@ -50,6 +50,7 @@ static const struct {
     [ERROR_STOPPED] = { "stopped", EXIT_TROUBLE },
     [ERROR_PASSES] = { "passes", EXIT_NOT_AS_ASKED },
     [ERROR_ORDINARY] = { "errors", EXIT_NOT_AS_ASKED },
+    [ERROR_NO_PATCH] = { "unpatched", EXIT_NOT_AS_ASKED },
     [ERROR_MISMATCH] = { "mismatch", EXIT_NOT_AS_ASKED },
 };
 

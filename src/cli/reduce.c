@@ -11,7 +11,7 @@ static const char summary_text[] =
     "  cureduce crash.cu --signature scope_stk.c         runs nvcc -c crash.cu\n"
     "  cureduce crash.cu -- -std=c++20 -arch=sm_90       after --, flags for nvcc\n"
     "  cureduce -- nvcc -Iinc -x cu -c a.cpp -o a.o      or a whole command from a build log\n\n"
-    "Subcommands, each with its own --help: log, show, export, resume, triage, capture.\n"
+    "Subcommands, each with its own --help: log, show, export, resume, patch, triage, capture.\n"
     "Exit status: 0 a verified result was written, 1 the input does not fail as asked,\n"
     "2 bad usage or environment, 128+N ended by signal N.";
 
@@ -53,6 +53,7 @@ int run_reduce(int argc, char **argv)
         SWITCH_OPTION("allow-invalid", o.allow_invalid,
                       "Let the result be code that Clang rejects"),
         SWITCH_OPTION("no-snapshots", o.no_snapshots, "Start the failing tool anew for each probe"),
+        NO_PATCH_OPTION(o.no_patch),
         TIMEOUT_OPTION(timeout),
         MEMORY_OPTION(memory),
         VALUE_OPTION("good-flags", 0, o.request.good_flags, "FLAGS",

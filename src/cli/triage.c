@@ -38,6 +38,10 @@ static void print_results(const json_t *results)
         if (json_object_get(json_array_get(jobs, i), "reason"))
             say("%s: %s", json_get_text(json_array_get(jobs, i), "name"),
                 json_get_text(json_array_get(jobs, i), "reason"));
+    for (size_t i = 0; i < json_array_size(jobs); i++)
+        if (json_object_get(json_array_get(jobs, i), "patch"))
+            say("%s compiles with %s", json_get_text(json_array_get(jobs, i), "name"),
+                json_get_text(json_array_get(jobs, i), "patch"));
     g_autofree char *tally = results_tally(results);
     print_table(rows);
     print_text(tally);
@@ -97,6 +101,7 @@ int run_triage(int argc, char **argv)
                     "A host compiler that a log may name"),
         VALUE_OPTION("job-time-limit", 0, job_limit, "SECONDS", "For each job's reduction (900)"),
         VALUE_OPTION("time-limit", 0, limit, "SECONDS", "For the whole batch; a rerun goes on"),
+        NO_PATCH_OPTION(o.no_patch),
         TIMEOUT_OPTION(timeout),
         MEMORY_OPTION(memory),
         SWITCH_OPTION("slurm", o.slurm, "Run as Slurm job arrays, and wait for them"),

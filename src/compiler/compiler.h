@@ -46,6 +46,11 @@ struct compiler {
     /* Flags that change how code is compiled and leave its meaning alone, the mildest first, then
      * NULL. */
     const char *const *mild_flags;
+    /* A pattern for those of them that make the code slower. */
+    const char *slowing_flags;
+    /* With `read_again`: shell words for flags under which equal code gives equal machine code, on
+     * whatever lines it stands. */
+    const char *comparing_flags;
 
     /* The user's command. */
 
@@ -65,6 +70,11 @@ struct compiler {
      * `original`. */
     struct subject *(*make_subject)(const struct observation *observation, enum subject_kind kind,
                                     GError **error);
+
+    /* The text of its unit, preprocessed anew under other conditions; NULL if that fails. Without
+     * this there is no patch. Main thread only. */
+    GBytes *(*read_again)(const struct observation *observation,
+                          const struct conditions *conditions);
 
     /* Runs. */
 

@@ -18,6 +18,8 @@ void toolkit_release(struct toolkit *toolkit)
 struct original *original_new(const struct request *request, struct command *command,
                               char **environment)
 {
+    if (request->overlay)
+        environment = g_environ_setenv(environment, ENV_OVERLAY, request->overlay, TRUE);
     struct original *original = g_new(struct original, 1);
     *original = (struct original){ .request = request,
                                    .command = command,

@@ -13,4 +13,5 @@ struct request {
     double timeout; /* 0: the default */
     size_t memory;  /* likewise */
     gboolean keep_includes;
+    const char *overlay; /* not the user's: see workaround/tree.h */
 };

@@ -30,6 +30,11 @@
 /* The period of spin notes, in milliseconds of CPU time. */
 #define ENV_SPIN "CUREDUCE_SPIN_MS"
 
+/* Names a folder of files that are read in place of others. Each is named after the device and the
+ * inode of the one that it stands for. */
+#define ENV_OVERLAY "CUREDUCE_OVERLAY"
+#define OVERLAY_NAME "%jx-%jx"
+
 enum { NOTE_FRAMES = 24, REQUEST_RUNGS = 16 };
 
 /* The descriptors that come with a request. One socket for each rung follows. */

@@ -207,3 +207,25 @@ GPtrArray *stored_inputs(struct store *store, int64_t reduction)
     reduction_record_release(&record);
     return inputs;
 }
+
+GPtrArray *stored_command(struct store *store, int64_t reduction, GError **error)
+{
+    struct reduction_record record = store_load(store, reduction);
+    g_autoptr(json_t) setup = json_incref(record.setup);
+    reduction_record_release(&record);
+    g_autoptr(GPtrArray) flags = json_get_strings(setup, "flags");
+    g_autoptr(GPtrArray) inputs = json_get_strings(setup, "inputs");
+    if (inputs->len == 0) {
+        trouble(error, "the database does not say which files the command named. Run that again.");
+        return NULL;
+    }
+    GPtrArray *words = strings_of("cd", json_get_text(setup, "directory"), "&&", NULL);
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(setup, "environment"), name, value) strings_addf(
+        words, "%s=%s", name, json_get_text(json_object_get(setup, "environment"), name));
+    strings_add(words, json_get_text(setup, "nvcc"));
+    strings_extend(words, flags);
+    strings_extend(words, inputs);
+    return words;
+}

@@ -19,3 +19,6 @@ struct problem *problem_of_sighting(struct store *store, int64_t sighting, const
 /* The absolute paths of the sources that a reduction was made from; empty if that is not known. */
 GPtrArray *stored_inputs(struct store *store, int64_t reduction);
 GPtrArray *original_inputs(const struct original *original);
+/* The user's command, with its folder and variables, as the words of a request; NULL if that is not
+ * stored. */
+GPtrArray *stored_command(struct store *store, int64_t reduction, GError **error);

@@ -7,7 +7,7 @@
 #include "compiler/run_line.h"
 #include "session/origins.h"
 #include "session/vet.h"
-#include "workaround/edits.h"
+
 #include "workaround/flags.h"
 
 #include <string.h>
@@ -46,35 +46,17 @@ static void tell_of_releases(const struct facts *facts, GString *advice)
     }
 }
 
-static void tell_of_edits(struct reduction *reduction, const struct result *result,
-                          const struct provenance *provenance, GString *advice)
-{
-    const struct problem *problem = reduction_problem(reduction);
-    struct clang *clang = result->quick && problem_gets_prelude(problem)
-                              ? engine_clang(reduction_engine(reduction))
-                              : NULL;
-    if (!clang)
-        return;
-    g_autoptr(GArray) hints = workaround_edits(problem, result, clang, reduction_floor(reduction));
-    for (guint i = 0; i < hints->len; i++) {
-        const struct hint *hint = &g_array_index(hints, struct hint, i);
-        g_autofree char *where = place_in_step(provenance, result->bundle, hint->offset);
-        g_autofree char *what = g_strdelimit(g_strdup(hint->reducer), "-", ' ');
-        if (where)
-            g_string_append_printf(
-                advice, "Workaround to try: %s at %s. That makes the reproducer compile.\n", what,
-                where);
-    }
-}
-
 static void tell_of_flag(struct reduction *reduction, const struct result *result,
                          const struct original *original, GString *advice)
 {
     const char *flag = original ? workaround_flag(reduction_problem(reduction), result, original,
                                                   reduction_workers(reduction))
                                 : NULL;
-    if (flag)
-        g_string_append_printf(advice, "Workaround: your command succeeds with %s.\n", flag);
+    if (!flag)
+        return;
+    bool slows = text_matches(flag, original->compiler->slowing_flags);
+    g_string_append_printf(advice, "Workaround: your command succeeds with %s%s.\n", flag,
+                           slows ? ", which may make the code slower" : "");
 }
 
 static void tell_of_other_crashes(struct store *store, GString *out)
@@ -100,7 +82,7 @@ static void tell_of_skipped(const struct facts *facts, GString *out)
         list);
 }
 
-void advise(struct reduction *reduction, const struct result *result,
+bool advise(struct reduction *reduction, const struct result *result,
             const struct publication *publication, const struct original *original)
 {
     const struct problem *problem = reduction_problem(reduction);
@@ -113,11 +95,10 @@ void advise(struct reduction *reduction, const struct result *result,
     tell_of_kept(publication, advice);
     if (problem_recipe(problem)->run)
         tell_of_run(problem_recipe(problem)->run, advice);
-    if (result->finished && !mistake && !stop_requested()) {
+    if (result->finished && !mistake && !stop_requested())
         tell_of_flag(reduction, result, original, advice);
-        if (publication->provenance && !stop_requested())
-            tell_of_edits(reduction, result, publication->provenance, advice);
-    }
+    if (mistake)
+        g_string_append(advice, "So there is no patch: mend that first.\n");
 
     /* Advice that was cut short, or given without the original, does not replace that of an earlier
      * run. */
@@ -133,4 +114,5 @@ void advise(struct reduction *reduction, const struct result *result,
         tell_of_skipped(facts, told);
     tell_of_other_crashes(store, told);
     say_plainly(told->str);
+    return !mistake;
 }

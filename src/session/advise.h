@@ -4,6 +4,7 @@
 
 #include "session/publish.h"
 
-/* Says it, and stores what `cureduce show` repeats. `original` is optional. */
-void advise(struct reduction *reduction, const struct result *result,
+/* Says it, and stores what `cureduce show` repeats. `original` is optional. Returns false if the
+ * user's code has a mistake. */
+bool advise(struct reduction *reduction, const struct result *result,
             const struct publication *publication, const struct original *original);

@@ -9,7 +9,7 @@ struct options {
     char *folder, *database; /* NULL: named after the source */
     char **toolkits;
     int workers; /* 0: as many as fit */
-    gboolean no_snapshots, keep_names, allow_invalid, archive;
+    gboolean no_snapshots, keep_names, allow_invalid, archive, no_patch;
     void (*report)(const struct progress *progress);
 };
 

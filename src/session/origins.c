@@ -109,7 +109,7 @@ static void add_lines(GArray *lines, const struct mapping *mapping, const struct
                                  end_of_line(mapping->s, starts, line));
         if (vote.weight > 0)
             g_array_append_vals(lines,
-                                &(struct line_origin){ file, line, start, vote.origin.file,
+                                &(struct line_origin){ file, line, vote.origin.file,
                                                        vote.origin.line, vote.word->text },
                                 1);
     }
@@ -168,20 +168,6 @@ char *place_in_source(const struct origins *origins, size_t offset)
 {
     struct origin origin = origins_find(origins, offset);
     return origin.file && *origin.file ? g_strdup_printf("%s:%u", origin.file, origin.line) : NULL;
-}
-
-char *place_in_step(const struct provenance *provenance, const struct bundle *bundle, size_t offset)
-{
-    for (guint i = 0; i < provenance->lines->len; i++) {
-        const struct line_origin *origin = &g_array_index(provenance->lines, struct line_origin, i);
-        const GArray *starts = bundle->origins->pdata[origin->file];
-        size_t end = origin->line + 1 < starts->len
-                         ? g_array_index(starts, size_t, origin->line + 1)
-                         : NO_ORIGIN;
-        if (origin->start <= offset && offset < end)
-            return g_strdup_printf("%s:%u", origin->path, origin->number);
-    }
-    return NULL;
 }
 
 void describe_origins(const struct provenance *provenance, const struct bundle *bundle,

@@ -8,7 +8,7 @@
 /* Where a line comes from: the place of the most of it. */
 struct line_origin {
     guint file, line; /* of the bundle, from 0 */
-    size_t start;     /* in the step's text */
+
     const char *path; /* as the compiler named it */
     uint32_t number;
     const char *word; /* one that the line has from there, as it is spelled in the source */
@@ -27,11 +27,8 @@ void provenance_free(struct provenance *provenance);
 typedef struct provenance Provenance;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Provenance, provenance_free)
 
-/* "file:line" for an offset in the source, or for the line of the step that holds one; NULL if that
- * is not known. */
+/* "file:line" for an offset in the source; NULL if that is not known. */
 char *place_in_source(const struct origins *origins, size_t offset);
-char *place_in_step(const struct provenance *provenance, const struct bundle *bundle,
-                    size_t offset);
 
 /* Appends the files, each line with where it came from, and each new name with the old. */
 void describe_origins(const struct provenance *provenance, const struct bundle *bundle,

@@ -11,10 +11,12 @@
 #include "session/begin.h"
 #include "session/destination.h"
 #include "session/observe.h"
+#include "session/patch_file.h"
 #include "session/solve.h"
 #include "session/summary.h"
 #include "session/vet.h"
 #include "session/witnesses.h"
+#include "source/prelude.h"
 #include "workaround/releases.h"
 
 #include <string.h>
@@ -106,10 +108,31 @@ static struct result *improve(struct reduction *reduction, const struct result *
     return better;
 }
 
-/* Takes over `first`, which is NULL if there is an error. */
-static bool conclude(const struct session *session, struct reduction *reduction,
-                     struct result *first, const struct original *original, GError **error)
+/* A command that has errors of its own before its crash cannot succeed. */
+static bool may_be_patched(const struct observation *observation)
 {
+    const struct outcome *failure = observation->outcome;
+    return observation->original->compiler->read_again &&
+           !(outcome_is_crash(failure) && outcome_front_errors(failure) > 0);
+}
+
+static void go_on_to_patch(const struct session *session, struct reduction *reduction,
+                           const struct publication *publication,
+                           const struct observation *observation)
+{
+    if (session->options->no_patch || stop_requested() || !may_be_patched(observation) ||
+        !has_prelude(reduction_state(reduction)->text))
+        return;
+    offer_patch(
+        &(struct patching){ session->options, observation, reduction, publication->facts, "." },
+        reduction_store(reduction), publication->folder, session->summary);
+}
+
+/* Takes over `first`, which is NULL if there is an error. `observation` is optional. */
+static bool conclude(const struct session *session, struct reduction *reduction,
+                     struct result *first, const struct observation *observation, GError **error)
+{
+    const struct original *original = observation ? observation->original : NULL;
     g_autoptr(Result) result = first;
     g_autofree char *folder =
         destination_folder(session->options, reduction_problem(reduction)->name);
@@ -126,9 +149,11 @@ static bool conclude(const struct session *session, struct reduction *reduction,
     }
     if (!publication)
         return false;
-    advise(reduction, result, publication, original);
+    bool is_sound = advise(reduction, result, publication, original);
     summarize_result(session->summary, reduction, result, publication,
                      clock_now() - session->started);
+    if (is_sound && observation && result->finished)
+        go_on_to_patch(session, reduction, publication, observation);
     return true;
 }
 
@@ -147,8 +172,7 @@ bool session_reduce(const struct options *options, json_t *summary, GError **err
     if (!options->folder && !destination_is_free(options, name, database, error))
         return false;
     g_autoptr(Reduction) reduction = begin_at_best_pace(&session, observation, store, name, error);
-    return reduction &&
-           conclude(&session, reduction, solve(reduction, error), observation->original, error);
+    return reduction && conclude(&session, reduction, solve(reduction, error), observation, error);
 }
 
 /* The compiler, the inputs and the headers that are not the vendor's: if one of these changes, so
@@ -310,4 +334,34 @@ bool session_resume(const struct options *options, int64_t number, bool only_che
     if (only_checks)
         return report_saved(&session, reduction, error);
     return conclude(&session, reduction, solve(reduction, error), NULL, error);
+}
+
+bool session_patch(const struct options *options, int64_t number, json_t *summary, GError **error)
+{
+    g_autoptr(Store) store = open_existing(options->database, STORE_WRITE_OR_COPY, error);
+    g_autoptr(Problem) problem = store ? problem_load(store, number, NULL, error) : NULL;
+    g_autoptr(GPtrArray) words = problem ? stored_command(store, number, error) : NULL;
+    if (!words)
+        return false;
+    g_autoptr(GPtrArray) no_files = strings_new();
+    const struct conditions *conditions = &problem->conditions;
+    struct request request = { .files = no_files,
+                               .words = words,
+                               .timeout = conditions->timeout,
+                               .memory = conditions->memory };
+    g_autoptr(Observation) observation = observe(&request, error);
+    if (!observation)
+        return false;
+    if (!predicate_holds(&problem->predicate, observation->outcome))
+        return refuse(error, ERROR_PASSES, "its tree no longer fails in the same way.");
+    g_autofree char *folder = destination_folder(options, problem->name);
+    const char *directory = observation->original->command->directory;
+    if (may_be_patched(observation))
+        offer_patch(&(struct patching){ options, observation, NULL, NULL, directory }, store,
+                    folder, summary);
+    if (!json_object_get(summary, "patch"))
+        return refuse(error, stop_requested() ? ERROR_STOPPED : ERROR_NO_PATCH,
+                      "no patch was written.");
+    json_set_text(summary, "status", "patched");
+    return true;
 }

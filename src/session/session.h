@@ -24,3 +24,5 @@ bool session_export(const struct options *options, int64_t step, int64_t crash, 
 /* Goes on with a reduction (0: the latest), or `only_checks` that it still fails. */
 bool session_resume(const struct options *options, int64_t number, bool only_checks,
                     json_t *summary, GError **error);
+/* Searches for a patch for a stored reduction (0: the latest), in the tree that it came from. */
+bool session_patch(const struct options *options, int64_t number, json_t *summary, GError **error);

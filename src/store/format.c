@@ -53,7 +53,8 @@ static void to_format_2(struct store *store)
     sql_script(store, "ALTER TABLE steps ADD COLUMN plan TEXT NOT NULL DEFAULT '';"
                       "ALTER TABLE steps ADD COLUMN control_flags TEXT NOT NULL DEFAULT '';"
                       "ALTER TABLE steps ADD COLUMN includes TEXT NOT NULL DEFAULT '';"
-                      "ALTER TABLE steps ADD COLUMN witnesses TEXT NOT NULL DEFAULT '';");
+                      "ALTER TABLE steps ADD COLUMN witnesses TEXT NOT NULL DEFAULT '';"
+                      "ALTER TABLE reductions ADD COLUMN patch TEXT;");
     sqlite3_stmt *rows = sql(
         store,
         "SELECT r.id, setup, (SELECT flags FROM steps WHERE reduction = r.id ORDER BY id), flags"

@@ -217,6 +217,22 @@ void store_set_advice(struct store *store, const char *advice)
                        store->reduction));
 }
 
+char *store_patch(struct store *store)
+{
+    sqlite3_stmt *row =
+        sql(store, "SELECT patch FROM reductions WHERE id = ? AND patch IS NOT NULL", "i",
+            store->reduction);
+    char *patch = sql_row(store, row) ? g_strdup(sql_text(row, 0)) : NULL;
+    sqlite3_reset(row);
+    return patch;
+}
+
+void store_set_patch(struct store *store, const char *patch)
+{
+    sql_run(store, sql(store, "UPDATE reductions SET patch = ? WHERE id = ?", "ti", patch,
+                       store->reduction));
+}
+
 int64_t store_add_probe(struct store *store, const struct probe_record *probe)
 {
     g_autofree char *edits = edits_encode(probe->edits);

@@ -65,6 +65,9 @@ void store_finish(struct store *store, int64_t step);
 /* What the current reduction's user was told of its origins and workarounds; NULL before that. */
 char *store_advice(struct store *store);
 void store_set_advice(struct store *store, const char *advice);
+/* Likewise the latest patch that was found. */
+char *store_patch(struct store *store);
+void store_set_patch(struct store *store, const char *patch);
 
 struct probe_record {
     int64_t step; /* that it was made from */

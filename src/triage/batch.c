@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 
-const char *const stage_names[] = { "check", "reduce" };
+const char *const stage_names[] = { "check", "reduce", "patch" };
 
 char *job_file(const struct batch *batch, const json_t *job, const char *name)
 {
@@ -11,7 +11,8 @@ char *job_file(const struct batch *batch, const json_t *job, const char *name)
 
 char *job_outcome_path(const struct batch *batch, const json_t *job, enum stage_of_triage stage)
 {
-    return job_file(batch, job, stage == CHECKING ? "check.json" : "reduce.json");
+    g_autofree char *name = g_strconcat(stage_names[stage], ".json", NULL);
+    return job_file(batch, job, name);
 }
 
 json_t *job_outcome(const struct batch *batch, const json_t *job, enum stage_of_triage stage)

@@ -6,6 +6,7 @@
  *     ID/check.json         what the job does
  *     ID/history.db         its database, if it is a compiler failure
  *     ID/reduce.json, ID/result/
+ *     ID/patch.json, ID/result.patch
  *
  * One task at a time works on a job, and each file is replaced in one step. So tasks on many
  * machines need no locks, and anything can be killed and run again.
@@ -26,10 +27,10 @@ struct batch {
 json_t *gather_jobs(const struct triage_options *options);
 
 /* batch.c */
-enum stage_of_triage { CHECKING, REDUCING };
+enum stage_of_triage { CHECKING, REDUCING, PATCHING };
 extern const char *const stage_names[];
 char *job_file(const struct batch *batch, const json_t *job, const char *name);
-/* The path of a job's check.json or reduce.json, and its contents or NULL. */
+/* The path of a job's check.json, reduce.json or patch.json, and its contents or NULL. */
 char *job_outcome_path(const struct batch *batch, const json_t *job, enum stage_of_triage stage);
 json_t *job_outcome(const struct batch *batch, const json_t *job, enum stage_of_triage stage);
 

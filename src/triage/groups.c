@@ -216,6 +216,9 @@ static json_t *describe_job(const struct batch *batch, const json_t *job, const 
                             json_get_text(job, "name"), "class", class);
     if (json_object_get(bug_of_job, json_get_text(job, "id")))
         json_set_text(row, "bug", json_get_text(bug_of_job, json_get_text(job, "id")));
+    g_autofree char *patch = job_file(batch, job, "result.patch");
+    if (file_exists(patch))
+        json_set_text(row, "patch", patch);
     if (!strcmp(class, "environment error"))
         json_set_text(row, "reason",
                       !check                              ? json_get_text(job, "refused")

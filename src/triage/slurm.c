@@ -1,5 +1,5 @@
-/* Two job arrays: one checks, and the next, which waits for it, reduces. Each task takes every n-th
- * job, so an array is never larger than the cluster allows. */
+/* Two job arrays: one checks, and the next, which waits for it, reduces and patches. Each task
+ * takes every n-th job, so an array is never larger than the cluster allows. */
 #include "triage/batch.h"
 
 #include "base/files.h"
@@ -122,14 +122,15 @@ bool slurm_submit(const struct batch *batch, const struct triage_options *option
 {
     g_autoptr(GPtrArray) unchecked = pending_jobs(batch, CHECKING);
     g_autoptr(GPtrArray) unreduced = pending_jobs(batch, REDUCING);
-    if (unchecked->len + unreduced->len == 0)
+    g_autoptr(GPtrArray) unpatched = pending_jobs(batch, PATCHING);
+    guint later = unchecked->len + MAX(unreduced->len, unpatched->len);
+    if (later == 0)
         return false;
     int most = largest_array();
     g_autofree char *checking =
         unchecked->len ? submit(batch, options, CHECKING, MIN((int)unchecked->len, most), NULL)
                        : NULL;
-    g_autofree char *reducing = submit(batch, options, REDUCING,
-                                       MIN((int)(unchecked->len + unreduced->len), most), checking);
+    g_autofree char *reducing = submit(batch, options, REDUCING, MIN((int)later, most), checking);
     g_autofree char *path = submitted_path(batch);
     g_autofree char *ids = g_strdup_printf("%s %s\n", checking ? checking : "", reducing);
     file_replace(path, ids, 0600);

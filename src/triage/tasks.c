@@ -62,9 +62,24 @@ static json_t *member_to_reduce(const struct batch *batch, const json_t *group)
     return untried;
 }
 
+/* Each job that fails has code of its own to patch. */
+static bool awaits_patch(const struct batch *batch, const json_t *job)
+{
+    if (!json_get_flag(batch->facts, "patches"))
+        return false;
+    g_autoptr(json_t) check = job_outcome(batch, job, CHECKING);
+    g_autoptr(json_t) patch = job_outcome(batch, job, PATCHING);
+    bool was_stopped =
+        !strcmp(json_get_text(patch, "status"), "stopped") && !is_of_this_run(batch, patch);
+    return !strcmp(json_get_text(check, "status"), "fails") && (!patch || was_stopped);
+}
+
 GPtrArray *pending_jobs(const struct batch *batch, enum stage_of_triage stage)
 {
     GPtrArray *pending = g_ptr_array_new();
+    for (size_t i = 0; stage == PATCHING && i < json_array_size(batch->jobs); i++)
+        if (awaits_patch(batch, json_array_get(batch->jobs, i)))
+            g_ptr_array_add(pending, json_array_get(batch->jobs, i));
     g_autoptr(json_t) groups = stage == REDUCING ? group_by_identity(batch) : NULL;
     for (size_t i = 0; i < json_array_size(groups); i++) {
         json_t *job = member_to_reduce(batch, json_array_get(groups, i));
@@ -91,10 +106,13 @@ struct task {
 static GPtrArray *arguments_for(const struct task *task, const json_t *job)
 {
     const json_t *facts = task->batch->facts;
-    bool from_database = task->stage == REDUCING || json_object_get(job, "database");
+    bool from_database = task->stage != CHECKING || json_object_get(job, "database");
     g_autofree char *database = job_file(task->batch, job, "history.db");
     g_autofree char *result = job_file(task->batch, job, "result");
-    GPtrArray *arguments = strings_from_shell(from_database ? "resume --json" : "--json");
+    GPtrArray *arguments = strings_new();
+    if (from_database)
+        strings_add(arguments, task->stage == PATCHING ? "patch" : "resume");
+    strings_add(arguments, "--json");
     strings_addf(arguments, "--db=%s", database);
     strings_addf(arguments, "--time-limit=%g", json_get_number(facts, "job_seconds"));
     strings_addf(arguments, "--jobs=%d", task->workers);

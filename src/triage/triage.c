@@ -35,10 +35,10 @@ static void begin_batch(struct batch *batch, const struct triage_options *option
     g_autofree char *second = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S");
     batch->jobs = gather_jobs(options);
     batch->facts = json_pack(
-        "{so so sf sf sf}", "run",
+        "{so so sf sf sf sb}", "run",
         json_take_text(g_strdup_printf("%s.%06dZ", second, g_date_time_get_microsecond(now))),
         "jobs", batch->jobs, "job_seconds", options->job_seconds, "timeout", options->timeout,
-        "memory", (double)options->memory);
+        "memory", (double)options->memory, "patches", !options->no_patch);
     g_autofree char *path = batch_path(batch);
     g_autofree char *text = json_format(batch->facts, false);
     forget_stale_jobs(batch);
@@ -59,7 +59,7 @@ static void lock_work(const struct batch *batch)
 static bool run_locally(const struct batch *batch, int cores)
 {
     bool any = false;
-    for (enum stage_of_triage stage = CHECKING; stage <= REDUCING; stage++) {
+    for (enum stage_of_triage stage = CHECKING; stage <= PATCHING; stage++) {
         g_autoptr(GPtrArray) jobs = pending_jobs(batch, stage);
         run_jobs(batch, stage, jobs, cores);
         any |= jobs->len > 0;
@@ -108,19 +108,27 @@ json_t *triage_run(const struct triage_options *options)
     return results;
 }
 
-void triage_task(const char *work, const char *stage_name, int index, int count)
+/* A job's task follows from its id, so tasks that start at different times agree. */
+static void run_share(const struct batch *batch, enum stage_of_triage stage, int index, int count)
 {
-    struct batch batch = { .work = g_strdup(work) };
-    load_batch(&batch);
-    enum stage_of_triage stage =
-        strcmp(stage_name, stage_names[CHECKING]) == 0 ? CHECKING : REDUCING;
-    g_autoptr(GPtrArray) pending = pending_jobs(&batch, stage);
-    /* A job's task follows from its id, so tasks that start at different times agree. */
+    g_autoptr(GPtrArray) pending = pending_jobs(batch, stage);
     for (guint i = 0; i < pending->len; i++) {
         g_autoptr(GPtrArray) one = g_ptr_array_new();
         g_ptr_array_add(one, pending->pdata[i]);
         if ((int)(g_str_hash(json_get_text(pending->pdata[i], "id")) % (guint)count) == index)
-            run_jobs(&batch, stage, one, machine_cores());
+            run_jobs(batch, stage, one, machine_cores());
+    }
+}
+
+void triage_task(const char *work, const char *stage_name, int index, int count)
+{
+    struct batch batch = { .work = g_strdup(work) };
+    load_batch(&batch);
+    if (strcmp(stage_name, stage_names[CHECKING]) == 0) {
+        run_share(&batch, CHECKING, index, count);
+    } else {
+        run_share(&batch, REDUCING, index, count);
+        run_share(&batch, PATCHING, index, count);
     }
     json_decref(batch.facts);
     g_free(batch.work);

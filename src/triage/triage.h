@@ -13,7 +13,7 @@ struct triage_options {
     int cores;
     double job_seconds, timeout;
     size_t memory;
-    gboolean slurm, submit_only, collect_only;
+    gboolean slurm, submit_only, collect_only, no_patch;
 };
 
 /* Runs the batch and writes the folder. Returns the results (see docs/triage.md), or NULL after

@@ -13,6 +13,7 @@
 #include "reducers/reducer.h"
 #include "source/bundle.h"
 #include "source/unit.h"
+#include "workaround/remedies/remedy.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -27,7 +28,8 @@ static void read_source(GBytes *input)
     g_array_unref(guess_edits(s, &guess, texts));
     lessons_free(lessons);
     struct proposals *proposals = proposals_new(s, &(struct brief){ 0 });
-    proposals_gather(proposals, STAGE_FLOOR, STAGE_WORKAROUND);
+    proposals_gather(proposals, STAGE_FLOOR, STAGE_MEND);
+    g_ptr_array_unref(amendments_for(s, NULL));
     for (guint i = 0; i < proposals_list(proposals)->len; i++)
         g_bytes_unref(edits_apply(
             unit.text, ((struct candidate *)proposals_list(proposals)->pdata[i])->edits));

@@ -109,7 +109,7 @@ static void check_candidates(GBytes *text)
             g_error("%s does not shrink\n%s\nwith\n%s", candidate->reducer->name, bytes_text(text),
                     bytes_text(edited));
     }
-    proposals_gather(proposals, STAGE_BLANK, STAGE_WORKAROUND);
+    proposals_gather(proposals, STAGE_BLANK, STAGE_MEND);
     proposals_free(proposals);
 }
 

@@ -15,6 +15,13 @@
  * origins_part(). */
 #define PARTS_FILE "unit.parts"
 
+/* k<<<a, b>>>(c)  becomes  k _Q((a, b), c) , which takes no more room. */
+#define LAUNCH_OPENER "_Q(("
+#define PLAIN_MACROS                                                                               \
+    "#define __forceinline__ inline\n"                                                             \
+    "#define _Q(configuration, ...) (__VA_ARGS__), (void)__cudaPushCallConfiguration "             \
+    "configuration\n"
+
 enum { MOST_ROUNDS = 4 };
 
 struct question {
@@ -31,12 +38,28 @@ static void leave_out(struct question *question, int first, int end)
     memset(question->text + tokens[first].offset, ' ', tokens[end].offset - tokens[first].offset);
 }
 
+static void overwrite(struct question *question, int token, const char *text)
+{
+    leave_out(question, token, token + 1);
+    for (char *at = question->text + question->s->tokens[token].offset; *text; text++)
+        *at++ = *text;
+}
+
+/* The host compiler judges the configuration too. */
+static void launch_as_call(struct question *question, int opener)
+{
+    int closer = mate(question->s, opener);
+    overwrite(question, opener, LAUNCH_OPENER);
+    overwrite(question, closer, ")");
+    overwrite(question, closer + 1, ",");
+}
+
 static void leave_out_cuda(struct question *question)
 {
     const struct syntax *s = question->s;
     for (int i = 0; i < s->count; i++) {
-        if (opens_with(s, i, "<<<"))
-            leave_out(question, i, skip(s, i));
+        if (opens_with(s, i, "<<<") && is(s, skip(s, i), "("))
+            launch_as_call(question, i);
         else if (has_trait(s, i, IS_CUDA))
             leave_out(question, i, has_trait(s, i, IS_ATTRIBUTE) ? skip(s, i + 1) : i + 1);
         else if (is_kind(s, i, WORD_BOUNDARY) || g_str_has_prefix(word_at(s, i)->text, "# 1 "))
@@ -47,7 +70,7 @@ static void leave_out_cuda(struct question *question)
 static void write_parts(const struct question *question, const char *folder)
 {
     const struct origins *origins = question->unit->origins;
-    g_autoptr(GString) out = g_string_new("#define __forceinline__ inline\n");
+    g_autoptr(GString) out = g_string_new(PLAIN_MACROS);
     size_t size = g_bytes_get_size(question->unit->text);
     for (guint i = 0; i < origins_part_count(origins); i++) {
         struct part_of_unit part = origins_part(origins, i, size);
@@ -79,12 +102,22 @@ static GPtrArray *host_command(const struct invocation *invocation, const char *
     return command;
 }
 
-static bool is_asked_for(const struct question *question, struct origin origin, const char *kind)
+/* The front end may write all of a statement on one of its lines. */
+static bool is_asked_for(const struct question *question, struct part_of_unit part,
+                         const char *kind)
 {
     if (question->kind && strcmp(question->kind, kind) != 0)
         return false;
-    return !question->at.file ||
-           (origin.line == question->at.line && g_strcmp0(origin.file, question->at.file) == 0);
+    const struct syntax *s = question->s;
+    const struct node *node = node_around(s, token_at_offset(s, part.start));
+    uint32_t first = part.origin.line, last = first;
+    if (node && node->kind == NODE_STATEMENT && node->after == node - s->nodes + 1) {
+        first = origins_find(question->unit->origins, s->tokens[node->first].offset).line;
+        last = origins_find(question->unit->origins, s->tokens[node->end - 1].offset).line;
+    }
+    struct origin at = question->at;
+    bool on_its_lines = at.line == part.origin.line || (at.line >= first && at.line <= last);
+    return !at.file || (on_its_lines && g_strcmp0(part.origin.file, at.file) == 0);
 }
 
 /* What CUDA alone allows keeps the host compiler from its later phases. A function keeps its head,
@@ -122,7 +155,7 @@ static enum answer read_answer(struct question *question, const char *output)
             continue;
         struct part_of_unit part =
             origins_part(origins, index, g_bytes_get_size(question->unit->text));
-        if (is_asked_for(question, part.origin, kind))
+        if (is_asked_for(question, part, kind))
             return OBJECTS;
         leave_out_declaration(question, part.start);
         answer = ERRS_ELSEWHERE;
@@ -175,7 +208,6 @@ bool host_objects(const struct invocation *invocation, const struct unit *unit,
         (struct origin){ .file = file,
                          .line = number ? (uint32_t)g_ascii_strtoull(number, NULL, 10) : 0 };
     question.kind = failure->message;
-    /* The assembler and many warnings have their say only on code without errors. */
-    bool comes_late = text_matches(failure->output, "Assembler messages|\\[-Werror|asm");
-    return ask(&question, invocation, comes_late ? MOST_ROUNDS : 1);
+    /* The optimizer and the assembler have their say only on code without errors. */
+    return ask(&question, invocation, MOST_ROUNDS);
 }

@@ -202,6 +202,15 @@ static bool take_control(struct original *original, GError **error)
         original->control.program = nvcc_find_driver(request->good_program, error);
         if (!original->control.program)
             return false;
+        struct invocation control = { .program = original->control.program,
+                                      .flags = original->command->flags,
+                                      .conditions = &original->conditions };
+        g_autofree char *version = nvcc_version(&control);
+        if (!version && !stop_requested())
+            return trouble(
+                error,
+                "%s is not nvcc: its --version does not say so. For another compiler, use --good.",
+                control.program);
     }
     if (!request->good_flags)
         return true;

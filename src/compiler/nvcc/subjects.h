@@ -7,6 +7,8 @@
  * that kind. */
 struct subject *unit_subject(const struct observation *observation, enum subject_kind kind,
                              GError **error);
+/* See read_again in struct compiler. */
+GBytes *unit_read_again(const struct observation *observation, const struct conditions *conditions);
 /* The sources as they are written, with each header that the vendor lacks. It has the control that
  * --good gives. */
 struct subject *files_subject(const struct original *original, GError **error);

@@ -24,23 +24,35 @@ static const struct step *front_step(const struct observation *observation)
     return pipeline_back_to(observation->pipeline, last, "cicc");
 }
 
-/* Preprocesses again, with the #include lines kept. */
-static bool keep_include_lines(const struct observation *observation, const char *path,
-                               GError **error)
+/* Runs the step that preprocessed into `path` again, with one more flag. */
+static bool preprocess_again(const struct observation *observation, const char *path,
+                             const char *flag, const struct conditions *conditions)
 {
-    const struct original *original = observation->original;
     for (guint i = 0; i < observation->pipeline->steps->len; i++) {
         const struct step *step = observation->pipeline->steps->pdata[i];
         if (g_strcmp0(step_value(step, "-o"), path) != 0)
             continue;
         g_autoptr(GPtrArray) arguments = strings_copy(step->arguments);
-        strings_add(arguments, "-dI");
-        g_autofree char *output =
-            process_ask(arguments, original->conditions.environment, original->command->directory);
-        if (output)
+        strings_add(arguments, flag);
+        g_auto(Run) run =
+            run_watched(conditions, arguments, observation->original->command->directory, NULL);
+        if (run.ending == ENDED && run.status == 0)
             return true;
     }
-    return trouble(error, "--keep-includes needs a host compiler that takes -E -dI.");
+    return false;
+}
+
+GBytes *unit_read_again(const struct observation *observation, const struct conditions *conditions)
+{
+    const struct step *front = front_step(observation);
+    const char *input = front ? step_input(front) : NULL;
+    if (!input || !preprocess_again(observation, input, "-w", conditions))
+        return NULL;
+    g_autoptr(GBytes) text = file_read(input);
+    struct unit unit = unit_from_preprocessed(text, MAIN_FILE, 0, NULL);
+    GBytes *normal = g_bytes_ref(unit.text);
+    unit_release(&unit);
+    return normal;
 }
 
 static char *failing_target(const struct pipeline *pipeline, const struct step *front)
@@ -148,8 +160,11 @@ struct subject *unit_subject(const struct observation *observation, enum subject
     const char *input = front ? step_input(front) : NULL;
     if (!input || !file_exists(input))
         return NULL;
-    if (original->request->keep_includes && !keep_include_lines(observation, input, error))
+    if (original->request->keep_includes &&
+        !preprocess_again(observation, input, "-dI", &original->conditions)) {
+        trouble(error, "--keep-includes needs a host compiler that takes -E -dI.");
         return NULL;
+    }
     g_autoptr(GBytes) text = file_read(input);
     if (g_bytes_get_size(text) > LARGEST_UNIT) {
         trouble(error, "the preprocessed source is " TOO_LARGE);

@@ -1,0 +1,155 @@
+#include "workaround/carry.h"
+
+#include "base/files.h"
+#include "base/text.h"
+
+struct context {
+    const struct carrier *carrier;
+    struct spot like; /* any spot in it */
+    const char *text; /* of its file */
+};
+
+struct span {
+    const struct spot *start, *end;
+};
+
+static const struct spots *spots_at(const struct carrier *carrier, int token, bool after)
+{
+    static const struct spots none = { 0 };
+    const struct piece *piece = alignment_find(carrier->alignment, token);
+    if (!piece)
+        return &none;
+    return after ? &piece->after : &piece->before;
+}
+
+static const struct spots *first_spots(const struct carrier *carrier, const struct change *change)
+{
+    return spots_at(carrier, change->range.first - change->clings_back, change->clings_back);
+}
+
+static const struct spot *spot_in(const struct context *context, const struct spots *spots)
+{
+    for (int i = 0; i < spots->count; i++)
+        if (spots->at[i].path == context->like.path &&
+            spots->at[i].context == context->like.context)
+            return &spots->at[i];
+    return NULL;
+}
+
+/* What is moved or replaced may hold no directive. Its start is NULL if there is none such. */
+static struct span span_of(const struct context *context, struct range range)
+{
+    struct span span = { spot_in(context, spots_at(context->carrier, range.first, false)),
+                         spot_in(context, spots_at(context->carrier, range.end - 1, true)) };
+    if (!span.start || !span.end || span.end->offset < span.start->offset)
+        return (struct span){ 0 };
+    g_autofree char *text =
+        g_strndup(context->text + span.start->offset, span.end->offset - span.start->offset);
+    return text_matches(text, "(?<!\\\\|\\\\\\r)\\n\\s*#") ? (struct span){ 0 } : span;
+}
+
+static char *spell_as_written(struct range range, const void *data)
+{
+    const struct context *context = data;
+    struct span span = span_of(context, range);
+    if (!span.start)
+        return NULL;
+    return g_strndup(context->text + span.start->offset, span.end->offset - span.start->offset);
+}
+
+static const char *start_of_line(const char *text, size_t offset)
+{
+    const char *newline = memrchr(text, '\n', offset);
+    return newline ? newline + 1 : text;
+}
+
+/* What ends the line at an offset, and then indents the next one alike. */
+static char *line_break_at(const char *text, size_t offset)
+{
+    const char *line = start_of_line(text, offset), *end = strchrnul(line, '\n');
+    bool has_return = end > line && end[-1] == '\r';
+    return g_strdup_printf("%s\n%.*s", has_return ? "\r" : "", (int)strspn(line, " \t"), line);
+}
+
+/* The text of a change, with its spaces and line breaks fitted to its place; NULL if they cannot
+ * be. */
+static char *fitted(const struct context *context, const char *wanted, size_t start, size_t end)
+{
+    const char *text = context->text, *line = start_of_line(text, start);
+    bool has_directive = strstr(wanted, "\n#"), in_macro = context->like.context > 0;
+    bool starts_line = line + strspn(line, " \t") >= text + start;
+    bool ends_line = text[end + strspn(text + end, " \t\r")] == '\n';
+    if (has_directive && in_macro)
+        return NULL;
+    if (start < end && start > 0 && g_ascii_isspace(text[start - 1]))
+        wanted += *wanted == ' ';
+    wanted += starts_line && *wanted == '\n';
+    size_t length = strlen(wanted);
+    if (length > 0 && start < end && wanted[length - 1] == ' ' && g_ascii_isspace(text[end]))
+        length--;
+    if (length > 0 && wanted[length - 1] == '\n' && ends_line)
+        length--;
+    g_autofree char *trimmed = g_strndup(wanted, length);
+    bool may_break = has_directive || (!in_macro && (starts_line || ends_line));
+    g_autofree char *line_break = may_break ? line_break_at(text, start) : g_strdup(" ");
+    return text_replace_plainly(trimmed, "\n", line_break);
+}
+
+static bool add_change(const struct context *context, const struct amendment *amendment,
+                       const struct change *change, GArray *edits)
+{
+    const struct spot *spot = spot_in(context, first_spots(context->carrier, change));
+    struct span span = { spot, spot };
+    if (change->range.first < change->range.end)
+        span = span_of(context, change->range);
+    /* Another use of the macro may be where only one statement can stand. */
+    if (!span.start || (span.start->is_bare && amendment->adds_statement))
+        return false;
+    size_t start = span.start->offset, end = span.end->offset;
+    end += *change->text ? 0 : strspn(context->text + end, " \t");
+    g_autofree char *wanted = fitted(context, change->text, start, end);
+    g_autofree char *text =
+        wanted ? change_text(&(struct change){ .text = wanted }, spell_as_written, context) : NULL;
+    if (!text || (edits->len > 0 && edits_at(edits, edits->len - 1)->end > start))
+        return false;
+    edits_add(edits, start, end, g_string_chunk_insert(context->carrier->texts, text));
+    return true;
+}
+
+static void add_comment(const struct context *context, size_t offset, GArray *edits)
+{
+    const struct carrier *carrier = context->carrier;
+    size_t start = free_line_start(tree_text(carrier->tree, context->like.path), offset);
+    start += strspn(context->text + start, " \t");
+    g_autofree char *line_break = line_break_at(context->text, start);
+    g_autofree char *line = g_strconcat("// ", carrier->comment, line_break, NULL);
+    edits_add(edits, start, start, g_string_chunk_insert(carrier->texts, line));
+}
+
+static bool carry_into(const struct context *context, const struct amendment *amendment,
+                       GArray *edits)
+{
+    g_autoptr(GArray) own = edits_new();
+    for (guint i = 0; i < amendment->changes->len; i++) {
+        const struct change *change = change_at(amendment, i);
+        if ((change->venues & context->carrier->venue) &&
+            !add_change(context, amendment, change, own))
+            return false;
+    }
+    add_comment(context, edits_at(own, 0)->start, edits);
+    g_array_append_vals(edits, own->data, own->len);
+    return true;
+}
+
+const char *carry(const struct carrier *carrier, const struct amendment *amendment, GArray *edits)
+{
+    const struct spots *spots = first_spots(carrier, change_at(amendment, 0));
+    for (int i = 0; i < spots->count; i++) {
+        const char *path = spots->at[i].path;
+        struct context context = { carrier, spots->at[i],
+                                   bytes_text(tree_text(carrier->tree, path)) };
+        if (carry_into(&context, amendment, edits))
+            return path;
+    }
+    return NULL;
+}

@@ -1,0 +1,100 @@
+#include "workaround/remedies/expressions.h"
+
+bool is_among(const struct syntax *s, int token, const char *spellings)
+{
+    const struct word *word = word_at(s, token);
+    for (const char *at = spellings; word->length > 0 && (at = strstr(at, word->text)); at++)
+        if ((at == spellings || at[-1] == ' ') && (!at[word->length] || at[word->length] == ' '))
+            return true;
+    return false;
+}
+
+bool range_has_any(const struct syntax *s, struct range range, const char *spellings)
+{
+    for (int i = range.first; i < range.end; i++)
+        if (is_among(s, i, spellings))
+            return true;
+    return false;
+}
+
+bool opens_call(const struct syntax *s, int token)
+{
+    return opens(s, token) && is_one_of(s, token, "({") &&
+           (is_name(s, token - 1) || closes(s, token - 1));
+}
+
+int bracket_around(const struct syntax *s, const struct node *node, int token)
+{
+    for (int i = token - 1; i >= node->first; i--) {
+        if (closes(s, i))
+            i = mate(s, i);
+        else if (opens(s, i))
+            return i;
+    }
+    return NOWHERE;
+}
+
+/* Where the tokens of a node begin that may be expressions. */
+static int first_evaluated(const struct node *node)
+{
+    if (node->kind == NODE_STATEMENT)
+        return node->first;
+    if (node->kind == NODE_VARIABLE)
+        return node->value;
+    return node->kind == NODE_FUNCTION ? node->colon : NOWHERE;
+}
+
+GArray *expressions_of(const struct syntax *s, const struct node *node)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(struct range));
+    int first = first_evaluated(node);
+    each_own_token(i, s, node)
+    {
+        if (first == NOWHERE || i < first)
+            continue;
+        if (is_among(s, i, "= return co_return") && !is_one_of(s, i + 1, "{;")) {
+            g_array_append_vals(found, &(struct range){ i + 1, expression_end(s, i + 1) }, 1);
+        } else if (opens_with(s, i, "(") || (opens_with(s, i, "{") && !is_block(s, i))) {
+            g_autoptr(GArray) items = list_items(s, inside(s, i));
+            g_array_append_vals(found, items->data, items->len);
+        }
+    }
+    return found;
+}
+
+bool is_conditional(const struct syntax *s, struct range range, struct conditional *parts)
+{
+    int question = range.first;
+    for (; question < range.end && !is(s, question, "?"); question = skip(s, question))
+        if (is_among(s, question, "= += -= *= /= %= ^= &= |= <<= >>= throw co_yield ;"))
+            return false;
+    int colon = question + 1;
+    for (int depth = 0; colon < range.end && (depth > 0 || !is(s, colon, ":"));
+         colon = skip(s, colon))
+        depth += is(s, colon, "?") - is(s, colon, ":");
+    *parts = (struct conditional){ { range.first, question },
+                                   { question + 1, colon },
+                                   { colon + 1, range.end } };
+    return !range_is_empty(parts->yes) && !range_is_empty(parts->no);
+}
+
+const char *has_no_inner_temporary(const struct syntax *s, struct drafter *d, struct range range)
+{
+    struct conditional parts;
+    if (is_conditional(s, range, &parts))
+        return draft_format(d, "%s && %s", has_no_inner_temporary(s, d, parts.yes),
+                            has_no_inner_temporary(s, d, parts.no));
+    const char *condition = "true";
+    for (int i = range.first; i < range.end; i++) {
+        if (has_trait(s, i, IS_PREFIX) || !starts_operand(s, i))
+            continue;
+        for (int k = i, end = MIN(operand_end(s, i), range.end); k < end; k = skip(s, k)) {
+            struct range made = { i, skip(s, k) };
+            bool is_whole = made.first == range.first && made.end == range.end;
+            if (k > i && opens_call(s, k) && !is_whole)
+                condition = draft_format(d, "%s && cureduce_lasts<decltype(%s)>", condition,
+                                         draft_quote(d, made));
+        }
+    }
+    return condition;
+}

@@ -1,0 +1,82 @@
+/* Compute a value before its statement:
+ *     A a{c ? x : y};  ->  auto v = c ? x : y; A a{static_cast<decltype(v) &&>(v)}; */
+#include "workaround/remedies/expressions.h"
+
+static const char effects[] =
+    "++ -- = += -= *= /= %= ^= &= |= <<= >>= co_await co_yield new delete";
+static const char guards[] = "&& || and or ? sizeof alignof noexcept decltype typeid requires <<<";
+
+static bool has_effects(const struct syntax *s, struct range range)
+{
+    for (int i = range.first; i < range.end; i++)
+        if (is_among(s, i, effects) || (opens_call(s, i) && is(s, i, "(")))
+            return true;
+    return false;
+}
+
+/* Where evaluation begins: after a declaration's head, or after a plain  x = . */
+static int evaluation_start(const struct syntax *s, const struct node *node)
+{
+    if (node->kind == NODE_VARIABLE)
+        return node->value + is(s, node->value, "=");
+    if (is_name(s, node->first) && is(s, node->first + 1, "="))
+        return node->first + 2;
+    return node->first + is_among(s, node->first, "return co_return");
+}
+
+/* Whether a name before the value is only what is called or built with it. */
+static bool leads_to(const struct syntax *s, int name, struct range value)
+{
+    int end = chain_end(s, name);
+    return opens_call(s, end) && mate(s, end) >= value.end;
+}
+
+/* Whether the value is computed once whenever the statement runs, and nothing that is computed
+ * before it can tell that it no longer is. */
+static bool can_go_first(const struct syntax *s, const struct node *node, struct range value)
+{
+    bool disturbs = has_effects(s, value);
+    for (int i = evaluation_start(s, node); i < value.first; i++) {
+        bool is_other_call = opens_call(s, i) && mate(s, i) < value.first;
+        bool is_comma_operator = is(s, i, ",") && !opens_call(s, bracket_around(s, node, i));
+        if (is_among(s, i, guards) || is_among(s, i, effects) || is_other_call || is_comma_operator)
+            return false;
+        if (disturbs && is_name(s, i) && !leads_to(s, i, value))
+            return false;
+    }
+    /* The right side of an assignment is computed before its left. */
+    return !range_has_any(s, (struct range){ value.end, node->end }, effects);
+}
+
+static bool runs_each_time(const struct syntax *s, const struct node *node)
+{
+    if (node->scope < IN_BLOCK || node->several || node->parameters != NOWHERE)
+        return false;
+    if (node->kind == NODE_VARIABLE)
+        return !range_has_any(s, (struct range){ node->first, node->name }, "static thread_local");
+    return !is_among(s, node->first, "do static_assert") && !has_trait(s, node->first, IS_ASM);
+}
+
+static void propose(const struct syntax *s, const struct node *node, struct drafter *d)
+{
+    if (!runs_each_time(s, node))
+        return;
+    g_autoptr(GArray) values = expressions_of(s, node);
+    for (guint i = 0; i < values->len; i++) {
+        struct range value = item_at(values, i);
+        bool names_itself = node->name != NOWHERE && range_mentions(s, value, node->name);
+        if (value.end - value.first < 2 || names_itself || !can_go_first(s, node, value))
+            continue;
+        const char *name = draft_name(d, "named_value"), *quoted = draft_quote(d, value);
+        draft_ahead(d, node, draft_format(d, "auto %s = %s;", name, quoted));
+        draft_assumption(d, node->first,
+                         draft_format(d, "decltype(auto) cureduce_v = (%s);", quoted),
+                         draft_format(d, "cureduce_plain<decltype(cureduce_v)> && %s",
+                                      has_no_inner_temporary(s, d, value)));
+        draft_instead(d, value, draft_format(d, "static_cast<decltype(%s) &&>(%s)", name, name));
+        draft_close(d, value);
+    }
+}
+
+const struct remedy name_temporary = { "name-temporary", "computes a value before its statement",
+                                       NULL, propose };

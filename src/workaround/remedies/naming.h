@@ -1,0 +1,10 @@
+/* Gives a part of a declaration a name of its own, in a declaration just before it. */
+#pragma once
+
+#include "workaround/remedies/remedy.h"
+
+/* `introducer` is what precedes the name:  using , or  constexpr auto . The new declaration is a
+ * template of the node's parameters that the part needs. Nothing is drafted if it needs any other
+ * name that the node declares. */
+void draft_naming(const struct syntax *s, const struct node *node, struct drafter *d,
+                  struct range part, const char *introducer, const char *stem);

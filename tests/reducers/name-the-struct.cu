@@ -1,4 +1,0 @@
-// before
-using A = struct { int x; };
-// after
-struct A { int x; };
