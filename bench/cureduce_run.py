@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sqlite3
+import subprocess
 import tempfile
 from contextlib import closing
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ class Reduction:
     finished: bool
     false_origins: int  # lines whose word is not where they are said to come from
     places: set[str]  # FILE:LINE of each origin
+    patch_seconds: float  # which `run` leaves out of its wall time
+    patched: bool  # `patch -p1` takes its patch, and the case's command then succeeds
 
 
 def holds(origin: dict[str, Any], folder: Path) -> bool:
@@ -38,17 +41,31 @@ def holds(origin: dict[str, Any], folder: Path) -> bool:
     return origin["word"] in line or bool(MACRO.search(line))
 
 
+def patch_mends(case: Case, work: Path) -> bool:
+    if not (work / "result.patch").exists():
+        return False
+    line = 'ulimit -c 0 -v 8000000; patch -p1 <result.patch && timeout 600 "$@"'
+    return subprocess.run(["bash", "-c", line, "-", *case.command], cwd=work, capture_output=True, check=False).returncode == 0
+
+
 def run_cureduce(
-    case: Case, jobs: int, program: str = "cureduce", time_limit: int = 3000, keep_result: Path | None = None
+    case: Case,
+    jobs: int,
+    program: str = "cureduce",
+    time_limit: int = 3000,
+    keep_result: Path | None = None,
+    patch: bool = False,
 ) -> Reduction:
     with tempfile.TemporaryDirectory(prefix="cureduce-bench-") as scratch:
         work = Path(scratch) / "case"
         shutil.copytree(case.folder, work)
         options = ["-j", str(jobs), "--json", "-o", "result", "--db", "history.db", "--signature", case.signature]
-        options += ["--time-limit", str(time_limit)]
+        options += ["--time-limit", str(time_limit), *([] if patch else ["--no-patch"])]
         run = measure([str(ROOT / "build" / program), *options, "--", *case.command], work, 3600)
         output = (work / "output").read_text()
         summary = json.loads(next(line for line in output.splitlines() if line.startswith('{"')))
+        patch_seconds = summary.get("patch_seconds", 0.0)
+        run.wall -= patch_seconds
         tokens = count_tokens((work / "result" / "repro.cu").read_text())
         if keep_result:
             shutil.copytree(work / "result", keep_result)
@@ -61,4 +78,5 @@ def run_cureduce(
         false_origins = sum(not holds(origin, work) for origin in summary["origins"])
         places = {f"{os.path.normpath(origin['from_file'])}:{origin['from_line']}" for origin in summary["origins"]}
         finished = summary["status"] == "reduced"
-        return Reduction(run, tokens, *own, summary["seconds"], profile, finished, false_origins, places)
+        patching = patch_seconds, patch_mends(case, work)
+        return Reduction(run, tokens, *own, summary["seconds"], profile, finished, false_origins, places, *patching)

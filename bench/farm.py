@@ -27,15 +27,15 @@ def bookkeeping(count: int) -> dict[str, float]:
         entries = [{"directory": ".", "command": f"nvcc -DJOB={n} -c a.cu", "file": f"a{n}.cu"} for n in range(count)]
         (folder / "one.json").write_text(json.dumps(entries[:1]))
         (folder / "all.json").write_text(json.dumps(entries))
-        timed(CUREDUCE, "triage", "one.json", folder=folder)
+        timed(CUREDUCE, "triage", "--no-patch", "one.json", folder=folder)
         check = next(folder.glob("triage.work/*/check.json"))
-        timed(CUREDUCE, "triage", "all.json", "--time-limit", "0.001", folder=folder)
+        timed(CUREDUCE, "triage", "--no-patch", "all.json", "--time-limit", "0.001", folder=folder)
         for job in json.loads((folder / "triage.work/batch.json").read_text())["jobs"][1:]:
             (folder / "triage.work" / job["id"]).mkdir(exist_ok=True)
             shutil.copy(check, folder / "triage.work" / job["id"])
         times = {
             "read, group, find nothing left to do, write the outputs": timed(
-                CUREDUCE, "triage", "all.json", folder=folder
+                CUREDUCE, "triage", "--no-patch", "all.json", folder=folder
             ),
             "--collect": timed(CUREDUCE, "triage", "--collect", folder=folder),
         }

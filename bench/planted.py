@@ -28,6 +28,8 @@ class Outcome:
     finished: bool
     false_origins: int
     names_the_bug: bool  # an origin is the planted line, or one of its declarations
+    patch_seconds: float
+    patched: bool
 
     @property
     def ratio(self) -> float:
@@ -62,12 +64,13 @@ def result_folder(case: Case) -> Path:
     return OUT / "results" / case.name
 
 
-def reduce_case(case: Case, jobs: int) -> Outcome:
+def reduce_case(case: Case, jobs: int, patch: bool) -> Outcome:
     plain = measure(["sh", "-c", 'ulimit -c 0; ! "$@"', "-", *case.command], case.folder, TIME_LIMIT)
     shutil.rmtree(result_folder(case), ignore_errors=True)
-    ours = run_cureduce(case, jobs, time_limit=TIME_LIMIT, keep_result=result_folder(case))
+    ours = run_cureduce(case, jobs, time_limit=TIME_LIMIT, keep_result=result_folder(case), patch=patch)
     named = any(place == case.site or place.startswith("lib/checks.h:") for place in ours.places)
-    return Outcome(case, plain.wall, ours.run.wall, ours.tokens, ours.finished, ours.false_origins, named)
+    checks = ours.false_origins, named, ours.patch_seconds, ours.patched
+    return Outcome(case, plain.wall, ours.run.wall, ours.tokens, ours.finished, *checks)
 
 
 def objection(case: Case) -> str | None:

@@ -142,12 +142,18 @@ class Test(unittest.TestCase):
         self.assertEqual(process.returncode, status, stderr)
         return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 
-    def reduce(self, *arguments):
+    def reduce(self, *arguments, patch=False):
         """Returns the summary, with what was said under "said"."""
-        done = self.cureduce("--json", *arguments)
+        done = self.cureduce("--json", *([] if patch else ["--no-patch"]), *arguments)
         summary = {**json.loads(done.stdout), "said": done.stderr}
         self.assertEqual(summary["status"], "reduced", done.stderr)
         return summary
+
+    def assert_patch_mends(self, patch, command, folder="."):
+        """Applies it as the manual says, and runs the user's command."""
+        for line, where in (f"patch -p1 < {patch}", self.folder), (command, self.folder / folder):
+            done = subprocess.run(line, shell=True, cwd=where, env=self.environment, capture_output=True, check=False)
+            self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
 
     def run_repro(self, folder, *arguments, nvcc=None):
         environment = {**self.environment, **({"NVCC": str(nvcc)} if nvcc else {})}

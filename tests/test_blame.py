@@ -30,11 +30,17 @@ class NotTheCompilersFault(Shell):
         cases = {
             "int sum(unsigned long n) { int s = 0; for (int i = 0; i < n; i++) s++; return s; }": "-Wall,-Werror",
             'void relax() { asm volatile("no_such_opcode"); }': "-O1",
+            "__global__ void idle() {}\nvoid go(long n) { idle<<<n,\n 1>>>(); }": "-Wconversion,-Werror",
+            'void bad() __attribute__((error("no")));\nvoid call() { bad(); }': "-O0",
         }
         for code, flags in cases.items():
             self.write("a.cu", KERNEL + code + "\n")
             done = self.cureduce("--check", "a.cu", "--", f"-Xcompiler={flags}", status=1)
             self.assertIn("the same error without nvcc", done.stderr)
+
+    def test_a_control_that_is_no_nvcc(self):
+        self.write("a.cu", HOST_BUG)
+        self.assertIn("is not nvcc", self.cureduce("a.cu", "--good-nvcc", "/bin/true", status=2).stderr)
 
     def test_an_extension_that_clang_lacks_is_no_mistake(self):
         self.write("a.cu", "float first(int n) { float a[n] = {0}; return a[0]; }\n" + HOST_BUG)

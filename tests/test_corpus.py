@@ -31,6 +31,7 @@ MORE = {
     "more/segment_tree": 40,
     "more/weight_quantizer": 12,
 }
+PATCHED = {f"cases/{name}" for name in ("flocking", "lattice_boltzmann", "packet_router", "ray_tracer", "sparse_cg")}
 
 
 def tree(folder):
@@ -48,7 +49,7 @@ class Corpus(Test):
                 process.communicate()
             if process.returncode == 1:
                 self.skipTest(f"nvcc {release()} does not crash on it")
-        summary = self.reduce(*arguments)
+        summary = self.reduce(*arguments, patch=SLOW or name in PATCHED)
         self.assertEqual(summary["route"], "snapshots")
         self.assertEqual(tree(source), before)
         assert_origins_hold(summary, source)
@@ -65,6 +66,8 @@ class Corpus(Test):
             self.assertEqual(report["clang"]["verdict"], "rejects")
         else:
             self.assertNotEqual(report["clang"]["verdict"], "rejects")
+        if name in PATCHED or "patch" in summary:
+            self.assert_patch_mends("result.patch", case["command"], "source")
 
 
 add_tests(Corpus, {name: (name, most) for name, most in (MOST_TOKENS | (MORE if SLOW else {})).items()}, Corpus.check)

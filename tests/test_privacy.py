@@ -165,7 +165,7 @@ class Marked(Test):
 
     def test_triage_tells_what_it_keeps(self):
         self.write("jobs/a.cu", self.marks.fill(PTX_BUG))
-        done = self.cureduce("triage", "jobs", "-o", "bugs")
+        done = self.cureduce("triage", "--no-patch", "jobs", "-o", "bugs")
         self.assertRegex(done.stderr, r"bug-\w+ needs these of your names.*ld\.param")
         self.assertIn("ld.param", self.read("bugs/index.html"))
         self.assertNotRegex(self.read("bugs/index.html"), MARK.pattern + r"|\[…\]")

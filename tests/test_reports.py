@@ -75,7 +75,7 @@ class Reports(Test):
         verdicts = {row["version"][:4]: row["verdict"] for row in summary["report"]["toolkits"]}
         self.assertEqual((verdicts["13.0"], verdicts["13.2"]), ("fails in the same way", "passes"))
         self.assertRegex(self.read("a.repro/report.md"), r"fixed in the later releases.*: 13\.[12]")
-        for advice in ["succeeds with nvcc 13.2", "name the struct at a.cu:1"]:
+        for advice in ["succeeds with nvcc 13.2", "A = Packet"]:
             self.assertIn(advice, summary["said"])
             self.assertIn(advice, self.cureduce("show").stdout)
             self.assertNotIn(advice, self.read("a.repro/report.md"))

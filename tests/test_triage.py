@@ -36,7 +36,7 @@ def classes(results):
 
 class Triage(Test):
     def triage(self, *arguments):
-        done = self.cureduce("triage", "--json", *arguments)
+        done = self.cureduce("triage", "--json", "--no-patch", *arguments)
         return {**json.loads(done.stdout), "said": done.stderr}
 
     def small_batch(self):
@@ -191,7 +191,7 @@ class Triage(Test):
         arguments, bugs = self.large_batch() if SLOW else self.small_batch()
         with slurm.cluster(self.folder.parent / "slurm", largest_array=3) as (ask, variables):
             self.environment.update(variables, SQUEUE_STATES="all", SQUEUE_PARTITION="another", SBATCH_WAIT="1")
-            self.assertIn("--collect", self.cureduce("triage", "--submit", *arguments).stderr)
+            self.assertIn("--collect", self.cureduce("triage", "--submit", "--no-patch", *arguments).stderr)
             running = ["squeue", "-h", "-t", "running", "-n", "cureduce-reduce", "-o", "%i"]
             task = slurm.wait_until(lambda: ask(*running).split(), "no task reduces")[0]
             ask("scancel", "--full", "--signal=KILL", task)

@@ -8,6 +8,7 @@ void add_edit_tests(void);
 void add_command_tests(void);
 void add_failure_tests(void);
 void add_reducer_tests(void);
+void add_remedy_tests(void);
 void add_guess_tests(void);
 void add_cache_tests(void);
 void add_engine_tests(void);

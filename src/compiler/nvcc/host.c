@@ -50,6 +50,7 @@ static void launch_as_call(struct question *question, int opener)
 {
     int closer = mate(question->s, opener);
     overwrite(question, opener, LAUNCH_OPENER);
+    leave_out(question, closer - 2, closer); /* each > is a token */
     overwrite(question, closer, ")");
     overwrite(question, closer + 1, ",");
 }
@@ -146,7 +147,11 @@ static enum answer read_answer(struct question *question, const char *output)
 {
     enum answer answer = ACCEPTS;
     const struct origins *origins = question->unit->origins;
-    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+    /* An error in one of our macros belongs where that is used. */
+    g_autofree char *placed = text_replace(
+        output, "^" PLAIN_FILE ":[\\d:]+(.*error.*)\\n(?:\\s.*\\n)*(" PARTS_FILE ":\\d+:).*",
+        "\\2\\1");
+    g_auto(GStrv) lines = g_strsplit(placed, "\n", -1);
     for (char **line = lines; *line; line++) {
         g_autofree char *number = text_capture(*line, "\\A" PARTS_FILE ":(\\d+):");
         g_autofree char *kind = number ? outcome_error_kind(*line) : NULL;

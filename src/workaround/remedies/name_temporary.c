@@ -52,8 +52,10 @@ static bool runs_each_time(const struct syntax *s, const struct node *node)
 {
     if (node->scope < IN_BLOCK || node->several || node->parameters != NOWHERE)
         return false;
+    /* The statement  p && f(x);  reads like a declaration. */
     if (node->kind == NODE_VARIABLE)
-        return !range_has_any(s, (struct range){ node->first, node->name }, "static thread_local");
+        return !range_has_any(s, (struct range){ node->first, node->name },
+                              "static thread_local &&");
     return !is_among(s, node->first, "do static_assert") && !has_trait(s, node->first, IS_ASM);
 }
 

@@ -40,6 +40,15 @@ static bool has_room_ahead(const struct syntax *s, const struct node *node)
            (node->kind != NODE_STATEMENT || node->parameters == NOWHERE);
 }
 
+/* A compiler may order overloads by how their signatures are spelled, though it should not. */
+static bool is_in_shared_signature(const struct syntax *s, const struct node *node,
+                                   struct range part)
+{
+    if (node->kind != NODE_FUNCTION || part.first > mate(s, node->parameters))
+        return false;
+    return !is_name(s, node->name) || name_info(s, node->name)->declarations > 1;
+}
+
 struct template_lists {
     const char *parameters, *arguments; /* each item has ", " before it */
 };
@@ -69,7 +78,8 @@ static struct template_lists lists_for(const struct syntax *s, const struct node
 void draft_naming(const struct syntax *s, const struct node *node, struct drafter *d,
                   struct range part, const char *introducer, const char *stem)
 {
-    if (!has_room_ahead(s, node) || needs_inner_name(s, node, part))
+    if (!has_room_ahead(s, node) || needs_inner_name(s, node, part) ||
+        is_in_shared_signature(s, node, part))
         return;
     const char *name = draft_name(d, stem), *header = "", *use = name;
     struct template_lists lists = lists_for(s, node, d, part);
