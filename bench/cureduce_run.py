@@ -45,7 +45,10 @@ def patch_mends(case: Case, work: Path) -> bool:
     if not (work / "result.patch").exists():
         return False
     line = 'ulimit -c 0 -v 8000000; patch -p1 <result.patch && timeout 600 "$@"'
-    return subprocess.run(["bash", "-c", line, "-", *case.command], cwd=work, capture_output=True, check=False).returncode == 0
+    return (
+        subprocess.run(["bash", "-c", line, "-", *case.command], cwd=work, capture_output=True, check=False).returncode
+        == 0
+    )
 
 
 def run_cureduce(

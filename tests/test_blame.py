@@ -144,7 +144,9 @@ class Sentences(Test):
 
 class TheUsersCommand(Shell):
     def test_options_files_and_variables_are_not_shell_syntax(self):
-        self.write("a.cu", 'constexpr char c = A; const char *s = B; int n = C;\nstatic_assert(c == 97, "");\n' + CODEGEN)
+        self.write(
+            "a.cu", 'constexpr char c = A; const char *s = B; int n = C;\nstatic_assert(c == 97, "");\n' + CODEGEN
+        )
         self.write("flags.rsp", "-DA='a'\r\n\"-DC=1 + 2\"\r\n")
         self.environment["NVCC_APPEND_FLAGS"] = '-DB="a b"'
         self.cureduce("--check", "--", "nvcc", "--options-file", "flags.rsp", "-c", "a.cu")

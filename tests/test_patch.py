@@ -17,7 +17,11 @@ class Patch(Test):
         return self.reduce("a.cu", *arguments, "--", "-std=c++20", *flags, patch=True)
 
     def test_it_keeps_the_layout_and_names_the_bug(self):
-        lines = ["\ufeff" + TYPES, "__global__ void k(int *out, int c) {\n", "\tHit h{c ? Spot{7, c} /* hit */ : Spot{}}; // why\n"]
+        lines = [
+            "\ufeff" + TYPES,
+            "__global__ void k(int *out, int c) {\n",
+            "\tHit h{c ? Spot{7, c} /* hit */ : Spot{}}; // why\n",
+        ]
         source = "".join([*lines, "\t*out = h.at.col;\n}"]).replace("\n", "\r\n").encode()
         path = self.write("a.cu", source)
         summary = self.patch("--toolkit", self.need("13.2"))
@@ -27,7 +31,10 @@ class Patch(Test):
         self.assertNotIn("Spot", "".join(file.read_text() for file in self.folder.glob("a.repro/*")))
         self.assert_patch_mends("a.repro.patch", COMMAND)
         patched = path.read_bytes().decode()
-        self.assertRegex(patched, r"\r\n\t// Works around a bug of nvcc 13\.0 \(cicc .*\r\n\tauto .* /\* hit \*/ .*\r\n\tHit h.* // why")
+        self.assertRegex(
+            patched,
+            r"\r\n\t// Works around a bug of nvcc 13\.0: cicc .*\r\n\tauto .* /\* hit \*/ .*\r\n\tHit h.* // why",
+        )
         self.assertEqual(patched.count("\n"), patched.count("\r\n"))
 
     def test_two_sites_of_one_bug(self):
@@ -45,6 +52,19 @@ class Patch(Test):
         self.assertRegex(self.read("a.cu"), r"// Works around.*\n#define MARK")
         self.assertIn("{ MARK(p[0], c); MARK(p[1], p[2]); }", self.read("a.cu"))
 
+    def test_a_macro_is_not_edited_if_another_use_would_change(self):
+        macro = "#define HIT(ok, x) Hit{(ok) ? Spot{7, (x)} : Spot{}}\n"
+        other = "int other(int c) { return HIT(c, (int)sizeof(__func__)).at.col; }\n"
+        self.write("a.cu", TYPES + macro + "__global__ void k(int *p) { *p = HIT(p[1], p[2]).at.col; }\n" + other)
+        self.assertIn("not shown to keep the meaning", self.patch()["said"])
+
+    def test_a_string_that_a_macro_makes_is_told_of(self):
+        macro = '#include <cstdio>\n#define CHECK(e) if (!(e)) printf("%s", #e)\n'
+        kernel = "__global__ void k(int c) { CHECK((Hit{c ? Spot{7, c} : Spot{}}.at.col)); }\n"
+        self.write("a.cu", TYPES + macro + kernel)
+        self.assertIn("A macro makes a string of that code", self.patch("--keep-includes")["said"])
+        self.assert_patch_mends("a.repro.patch", COMMAND)
+
     def test_nothing_is_lifted_out_of_a_condition(self):
         code = "__device__ bool near(Hit h) { return h.at.col; }\n__global__ void k(int *p, bool *out) {\n"
         self.write("a.cu", TYPES + code + "  *out = p && near(Hit{*p ? Spot{7, *p} : Spot{}});\n}\n")
@@ -54,7 +74,8 @@ class Patch(Test):
 
     def test_a_value_that_points_into_a_temporary_is_not_moved(self):
         """Each edit that gets past this crash would end the buffer's life too soon."""
-        code = "struct Buffer { int data[4]; __device__ Buffer(int n) : data{n} {} __device__ int *at() { return data; } };\n"
+        code = "struct Buffer { int data[4]; __device__ Buffer(int n) : data{n} {}\n"
+        code += "  __device__ int *at() { return data; } };\n"
         code += "struct Spot { int row; int *col; };\nstruct Hit { Spot at; };\n"
         code += "__device__ int read(Hit h) { return *h.at.col; }\n"
         code += "__global__ void k(int *p, int c) { *p = read(Hit{c ? Spot{7, Buffer(c).at()} : Spot{}}); }\n"
@@ -85,7 +106,11 @@ class Patch(Test):
         self.assert_patch_mends("a.repro.patch", "ulimit -v 2000000; " + COMMAND)
 
     def test_triage_keeps_one_for_each_job_in_its_private_folder(self):
-        for name, text in {"a": trigger("dtor-via-alias"), "b": "int other;\n" + trigger("dtor-via-alias"), "c": CODEGEN}.items():
+        for name, text in {
+            "a": trigger("dtor-via-alias"),
+            "b": "int other;\n" + trigger("dtor-via-alias"),
+            "c": CODEGEN,
+        }.items():
             self.write(f"src/{name}.cu", text)
         results = json.loads(self.cureduce("triage", "--json", "src", "-o", "bugs", "--", "-std=c++20").stdout)
         patches = {job["name"][-4:]: job["patch"] for job in results["jobs"] if "patch" in job}

@@ -220,7 +220,9 @@ class Untouched(Test):
 
     def test_a_library_that_the_failure_does_not_need_goes_at_once(self):
         self.write("sdk/format.h", "int unread;\n")
-        functions = "".join(f"#ifndef NO_{i}\ninline int part{i}(int x) {{ return x + {i}; }}\n#endif\n" for i in range(900))
+        functions = "".join(
+            f"#ifndef NO_{i}\ninline int part{i}(int x) {{ return x + {i}; }}\n#endif\n" for i in range(900)
+        )
         self.write("sdk/core.h", f'#if 0\n#include "format.h"\n#endif\n{functions}')
         self.write("a.cpp", "#include <core.h>\nint spare() { return part7(1); }\nint main() { return MODE; }\n")
         command = "nvcc -nodlink -cudart=none -isystem sdk -DMODE=3 a.cpp"

@@ -43,7 +43,9 @@ class SameBug(Test):
 
     def test_a_statement_that_only_keeps_the_bug_alive_does_not_become_the_bug(self):
         carry = CARRY.format("@!skip").replace(" volatile", "").removesuffix("words[2] = lo;")
-        self.write("a.cu", f"__global__ void step(unsigned *words) {{\n{HEAD}\n{carry}\n{BARRIER.format('lo + 1')}\n}}\n")
+        self.write(
+            "a.cu", f"__global__ void step(unsigned *words) {{\n{HEAD}\n{carry}\n{BARRIER.format('lo + 1')}\n}}\n"
+        )
         self.reduce("a.cu", "--nvcc", self.need("13.2"), "--", "-arch=sm_90")
         self.assertIn("addc", self.read("a.repro/repro.cu"))
 

@@ -38,6 +38,7 @@ requirements:
     - zlib # glib's pkg-config file may ask for it
   # nvcc is not among them: it is the user's own that fails.
   run:
+    - diffutils
     - libclang13
 
 tests:

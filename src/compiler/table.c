@@ -19,7 +19,8 @@ static const char *const stored_variables[] = {
 struct original *original_open(const struct request *request, int reading, GError **error)
 {
     const struct compiler *const *compiler = compilers;
-    while ((*compiler)->recognises && !(*compiler)->recognises(request))
+    const struct compiler *const *last = &compilers[G_N_ELEMENTS(compilers) - 1];
+    while (compiler < last && !(*compiler)->recognises(request))
         compiler++;
     struct original *original = (*compiler)->open(request, reading, error);
     if (original) {

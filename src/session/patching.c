@@ -20,7 +20,7 @@ enum {
     COMPILES_PER_SITE = 30,
     LEAST_SECONDS = 90,
     MOST_SECONDS = 1800,
-    LONGEST_TITLE = 120, /* bytes, in a comment */
+
 };
 
 /* A site, with the run that met it. */
@@ -160,9 +160,11 @@ static char *comment_for(const struct patching *patching, const struct problem *
 {
     g_autofree char *releases = failing_releases(patching, problem);
     g_autofree char *title = outcome_title(problem->failure);
-    g_autofree char *plain = text_replace(title, "[^ -~]+|\\\\|\\*/|/\\*", " ");
-    return g_strdup_printf("Works around a bug of %s %s (%.*s).", problem_compiler(problem)->name,
-                           releases, LONGEST_TITLE, plain);
+    g_autofree char *ascii = g_str_to_ascii(title, "C");
+    g_autofree char *plain = text_replace(ascii, "[^ -~]+|\\\\|\\*/|/\\*", " ");
+    g_autofree char *brief = text_replace(plain, "\\A(?=.{140})(.{1,120}) .*", "\\1 ...");
+    return g_strdup_printf("Works around a bug of %s %s: %s", problem_compiler(problem)->name,
+                           releases, brief);
 }
 
 /* Returns how many sites it has got past. */
@@ -232,6 +234,9 @@ static char *account_of_success(const struct patcher *patcher)
         g_autofree char *place = place_of(hunk, patcher->patching->start);
         g_string_append_printf(account, "At %s it %s.%s%s\n", place, hunk->remedy->deed,
                                price ? " " : "", price ? price : "");
+        if (hunk->changes_strings)
+            g_string_append(account,
+                            "A macro makes a string of that code, which changes with it.\n");
         assumes |= hunk->assumes;
     }
     g_string_append(account, assumes ? "Its preconditions were checked, and libclang has checked "
@@ -241,13 +246,15 @@ static char *account_of_success(const struct patcher *patcher)
     return g_string_free(account, FALSE);
 }
 
-static char *account_of_failure(int sites, bool cut_short)
+static char *account_of_failure(const struct patch *patch, int sites, bool cut_short)
 {
     const char *reason = "no edit that was tried gets past the bug";
     if (cut_short)
         reason = "the search was stopped. The same command tries again";
     else if (stop_requested())
         reason = "the search ran out of time";
+    else if (patch && patch->refused > 0)
+        reason = "the edits that may get past the bug were not shown to keep the meaning";
     if (sites == 0)
         return g_strdup_printf("There is no patch: %s.\n", reason);
     return g_strdup_printf("There is no patch: edits get past %d of the sites, but then %s.\n",
@@ -278,7 +285,7 @@ struct finding search_patch(const struct patching *patching)
     } else {
         finding.cut_short =
             stop_signal() || (patcher.users_limit > 0 && clock_now() > patcher.users_limit);
-        finding.account = account_of_failure(sites, finding.cut_short);
+        finding.account = account_of_failure(patch, sites, finding.cut_short);
     }
     stop_at(patcher.users_limit);
     return finding;

@@ -7,40 +7,9 @@
 #include "problem/opinion.h"
 #include "workaround/remedies/remedy.h"
 
-enum { MARGIN = 2 }; /* tokens around an amendment that must be found with it */
-
-/* Its words, without those that the preprocessor may make of a place: __LINE__, #x, markers. */
-static char *flattened(const char *text)
-{
-    GString *flat = g_string_new(" ");
-    struct lexer lexer = lexer_for_source(text, strlen(text), DIALECT_CXX);
-    for (const struct word *word; (word = lexer_next(&lexer));) {
-        if (word->kind == WORD_NUMBER || word->kind == WORD_STRING)
-            g_string_append(flat, "0 ");
-        else if (word->kind != WORD_DIRECTIVE)
-            g_string_append_c(g_string_append(flat, word->text), ' ');
-    }
-    return g_string_free(flat, FALSE);
-}
-
-static bool is_made_in(const char *flat, const struct syntax *s, const struct amendment *amendment)
-{
-    g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
-    g_autoptr(GArray) edits = edits_new();
-    amendment_edit(amendment, s, IN_PROBE | IN_CHECK, edits, texts);
-    g_autoptr(GBytes) edited = edits_apply(s->text, edits);
-    struct range span = amendment_span(amendment);
-    size_t start = s->tokens[MAX(span.first - MARGIN, 0)].offset;
-    size_t after = g_bytes_get_size(s->text) - s->tokens[MIN(span.end + MARGIN, s->count)].offset;
-    g_autofree char *part =
-        g_strndup(bytes_text(edited) + start, g_bytes_get_size(edited) - after - start);
-    g_autofree char *meant = flattened(part);
-    return strstr(flat, meant) != NULL;
-}
-
 /* An assumption draws a warning with its value, each time that it is instantiated. Pragmas and
  * markers of system headers would silence that. */
-static bool assumptions_hold(const struct problem *problem, GBytes *amended)
+bool assumptions_hold(const struct problem *problem, GBytes *amended)
 {
     g_autofree char *plain = text_replace(bytes_text(amended), "^#(?!\\s*pragma\\s+pack).*", "");
     g_autofree char *text = g_strconcat(assumption_support, plain, NULL);
@@ -50,18 +19,6 @@ static bool assumptions_hold(const struct problem *problem, GBytes *amended)
     g_autofree char *all = lines ? g_strjoinv("\n", lines) : g_strdup("");
     return strstr(all, "cureduce_assumes<true>") && !strstr(all, "cureduce_assumes<false>") &&
            !text_matches(all, "^error .*cureduce_");
-}
-
-bool meaning_is_kept(const struct site *site, const struct treatment *treatment, GBytes *amended)
-{
-    g_autofree char *flat = flattened(bytes_text(amended));
-    bool assumes = false;
-    for (int i = 0; i < treatment->count; i++) {
-        if (!is_made_in(flat, site->s, treatment->parts[i]))
-            return false;
-        assumes |= amendment_assumes(treatment->parts[i]);
-    }
-    return !assumes || assumptions_hold(site->problem, amended);
 }
 
 struct comparison {

@@ -3,10 +3,8 @@
 
 #include "workaround/site.h"
 
-/* `amended` is the unit that the files give with a treatment carried to them IN_CHECK. Returns
- * whether it has each change as it was meant, and libclang has seen each assumption hold and none
- * fail. */
-bool meaning_is_kept(const struct site *site, const struct treatment *treatment, GBytes *amended);
+/* Whether libclang sees the assumptions in a unit hold, and none fail. */
+bool assumptions_hold(const struct problem *problem, GBytes *amended);
 
 enum likeness { CODE_UNKNOWN, CODE_SAME, CODE_OTHER };
 

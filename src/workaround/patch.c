@@ -4,6 +4,7 @@
 #include "base/lists.h"
 #include "base/stop.h"
 #include "compiler/table.h"
+#include "workaround/arrival.h"
 #include "workaround/carry.h"
 #include "workaround/meaning.h"
 
@@ -15,8 +16,9 @@ enum {
 struct patch *patch_new(const struct original *original, int workers)
 {
     struct patch *patch = g_new(struct patch, 1);
-    *patch = (struct patch){ tree_new(), *original->request, NULL,
-                             g_array_new(FALSE, FALSE, sizeof(struct hunk)), workers };
+    *patch = (struct patch){ tree_new(), *original->request,
+                             NULL,       g_array_new(FALSE, FALSE, sizeof(struct hunk)),
+                             workers,    0 };
     patch->request.overlay = tree_overlay(patch->tree);
     patch->request.keep_includes = false;
     patch->original = original_open(&patch->request, original->reading, NULL);
@@ -103,17 +105,23 @@ static void undo(struct tree *tree, const struct carried *carried, const GPtrArr
         tree_set(tree, carried->paths[i], earlier->pdata[i]);
 }
 
-static bool keeps_meaning(const struct search *search, const struct treatment *treatment)
+/* NOT_AS_MEANT too if an assumption fails. */
+static enum arrival check_meaning(const struct search *search, const struct treatment *treatment)
 {
     const struct original *original = search->patch->original;
     g_auto(Carried) carried = carry_all(search, treatment, IN_CHECK);
     if (!carried.paths[0])
-        return false;
+        return NOT_AS_MEANT;
     g_autoptr(GPtrArray) earlier = make(search->patch->tree, &carried);
     g_autoptr(GBytes) amended =
         original->compiler->read_again(search->observation, &original->conditions);
     undo(search->patch->tree, &carried, earlier);
-    return amended && meaning_is_kept(search->site, treatment, amended);
+    enum arrival arrival = amended ? arrival_of(search->site, treatment, amended) : NOT_AS_MEANT;
+    bool assumes = amendment_assumes(treatment->parts[0]) ||
+                   amendment_assumes(treatment->parts[treatment->count - 1]);
+    if (arrival != NOT_AS_MEANT && assumes && !assumptions_hold(search->site->problem, amended))
+        return NOT_AS_MEANT;
+    return arrival;
 }
 
 static uint32_t line_at(GBytes *text, size_t offset)
@@ -126,16 +134,19 @@ static uint32_t line_at(GBytes *text, size_t offset)
 
 /* The edits must have been made. */
 static void add_hunks(struct patch *patch, const struct treatment *treatment,
-                      const struct carried *carried)
+                      const struct carried *carried, enum arrival arrival)
 {
     for (int i = 0; i < treatment->count; i++) {
-        int file = carried->paths[i] ? i : 0;
+        int file = i > 0 && carried->paths[1] ? 1 : 0;
         const GArray *edits = carried->edits[file];
         GBytes *text = tree_text(patch->tree, carried->paths[file]);
         size_t end = (size_t)(edits_at(edits, edits->len - 1)->end + edits_growth(edits));
-        struct hunk hunk = { treatment->parts[i]->remedy, carried->paths[file],
-                             line_at(text, edits_at(edits, 0)->start), line_at(text, end),
-                             amendment_assumes(treatment->parts[i]) };
+        struct hunk hunk = { treatment->parts[i]->remedy,
+                             carried->paths[file],
+                             line_at(text, edits_at(edits, 0)->start),
+                             line_at(text, end),
+                             amendment_assumes(treatment->parts[i]),
+                             arrival == WITH_OTHER_STRINGS };
         g_array_append_val(patch->hunks, hunk);
     }
 }
@@ -144,10 +155,13 @@ static bool try_treatment(const struct search *search, const struct treatment *t
 {
     struct patch *patch = search->patch;
     g_auto(Carried) carried = carry_all(search, treatment, IN_PATCH);
-    if (stop_requested() || !keeps_meaning(search, treatment))
+    enum arrival arrival = stop_requested() ? NOT_AS_MEANT : check_meaning(search, treatment);
+    if (arrival == NOT_AS_MEANT) {
+        patch->refused += !stop_requested();
         return false;
+    }
     g_autoptr(GPtrArray) earlier = make(patch->tree, &carried);
-    add_hunks(patch, treatment, &carried);
+    add_hunks(patch, treatment, &carried, arrival);
     if (search->judge(patch, (guint)treatment->count, search->data))
         return true;
     g_array_set_size(patch->hunks, patch->hunks->len - (guint)treatment->count);

@@ -10,7 +10,7 @@ struct hunk {
     const struct remedy *remedy;
     const char *path;               /* interned */
     uint32_t first_line, last_line; /* in the file as it was right afterwards */
-    bool assumes;
+    bool assumes, changes_strings;
 };
 
 struct patch {
@@ -19,6 +19,7 @@ struct patch {
     struct original *original; /* of that */
     GArray *hunks;
     int workers;
+    int refused; /* treatments that seemed to help, and were not shown to keep the meaning */
 };
 
 /* An empty one. NULL if the command can no longer be opened. `original` must outlive it. */

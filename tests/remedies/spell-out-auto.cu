@@ -8,4 +8,5 @@ template <int N> void f(auto a, auto b) {}
 template <int N, class Auto2> void f(auto a, Auto2 b) {}
 // before
 template <class> concept K = true; void f(K auto a, auto b) {}
-// nothing
+// after
+template <class> concept K = true; template <K Auto1> void f(Auto1 a, auto b) {}

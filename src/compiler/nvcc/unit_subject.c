@@ -46,10 +46,12 @@ GBytes *unit_read_again(const struct observation *observation, const struct cond
 {
     const struct step *front = front_step(observation);
     const char *input = front ? step_input(front) : NULL;
-    if (!input || !preprocess_again(observation, input, "-w", conditions))
+    bool keeps_includes = observation->original->request->keep_includes;
+    if (!input || !preprocess_again(observation, input, keeps_includes ? "-dI" : "-w", conditions))
         return NULL;
     g_autoptr(GBytes) text = file_read(input);
-    struct unit unit = unit_from_preprocessed(text, MAIN_FILE, 0, NULL);
+    struct unit unit =
+        unit_from_preprocessed(text, MAIN_FILE, keeps_includes ? UNIT_KEEP_INCLUDES : 0, NULL);
     GBytes *normal = g_bytes_ref(unit.text);
     unit_release(&unit);
     return normal;

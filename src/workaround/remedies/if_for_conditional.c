@@ -34,5 +34,6 @@ static void propose(const struct syntax *s, const struct node *node, struct draf
     }
 }
 
-const struct remedy if_for_conditional = { "if-for-conditional", "writes a ?: with if", NULL,
-                                           propose };
+const struct remedy if_for_conditional = {
+    "if-for-conditional", "writes a ?: with if, in a lambda that is called at once", NULL, propose
+};

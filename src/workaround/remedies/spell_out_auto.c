@@ -20,16 +20,16 @@ static bool order_is_free(const struct syntax *s, const struct node *node)
     return true;
 }
 
-/* The tokens of the plain ones, as a GArray of int. None if any has a constraint. */
+/* Each with its constraint, as a GArray of struct range. */
 static GArray *autos_of(const struct syntax *s, const struct node *node)
 {
-    GArray *autos = g_array_new(FALSE, FALSE, sizeof(int));
+    GArray *autos = g_array_new(FALSE, FALSE, sizeof(struct range));
     for (int i = node->parameters + 1; i < mate(s, node->parameters); i = skip(s, i)) {
         if (!is(s, i, "auto"))
             continue;
-        if (is_name(s, i - 1) || is(s, i - 1, ">"))
-            return g_array_set_size(autos, 0);
-        g_array_append_val(autos, i);
+        int concept = chain_last_name(s, i);
+        struct range type = { concept == NOWHERE ? i : chain_start(s, concept), i + 1 };
+        g_array_append_val(autos, type);
     }
     return autos;
 }
@@ -39,11 +39,14 @@ static void spell_out(const struct syntax *s, const struct node *node, struct dr
 {
     const char *list = "";
     for (guint i = first; i < end; i++) {
-        int token = g_array_index(autos, int, i);
+        struct range type = item_at(autos, i);
+        int token = type.end - 1;
+        const char *kind =
+            type.first < token ? draft_quote(d, (struct range){ type.first, token }) : "class";
         bool is_pack = range_has_any(s, (struct range){ token, expression_end(s, token) }, "...");
         const char *name = draft_name(d, draft_format(d, "Auto%u", i + 1));
-        list = draft_format(d, "%s, class%s %s", list, is_pack ? "..." : "", name);
-        draft_instead(d, one_token(token), name);
+        list = draft_format(d, "%s, %s%s %s", list, kind, is_pack ? "..." : "", name);
+        draft_instead(d, type, name);
     }
     if (node->header != NOWHERE)
         draft_before(d, mate(s, node->header), "%s", list);
