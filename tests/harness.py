@@ -22,11 +22,17 @@ SLOW = "CUREDUCE_SLOW_TESTS" in os.environ
 os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
 os.umask(0o022)  # one test runs as another user
 
+
 TOKEN = re.compile(r'//[^\n]*|(?s:/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|\w+|\S')
 
 # These two crash every release from 12.0 to 13.2: cudafe++ with a segfault, and cicc with an internal error.
 SEGFAULT = (CORPUS / "triggers/lambda-array-bound.cu").read_text()
 CODEGEN = (CORPUS / "triggers/float16-codegen.cu").read_text()
+
+
+def slow(test):
+    """Leaves a test out but in the slow tier."""
+    return test if SLOW else None
 
 
 def tokens(text):

@@ -205,7 +205,9 @@ class TheUsersCommand(Shell):
             most = 0
             while process.poll() is None:
                 most = max(most, processes_in(self.temporary).count("timeout"))
-            self.assertEqual((process.returncode, most), (0, 1))
+            self.assertEqual(process.returncode, 0)
+            # Left alone there would be a dozen. One that forks counts twice, and a count may span two runs.
+            self.assertIn(most, range(1, 5))
         self.script("test.sh", "timeout 100 sleep 100\n")
         with self.start("--check", "a.c", "--test", "test.sh") as process:
             while "timeout" not in processes_in(self.temporary):

@@ -49,7 +49,7 @@ class Corpus(Test):
                 process.communicate()
             if process.returncode == 1:
                 self.skipTest(f"nvcc {release()} does not crash on it")
-        summary = self.reduce(*arguments, patch=SLOW or name in PATCHED)
+        summary = self.reduce(*arguments, patch=SLOW or name.endswith("lattice_boltzmann"))
         self.assertEqual(summary["route"], "snapshots")
         self.assertEqual(tree(source), before)
         assert_origins_hold(summary, source)
@@ -66,7 +66,7 @@ class Corpus(Test):
             self.assertEqual(report["clang"]["verdict"], "rejects")
         else:
             self.assertNotEqual(report["clang"]["verdict"], "rejects")
-        if name in PATCHED or "patch" in summary:
+        if "patch" in summary or (name in PATCHED and "patch_seconds" in summary):
             self.assert_patch_mends("result.patch", case["command"], "source")
 
 

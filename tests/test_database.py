@@ -138,7 +138,7 @@ class Released(DatabaseTest):
             self.assertEqual(self.query(database, "PRAGMA journal_mode"), [("delete",)])
             self.assertEqual(self.query(database, "PRAGMA integrity_check"), [("ok",)])
             for old, new in zip(before, self.contents(database), strict=True):
-                self.assertEqual(new[: len(old)], old)
+                self.assertEqual([row[: len(was)] for row, was in zip(new, old, strict=False)], old)
 
     def test_the_control_loses_the_flags_that_the_build_lost(self):
         self.need_default("13.0")

@@ -2,7 +2,7 @@
 
 import json
 
-from harness import CODEGEN, Test, trigger
+from harness import CODEGEN, Test, slow, trigger
 
 TYPES = "struct Spot { int row, col; };\nstruct Hit { Spot at; };\n"
 COMMAND = "nvcc -std=c++20 -c a.cu"
@@ -100,6 +100,7 @@ class Patch(Test):
         self.assertRegex(summary["said"], "(?s)a mistake in your code.*there is no patch")
         self.assertNotIn("patch_seconds", summary)
 
+    @slow
     def test_a_runaway(self):
         self.write("a.cu", trigger("friend-private-recursion"))
         self.patch("--memory", "1G")

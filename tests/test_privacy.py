@@ -7,7 +7,7 @@ import re
 import subprocess
 import tarfile
 
-from harness import CODEGEN, SEGFAULT, Test, add_tests, toolkit_bin
+from harness import CODEGEN, SEGFAULT, Test, add_tests, slow, toolkit_bin
 
 MARK = re.compile(r"(?i)zq\d+z")
 SEED = int(os.environ.get("CUREDUCE_TEST_SEED", "1"))
@@ -127,6 +127,7 @@ class Marked(Test):
         self.assertEqual(last, set())
         self.assertTrue("--keep-includes" in options or not first, first)
 
+    @slow
     def test_a_link_failure(self):
         source, flags = self.project(PTX_BUG, snippets=2)
         command = [self.need("13.2"), "-arch=sm_90", "-dlto", "-dlink", f"-l{self.marks.new()}", *flags, source]
@@ -172,6 +173,7 @@ class Marked(Test):
 
 
 add_tests(Marked, KINDS, Marked.check_kind)
+Marked.test_an_error_of_the_host_compiler = slow(Marked.test_an_error_of_the_host_compiler)
 
 
 class Untouched(Test):
@@ -218,6 +220,7 @@ class Untouched(Test):
         self.reduce("--run", "./a.out", "--good", command.replace("=3", "=0"), "--", command)
         self.assertNotRegex("".join(path.read_text() for path in self.folder.glob("a.repro/*")), "secret|sdk")
 
+    @slow
     def test_a_library_that_the_failure_does_not_need_goes_at_once(self):
         self.write("sdk/format.h", "int unread;\n")
         functions = "".join(

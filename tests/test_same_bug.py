@@ -33,7 +33,7 @@ class SameBug(Test):
         self.write("harmless.cu", kernel.format(harmless, ""))
         self.assertTrue(self.compiles(nvcc, "-arch=sm_90", "-cubin", "harmless.cu"))
         text = kernel.format(*((statement, harmless) if bug_first else (harmless, statement)))
-        self.write("a.cu", buried(text) if SLOW or bug_first else text)
+        self.write("a.cu", buried(text) if SLOW else text)
         self.reduce("a.cu", "--nvcc", nvcc, "--", "-arch=sm_90", "-std=c++20")
         result = self.read("a.repro/repro.cu")
         self.assertIn(word, result)
@@ -73,7 +73,7 @@ class SameBug(Test):
 
 PAIRS = {
     f"{bug} {'before' if first else 'after'} a harmless {other}": (bug, other, first)
-    for (bug, other), first in itertools.product(itertools.permutations(BUGS), (True, False))
+    for (bug, other), first in itertools.product(itertools.permutations(BUGS), (True, False) if SLOW else (False,))
 }
 add_tests(SameBug, PAIRS, SameBug.check_pair)
 

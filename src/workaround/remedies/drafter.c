@@ -146,13 +146,14 @@ static bool *nodes_concerned(const struct syntax *s, const bool *needed)
     return concerned;
 }
 
-GPtrArray *amendments_for(const struct syntax *s, const bool *needed)
+GPtrArray *amendments_by(const struct remedy *const *list, const struct syntax *s,
+                         const bool *needed)
 {
     g_autoptr(GStringChunk) strings = g_string_chunk_new(1024);
     g_autofree bool *concerned = nodes_concerned(s, needed);
     struct drafter d = { s, needed, strings, NULL,
                          g_ptr_array_new_with_free_func((GDestroyNotify)amendment_free) };
-    for (const struct remedy *const *remedy = remedies; *remedy; remedy++) {
+    for (const struct remedy *const *remedy = list; *remedy; remedy++) {
         d.open = amendment_new(*remedy);
         for (int i = s->node_count; i-- > 0;)
             if (concerned[i])

@@ -24,6 +24,9 @@ extern const struct remedy *const remedies[];
 /* The amendments of all remedies, in their order, whose focus has a token that is `needed` (by
  * token; NULL: all are). */
 GPtrArray *amendments_for(const struct syntax *s, const bool *needed);
+/* The same for a list that ends with NULL. */
+GPtrArray *amendments_by(const struct remedy *const *list, const struct syntax *s,
+                         const bool *needed);
 
 void draft_before(struct drafter *d, int token, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void draft_after(struct drafter *d, int token, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -30,3 +30,8 @@
 REMEDIES(DECLARE)
 
 const struct remedy *const remedies[] = { REMEDIES(ADDRESS) NULL };
+
+GPtrArray *amendments_for(const struct syntax *s, const bool *needed)
+{
+    return amendments_by(remedies, s, needed);
+}
