@@ -20,7 +20,6 @@ enum {
     COMPILES_PER_SITE = 30,
     LEAST_SECONDS = 90,
     MOST_SECONDS = 1800,
-
 };
 
 /* A site, with the run that met it. */

@@ -201,14 +201,19 @@ void store_finish(struct store *store, int64_t step)
     commit_now(store);
 }
 
+/* One text of the current reduction, or NULL if the query gives no row. */
+static char *reduction_text(struct store *store, const char *query)
+{
+    sqlite3_stmt *row = sql(store, query, "i", store->reduction);
+    char *text = sql_row(store, row) ? g_strdup(sql_text(row, 0)) : NULL;
+    sqlite3_reset(row);
+    return text;
+}
+
 char *store_advice(struct store *store)
 {
-    sqlite3_stmt *row =
-        sql(store, "SELECT advice FROM reductions WHERE id = ? AND advice IS NOT NULL", "i",
-            store->reduction);
-    char *advice = sql_row(store, row) ? g_strdup(sql_text(row, 0)) : NULL;
-    sqlite3_reset(row);
-    return advice;
+    return reduction_text(store,
+                          "SELECT advice FROM reductions WHERE id = ? AND advice IS NOT NULL");
 }
 
 void store_set_advice(struct store *store, const char *advice)
@@ -219,12 +224,7 @@ void store_set_advice(struct store *store, const char *advice)
 
 char *store_patch(struct store *store)
 {
-    sqlite3_stmt *row =
-        sql(store, "SELECT patch FROM reductions WHERE id = ? AND patch IS NOT NULL", "i",
-            store->reduction);
-    char *patch = sql_row(store, row) ? g_strdup(sql_text(row, 0)) : NULL;
-    sqlite3_reset(row);
-    return patch;
+    return reduction_text(store, "SELECT patch FROM reductions WHERE id = ? AND patch IS NOT NULL");
 }
 
 void store_set_patch(struct store *store, const char *patch)

@@ -1,7 +1,6 @@
 #include "workaround/patch.h"
 
 #include "base/files.h"
-#include "base/lists.h"
 #include "base/stop.h"
 #include "compiler/table.h"
 #include "workaround/arrival.h"

@@ -2,29 +2,27 @@
  *     struct A { int f() { ... } };  ->  struct A { int f(); }; inline auto A::f() -> int { ... }
  */
 #include "workaround/remedies/expressions.h"
+#include "workaround/remedies/naming.h"
 
 /* "template <class T> " and "A<T>" for a class, or NULL if a parameter has no name. */
 static const char *qualifier_of(const struct syntax *s, struct drafter *d, const struct node *class,
                                 const char **header)
 {
-    const char *parameters = "", *arguments = "", *name = word_at(s, class->name)->text;
+    struct template_lists lists = { "", "" };
+    const char *name = word_at(s, class->name)->text;
     *header = "";
     if (class->header == NOWHERE)
         return name;
     g_autoptr(GArray) items = list_items(s, inside(s, class->header));
     for (guint i = 0; i < items->len; i++) {
-        struct parameter parameter = parameter_of(s, item_at(items, i));
-        if (parameter.name == NOWHERE)
+        if (parameter_of(s, item_at(items, i)).name == NOWHERE)
             return NULL;
-        struct range declared = { item_at(items, i).first, parameter.name + 1 };
-        parameters = draft_format(d, "%s, %s", parameters, draft_quote(d, declared));
-        arguments = draft_format(d, "%s, %s%s", arguments, word_at(s, parameter.name)->text,
-                                 parameter.pack ? "..." : "");
+        template_lists_add(&lists, s, d, item_at(items, i));
     }
     if (items->len == 0)
         return NULL;
-    *header = draft_format(d, "template <%s> ", parameters + 2);
-    return draft_format(d, "%s<%s>", name, arguments + 2);
+    *header = draft_format(d, "template <%s> ", lists.parameters + 2);
+    return draft_format(d, "%s<%s>", name, lists.arguments + 2);
 }
 
 /* Its specifiers that a definition repeats. */

@@ -49,9 +49,15 @@ static bool is_in_shared_signature(const struct syntax *s, const struct node *no
     return !is_name(s, node->name) || name_info(s, node->name)->declarations > 1;
 }
 
-struct template_lists {
-    const char *parameters, *arguments; /* each item has ", " before it */
-};
+void template_lists_add(struct template_lists *lists, const struct syntax *s, struct drafter *d,
+                        struct range item)
+{
+    struct parameter parameter = parameter_of(s, item);
+    struct range declared = { item.first, parameter.name + 1 };
+    lists->parameters = draft_format(d, "%s, %s", lists->parameters, draft_quote(d, declared));
+    lists->arguments = draft_format(d, "%s, %s%s", lists->arguments,
+                                    word_at(s, parameter.name)->text, parameter.pack ? "..." : "");
+}
 
 static struct template_lists lists_for(const struct syntax *s, const struct node *node,
                                        struct drafter *d, struct range part)
@@ -61,16 +67,9 @@ static struct template_lists lists_for(const struct syntax *s, const struct node
         return lists;
     g_autoptr(GArray) items = list_items(s, inside(s, node->header));
     for (guint i = 0; i < items->len; i++) {
-        struct range item = item_at(items, i);
-        struct parameter parameter = parameter_of(s, item);
-        if (parameter.name == NOWHERE || !range_mentions(s, part, parameter.name))
-            continue;
-        lists.parameters =
-            draft_format(d, "%s, %s", lists.parameters,
-                         draft_quote(d, (struct range){ item.first, parameter.name + 1 }));
-        lists.arguments =
-            draft_format(d, "%s, %s%s", lists.arguments, word_at(s, parameter.name)->text,
-                         parameter.pack ? "..." : "");
+        int name = parameter_of(s, item_at(items, i)).name;
+        if (name != NOWHERE && range_mentions(s, part, name))
+            template_lists_add(&lists, s, d, item_at(items, i));
     }
     return lists;
 }

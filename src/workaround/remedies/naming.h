@@ -8,3 +8,12 @@
  * name that the node declares. */
 void draft_naming(const struct syntax *s, const struct node *node, struct drafter *d,
                   struct range part, const char *introducer, const char *stem);
+
+/* Template parameters as they are declared again, and as they are passed on. */
+struct template_lists {
+    const char *parameters, *arguments; /* each item has ", " before it */
+};
+
+/* The parameter must have a name. */
+void template_lists_add(struct template_lists *lists, const struct syntax *s, struct drafter *d,
+                        struct range item);
