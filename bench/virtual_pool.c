@@ -58,6 +58,13 @@ void pool_free(struct pool *pool)
     g_free(pool);
 }
 
+void pool_grow(struct pool *pool, int workers)
+{
+    pool->free_at = g_renew(double, pool->free_at, workers);
+    while (pool->workers < workers)
+        pool->free_at[pool->workers++] = now();
+}
+
 void pool_submit(struct pool *pool, void *task)
 {
     double submitted = now(), *first = pool->free_at;

@@ -34,6 +34,19 @@ char *file_contents(const char *path)
     return contents;
 }
 
+char *file_read_text(const char *path)
+{
+    g_autoptr(GBytes) raw = file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path);
+    const char *bytes = bytes_text(raw);
+    gssize size = (gssize)g_bytes_get_size(raw);
+    bool wide = g_str_has_prefix(bytes, "\xff\xfe"); /* as PowerShell redirects */
+    g_autofree char *text = wide ? g_convert(bytes, size, "UTF-8", "UTF-16", NULL, NULL, NULL)
+                                 : g_utf8_make_valid(bytes, size);
+    if (!text)
+        die("%s is damaged UTF-16. Save it as UTF-8.", path);
+    return text_replace(text, "\\A\\xef\\xbb\\xbf", "");
+}
+
 void file_replace(const char *path, const char *text, int mode)
 {
     g_autofree char *fresh = g_strconcat(path, ".XXXXXX", NULL);
@@ -45,6 +58,22 @@ void file_replace(const char *path, const char *text, int mode)
     if (file >= 0)
         remove(fresh);
     die("cannot write %s: %s", path, strerror(error));
+}
+
+bool file_copy(const char *from, const char *to)
+{
+    g_autofree char *contents = NULL;
+    gsize size;
+    if (!g_file_get_contents(from, &contents, &size, NULL))
+        return false;
+    int file = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0)
+        return false;
+    bool written = descriptor_write(file, contents, size);
+    if (close(file) == 0 && written)
+        return true;
+    remove(to);
+    return false;
 }
 
 void file_write(const char *folder, const char *name, const char *text, size_t size)

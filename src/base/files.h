@@ -7,8 +7,12 @@
 GBytes *file_read(const char *path);
 /* The same, or NULL if it cannot be read. */
 char *file_contents(const char *path);
+/* What an editor or a shell saved, as UTF-8 without a byte-order mark. "-" is standard input. */
+char *file_read_text(const char *path);
 /* Replaces the file in one step, so that a reader sees the old contents or the new. */
 void file_replace(const char *path, const char *text, int mode);
+/* Copies a file to a name that is free, readable by its owner only. Returns whether it could. */
+bool file_copy(const char *from, const char *to);
 /* Writes a scratch file, and the folders above it. */
 void file_write(const char *folder, const char *name, const char *text, size_t size);
 /* Writes it all, or returns false. */

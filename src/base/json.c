@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "base/files.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -68,4 +69,10 @@ char *json_format(const json_t *json, bool indented)
     char *text = g_strconcat(dumped ? dumped : "null", "\n", NULL);
     free(dumped);
     return text;
+}
+
+void json_save(const json_t *json, const char *path)
+{
+    g_autofree char *text = json_format(json, false);
+    file_replace(path, text, 0600);
 }

@@ -30,5 +30,7 @@ double json_get_number(const json_t *object, const char *key);
 bool json_get_flag(const json_t *object, const char *key);
 GPtrArray *json_get_strings(const json_t *object, const char *key);
 
+/* Replaces a private file by it. */
+void json_save(const json_t *json, const char *path);
 /* Ends with a newline. Free it with g_free(). */
 char *json_format(const json_t *json, bool indented);

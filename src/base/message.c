@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { QUOTED_HEAD = 25, QUOTED_TAIL = 15 };
 
@@ -46,6 +47,11 @@ void say_plainly(const char *lines)
 {
     erase_status();
     fputs(lines, stderr);
+}
+
+bool has_status_line(void)
+{
+    return isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 void say_status(const char *line)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 enum { EXIT_NOT_AS_ASKED = 1, EXIT_TROUBLE = 2 };
 
@@ -15,6 +16,8 @@ char *quoted_output(const char *output);
 /* Prints whole lines as they are. */
 void say_plainly(const char *lines);
 
+/* Whether messages go to a terminal that can have one. */
+bool has_status_line(void);
 /* Replaces the terminal's status line. The next message erases it. */
 void say_status(const char *line);
 

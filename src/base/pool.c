@@ -34,6 +34,11 @@ void pool_free(struct pool *pool)
     g_free(pool);
 }
 
+void pool_grow(struct pool *pool, int workers)
+{
+    g_thread_pool_set_max_threads(pool->threads, workers, NULL);
+}
+
 void pool_submit(struct pool *pool, void *task)
 {
     g_thread_pool_push(pool->threads, task, NULL);

@@ -85,6 +85,14 @@ void strings_sort(GPtrArray *list)
     g_ptr_array_sort(list, in_version_order);
 }
 
+GPtrArray *strings_reversed(const GPtrArray *list)
+{
+    GPtrArray *reversed = strings_new();
+    for (guint i = list->len; i-- > 0;)
+        strings_add(reversed, strings_at(list, i));
+    return reversed;
+}
+
 char *strings_join(const GPtrArray *list, const char *separator)
 {
     GString *joined = g_string_new(NULL);
@@ -150,16 +158,21 @@ char *text_capture(const char *text, const char *pattern)
                                                                  : NULL;
 }
 
-char *text_capture_all(const char *text, const char *pattern)
+GPtrArray *text_capture_each(const char *text, const char *pattern)
 {
-    GString *all = g_string_new(NULL);
+    GPtrArray *each = strings_new();
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(text_pattern(pattern), text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *found = g_match_info_fetch(match, 1);
-        g_string_append_printf(all, "%s\n", found);
-    }
-    return g_string_free(all, FALSE);
+         g_match_info_next(match, NULL))
+        g_ptr_array_add(each, g_match_info_fetch(match, 1));
+    return each;
+}
+
+char *text_capture_all(const char *text, const char *pattern)
+{
+    g_autoptr(GPtrArray) each = text_capture_each(text, pattern);
+    strings_add(each, "");
+    return strings_join(each, "\n");
 }
 
 char *text_replace(const char *text, const char *pattern, const char *replacement)

@@ -19,6 +19,7 @@ int strings_find(const GPtrArray *list, const char *text);
 GPtrArray *strings_without(const GPtrArray *list, const GPtrArray *unwanted);
 bool strings_equal(const GPtrArray *a, const GPtrArray *b);
 void strings_sort(GPtrArray *list);
+GPtrArray *strings_reversed(const GPtrArray *list);
 char *strings_join(const GPtrArray *list, const char *separator);
 /* The words as a shell would need them typed, and back. Parsing returns NULL for an open quote. */
 char *strings_to_shell(const GPtrArray *list);
@@ -37,7 +38,8 @@ const GRegex *text_pattern(const char *pattern);
 bool text_matches(const char *text, const char *pattern);
 /* The first group of the first match, or NULL. */
 char *text_capture(const char *text, const char *pattern);
-/* That of every match, each on a line. */
+/* That of every match: as a list, or each on a line. */
+GPtrArray *text_capture_each(const char *text, const char *pattern);
 char *text_capture_all(const char *text, const char *pattern);
 char *text_replace(const char *text, const char *pattern, const char *replacement);
 /* The same for plain text, not a pattern. */

@@ -1,86 +1,264 @@
 #include "builds/logs.h"
 
 #include "base/files.h"
-#include "base/json.h"
 #include "base/text.h"
+#include "builds/log_folders.h"
+#include "builds/log_line.h"
+#include "builds/mapping.h"
+#include "compiler/nvcc/command.h"
 
 #include <string.h>
 
-enum { LONGEST_COMMAND = 200000 };
+/* What a build tool says of a target that failed, in any language. */
+static const char blame_pattern[] =
+    "(?|\\*\\*\\* \\[(?:.*: )?(.+?)\\]|\\bFAILED: (?:\\[code=\\d+\\] )?(\\S+))";
+static const char crash_pattern[] = "Internal Compiler Error \\(|: internal error ?: |nvcc error "
+                                    "+: '|(?:ptxas|nvlink) fatal.*[Ii]nternal";
+static const char release_pattern[] =
+    "(?:CUDA compiler identification is NVIDIA |Cuda compilation tools, release )(\\d+\\.\\d+)";
 
-static char *cleaned(const char *log)
+struct reading {
+    struct log_folders folders;
+    char **maps;
+    GPtrArray *commands;  /* all that the log has */
+    GPtrArray *unclaimed; /* the targets that failed, and that no command writes */
+};
+
+static void free_logged(void *data)
 {
-    /* Padding, time stamps, prefixes of build tools, and continued lines. */
-    static const char *const noise[] = {
-        "(?<![ \\t])[ \\t]++$",
-        "^(\\[?\\d{4}-\\d\\d-\\d\\d[T "
-        "])?\\[?\\d\\d:\\d\\d:\\d\\d([.,]\\d+)?(Z|[+-]\\d\\d:?\\d\\d)?\\]? ?",
-        "^(#\\d+ \\d+\\.\\d+ |\\[ *\\d+(%|/\\d+)\\] |\\+ )",
-        "\\\\\\n",
-    };
-    g_autofree char *colourless = text_replace(log, "\\x1b\\[[0-9;?]*[A-Za-z]", "");
-    char *text = text_replace(colourless, "\\r++\\n?", "\n");
-    for (size_t i = 0; i < G_N_ELEMENTS(noise); i++) {
-        g_autofree char *before = text;
-        text = text_replace(before, noise[i], "");
+    struct logged *logged = data;
+    g_clear_pointer(&logged->command, command_free);
+    g_free(logged->problem);
+    g_free(logged->name);
+    g_free(logged);
+}
+
+static struct logged *add_logged(GPtrArray *commands, struct command *command, char *problem,
+                                 const char *name)
+{
+    struct logged *logged = g_new(struct logged, 1);
+    *logged = (struct logged){ command, problem, g_strdup(name), false, false };
+    g_ptr_array_add(commands, logged);
+    return logged;
+}
+
+/* The length of what a CI system has put before `line`: as much as it shares with the `first`, but
+ * for numbers. */
+static size_t prefix_length(const char *first, const char *line)
+{
+    size_t length = 0;
+    for (const char *at = line; *at;) {
+        if (g_ascii_isdigit(*at) && g_ascii_isdigit(*first)) {
+            at += strspn(at, "0123456789");
+            first += strspn(first, "0123456789");
+        } else if (*at++ != *first++) {
+            break;
+        } else if (g_ascii_isspace(at[-1])) {
+            length = (size_t)(at - line);
+        }
     }
-    return text;
+    return length;
 }
 
-static bool is_compile(const char *line)
+/* Without colours and padding, and with continued lines joined. */
+static GPtrArray *lines_of(const char *text)
 {
-    return strstr(line, "nvcc") && strlen(line) < LONGEST_COMMAND &&
-           text_matches(line, "(\\A|[\\s/\"'])nvcc(_wrapper)?[\"']?\\s+[-@\\w\"'./]") &&
-           !text_matches(line, "\\A\\s*nvcc +(error|fatal|warning)|\\A\\s*(--|#)");
+    g_autofree char *colourless =
+        text_replace(text, "(?:\\x1b|\\xef\\xbf\\xbd|\\^\\[)\\[[0-9;?]*[A-Za-z]", "");
+    g_autofree char *plain = text_replace(colourless, "\\r++\\n?", "\n");
+    g_auto(GStrv) physical = g_strsplit(plain, "\n", -1);
+    GPtrArray *lines = strings_new();
+    for (char **line = physical; *line; line++) {
+        const char *first = g_strchomp(*line);
+        GString *joined = g_string_new(first);
+        while (line[1] && text_matches(*line, "(?<![\\w:])\\\\\\z")) {
+            g_strchomp(*++line);
+            g_string_truncate(joined, joined->len - 1);
+            g_string_append(joined, *line + prefix_length(first, *line));
+        }
+        g_ptr_array_add(lines, g_string_free(joined, FALSE));
+    }
+    return lines;
 }
 
-/* Make names the target that failed. Its command is the one that writes it, or else the latest. */
-static void blame(const char *line, json_t *seen, json_t *failing)
+static bool has_its_inputs(const struct command *command)
 {
-    g_autofree char *target =
-        text_capture(line, "\\*\\*\\* \\[(?:.*: )?(.+?)\\] (?:Error|Segm|Abort|Killed)");
-    size_t count = json_array_size(seen);
-    for (size_t i = count; target && i-- > 0;) {
-        if (strstr(json_get_text(json_array_get(seen, i), "line"),
-                   strrchr(target, '/') ? strrchr(target, '/') + 1 : target)) {
-            json_array_append(failing, json_array_get(seen, i));
+    for (guint i = 0; command && i < command->inputs->len; i++) {
+        g_autofree char *path = command_input_path(command, i);
+        if (!file_exists(path))
+            return false;
+    }
+    return command && g_file_test(command->directory, G_FILE_TEST_IS_DIR);
+}
+
+/* Words of a message may follow a command. */
+static void drop_other_words(struct command *command)
+{
+    for (guint i = command->inputs->len; i-- > 0;) {
+        const char *input = strings_at(command->inputs, i);
+        g_autofree char *path = command_input_path(command, i);
+        if (!is_source_name(input) && !is_linked_name(input) &&
+            !(strchr(input, '.') && g_file_test(path, G_FILE_TEST_IS_REGULAR)))
+            g_ptr_array_remove_index(command->inputs, i);
+    }
+}
+
+static struct logged *parse_in(const struct reading *reading, const struct line_command *found,
+                               const char *folder, GPtrArray *commands)
+{
+    g_autofree char *named = map_paths(found->directory ? found->directory : ".", reading->maps);
+    g_autofree char *directory = path_absolute(named, folder);
+    char *problem = NULL;
+    struct command *command = command_parse(found->words, directory, &problem);
+    if (command) {
+        map_each(command->flags, reading->maps); /* those of its options files */
+        drop_other_words(command);
+    }
+    const char *name = NULL;
+    for (guint i = 1; i < found->words->len; i++)
+        if (is_source_name(strings_at(found->words, i)) && *strings_at(found->words, i) != '-')
+            name = strings_at(found->words, i);
+    struct logged *logged = add_logged(commands, command, problem, name);
+    logged->translated = found->translated;
+    return logged;
+}
+
+/* It ran in the likeliest folder that has its files. Where several open ones do, it may be any. */
+static void add_command(struct reading *reading, const struct line_command *found)
+{
+    GPtrArray *commands = reading->commands;
+    guint before = commands->len;
+    g_autoptr(GPtrArray) folders = log_folders_list(&reading->folders);
+    for (guint i = 0; i < folders->len; i++) {
+        const struct logged *logged = parse_in(reading, found, strings_at(folders, i), commands);
+        bool is_placed = found->directory || !logged->name || g_path_is_absolute(logged->name);
+        if (!has_its_inputs(logged->command))
+            g_ptr_array_remove_index(commands, commands->len - 1);
+        if (commands->len > before && (is_placed || i + 1 >= reading->folders.open->len))
             return;
-        }
     }
-    if (target && count > 0 && json_array_size(failing) == 0)
-        json_array_append(failing, json_array_get(seen, count - 1));
+    parse_in(reading, found, strings_at(folders, 0), commands);
 }
 
-json_t *commands_in_log(const char *log, const char *directory)
+static bool writes(const struct logged *logged, const char *target)
 {
-    g_autofree char *text = cleaned(log);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    g_autoptr(GPtrArray) folders = strings_new();
-    g_autoptr(json_t) seen = json_array();
-    json_t *failing = json_array();
-    strings_add(folders, directory);
-    for (char **line = lines; *line; line++) {
-        const char *here = strings_at(folders, folders->len - 1);
-        g_autofree char *entered =
-            strstr(*line, "Entering directory")
-                ? text_capture(*line, "Entering directory [`'‘\"]+(.*?)['’\"]+$")
-                : NULL;
-        if (entered) {
-            g_ptr_array_add(folders, path_absolute(entered, here));
-        } else if (strstr(*line, ": Leaving directory") && folders->len > 1) {
-            g_ptr_array_remove_index(folders, folders->len - 1);
-        } else if (is_compile(*line)) {
-            bool after_failed = line > lines && g_str_has_prefix(line[-1], "FAILED: ");
-            json_array_append_new(
-                after_failed ? failing : seen,
-                json_pack("{so so}", "line", json_text(*line), "directory", json_text(here)));
-        } else if (strstr(*line, "*** [")) {
-            blame(*line, seen, failing);
-        }
+    if (logged->command && logged->command->output) {
+        g_autofree char *output =
+            path_absolute(logged->command->output, logged->command->directory);
+        g_autofree char *ending = text_replace(target, "\\A(\\.{0,2}/)*", "/");
+        return g_str_has_suffix(output, ending) || g_str_has_suffix(target, output);
     }
-    /* A log of neither tool does not say which failed. */
-    if (json_array_size(failing) == 0 &&
-        !text_matches(text, "^FAILED: |^(g?make|ninja)(\\[\\d+\\])?: "))
-        json_array_extend(failing, seen);
-    return failing;
+    g_autofree char *source = logged->name ? path_stem(logged->name) : NULL;
+    g_autofree char *stem = text_capture(target, "([^/]+?)(?:\\.cu)?\\.\\w+\\z");
+    return source && g_strcmp0(source, stem) == 0;
+}
+
+static void blame(struct reading *reading, const char *target)
+{
+    bool claimed = false;
+    for (guint i = 0; i < reading->commands->len; i++) {
+        struct logged *logged = reading->commands->pdata[i];
+        logged->failed |= writes(logged, target);
+        claimed |= writes(logged, target);
+    }
+    if (!claimed)
+        strings_add_once(reading->unclaimed, target);
+}
+
+/* Ninja prints the command below its target, and Bazel below its error; others quote it. */
+static bool is_told_as_failed(const char *line, const char *before)
+{
+    return text_matches(before,
+                        "\\bFAILED: (?!Build did)|failed: error executing|\\(Exit \\d+\\)") ||
+           text_matches(line, "error MSB3721|returned non-zero|did not execute succ|failed with");
+}
+
+static void read_lines(struct reading *reading, const GPtrArray *lines)
+{
+    g_autoptr(GPtrArray) targets = strings_new();
+    for (guint i = 0; i < lines->len; i++) {
+        const char *line = strings_at(lines, i);
+        struct line_command found;
+        guint first = reading->commands->len;
+        if (!line_command_find(&found, line)) {
+            char *target = text_capture(line, blame_pattern);
+            if (target)
+                g_ptr_array_add(targets, target);
+            log_folders_note(&reading->folders, line);
+            continue;
+        }
+        if (found.words) {
+            map_each(found.words, reading->maps);
+            add_command(reading, &found);
+        } else {
+            add_logged(reading->commands, NULL,
+                       g_strdup("its command is cut off or has an unclosed quote"), NULL);
+        }
+        for (guint k = first; k < reading->commands->len; k++)
+            ((struct logged *)reading->commands->pdata[k])->failed =
+                is_told_as_failed(line, i > 0 ? strings_at(lines, i - 1) : "");
+        line_command_release(&found);
+    }
+    for (guint i = 0; i < targets->len; i++)
+        blame(reading, strings_at(targets, i));
+}
+
+static bool any_failed(const GPtrArray *commands)
+{
+    for (guint i = 0; i < commands->len; i++)
+        if (((struct logged *)commands->pdata[i])->failed)
+            return true;
+    return false;
+}
+
+/* Make and Ninja always say so if something fails. */
+static bool shows_success(const char *text)
+{
+    return text_matches(text, "\\b(g?make|ninja)(\\[\\d+\\])?: ") &&
+           !text_matches(text, "\\*\\*\\*|FAILED|\\(ignored\\)|[Ss]egmentation fault|Killed|"
+                               "Terminated|timed? ?out|cancell?ed") &&
+           !text_matches(text, crash_pattern);
+}
+
+static bool blames_others(const struct reading *reading, const char *text)
+{
+    g_autofree char *targets = strings_join(reading->unclaimed, "\n");
+    return text_matches(targets, "\\.(c|cc|cpp|cxx)\\.o(bj)?$") &&
+           !text_matches(text, crash_pattern);
+}
+
+/* A failure without its command must not pass for a quiet log. */
+static void add_missing_commands(struct reading *reading, const char *text)
+{
+    static const char missing[] = "the log does not hold its command. Have Make print commands "
+                                  "(VERBOSE=1), or run the build under `cureduce --`";
+    for (guint i = 0; i < reading->unclaimed->len; i++) {
+        const char *target = strings_at(reading->unclaimed, i);
+        if (text_matches(target, "[._]cu\\.o(bj)?\\z|\\.(ptx|cubin|fatbin)\\z"))
+            add_logged(reading->commands, NULL, g_strdup(missing), target)->failed = true;
+    }
+    if (reading->commands->len == 0 && text_matches(text, crash_pattern))
+        add_logged(reading->commands, NULL, g_strdup(missing), NULL)->failed = true;
+}
+
+struct log log_read(const char *text, const GPtrArray *homes, char **maps)
+{
+    g_autoptr(GPtrArray) lines = lines_of(text);
+    g_autoptr(GPtrArray) unclaimed = strings_new();
+    GPtrArray *commands = g_ptr_array_new_with_free_func(free_logged);
+    struct reading reading = { log_folders_new(homes, maps), maps, commands, unclaimed };
+    read_lines(&reading, lines);
+    log_folders_release(&reading.folders);
+    bool is_clear = any_failed(commands) || shows_success(text) || blames_others(&reading, text);
+    for (guint i = commands->len; is_clear && i-- > 0;)
+        if (!((struct logged *)commands->pdata[i])->failed)
+            g_ptr_array_remove_index(commands, i);
+    add_missing_commands(&reading, text);
+    return (struct log){ commands, text_capture(text, release_pattern) };
+}
+
+void log_release(struct log *log)
+{
+    g_ptr_array_unref(log->commands);
+    g_free(log->release);
 }

@@ -3,50 +3,111 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "builds/harmless.h"
+#include "builds/programs.h"
 #include "compiler/nvcc/flags.h"
 #include "compiler/nvcc/toolkit.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-static const char plain_word[] = "\\A(?:[-\\w+=,./:@%\\[\\] ]|(?<==)\"[-\\w+./: ]*\"\\z)*\\z";
-static const char harmless_host_flag[] =
-    "\\A(?:-f(?!plugin|pass-plugin|dump|profile|opt-info|save|module|auto-"
-    "profile|stack-usage|diagnostics-(?:format|add|set))[-\\w+=]+|"
-    "-W(?![alp],)[-\\w+=]*|-m(?!llvm)[-\\w=.]+|-[Og][\\w-]*|-std=[\\w+]+|-(?:"
-    "pthread|pedantic[-\\w]*|w|pipe|rdynamic)|-[DU]\\w+(?:=[\\w.]*)?|"
-    "-(?:I|isystem)[\\w./+-]+)\\z";
-static const char harmless_own_flag[] =
-    "\\A--?(?:O\\d|G|g|w|m64|lineinfo|generate-line-info|(?:device-)?debug|"
-    "optimize|dopt|dlto|dlink-time-opt|rdc|relocatable-device-code|"
-    "(?:expt-)?(?:extended-lambda|relaxed-constexpr)|use[_-]fast[_-]math|ftz|"
-    "fmad|prec-(?:div|sqrt)|maxrregcount|default-stream|Werror|"
-    "W[-\\w]+|diag-\\w+|disable-warnings|forward-unknown[-\\w]+|allow-"
-    "unsupported-compiler|source-in-ptx|src-in-ptx|restrict|"
-    "ftemplate[-\\w]+|extra-device-vectorization|split-compile[-\\w]*|static-"
-    "global-template-stub|res(?:ource)?-usage|compress-mode|"
-    "no-compress|display-error-number|no-exceptions|shared|(?:Xptxas|ptxas-"
-    "options|Xcudafe|Xcicc|Xfatbin)(?!.*(?:file|xref|list|out|[=, ]-o)))"
-    "(?:=[-\\w=,]*)?\\z";
+/* An installed nvcc. */
+struct driver {
+    char *path, *version, *help;
+};
+
+struct trusted {
+    GArray *drivers; /* the default one first */
+    char **host_compilers;
+};
+
+static void add_driver(GArray *drivers, const char *path)
+{
+    struct invocation plain = { .program = path, .conditions = &(struct conditions){ 0 } };
+    char *version = nvcc_version(&plain);
+    struct driver driver = { g_strdup(path), version ? version : g_strdup(""), nvcc_help(&plain) };
+    g_array_append_val(drivers, driver);
+}
+
+static void add_drivers_at(GArray *drivers, const char *path)
+{
+    g_autoptr(GPtrArray) found = nvcc_find_drivers(path);
+    for (guint i = 0; i < found->len; i++)
+        add_driver(drivers, strings_at(found, i));
+}
+
+struct trusted *trusted_new(const char *nvcc, char **toolkits, char **host_compilers)
+{
+    struct trusted *trusted = g_new(struct trusted, 1);
+    *trusted = (struct trusted){ g_array_new(FALSE, FALSE, sizeof(struct driver)), host_compilers };
+    add_driver(trusted->drivers, nvcc);
+    for (char **toolkit = toolkits; toolkit && *toolkit; toolkit++)
+        add_drivers_at(trusted->drivers, *toolkit);
+    add_drivers_at(trusted->drivers, NULL);
+    return trusted;
+}
+
+static struct driver *driver_at(const struct trusted *trusted, guint index)
+{
+    return &g_array_index(trusted->drivers, struct driver, index);
+}
+
+void trusted_free(struct trusted *trusted)
+{
+    for (guint i = 0; i < trusted->drivers->len; i++) {
+        g_free(driver_at(trusted, i)->path);
+        g_free(driver_at(trusted, i)->version);
+        g_free(driver_at(trusted, i)->help);
+    }
+    g_array_unref(trusted->drivers);
+    g_free(trusted);
+}
 
 static bool same_file(const char *a, const char *b)
 {
-    g_autofree char *real_a = a ? realpath(a, NULL) : NULL;
-    g_autofree char *real_b = b ? realpath(b, NULL) : NULL;
-    return real_a && real_b && strcmp(real_a, real_b) == 0;
+    g_autofree char *real_a = path_resolved(a);
+    g_autofree char *real_b = path_resolved(b);
+    return strcmp(real_a, real_b) == 0;
 }
 
-/* The named toolkit that the log means, or else the default one. */
-static char *trusted_nvcc(const struct command *command, const struct trusted *trusted)
+static bool is_of_release(const struct driver *driver, const char *release)
 {
-    g_autofree char *written =
-        command->compiler ? process_find(command->compiler, NULL, command->directory) : NULL;
-    for (char **toolkit = trusted->toolkits; toolkit && *toolkit; toolkit++) {
-        g_autoptr(GPtrArray) drivers = nvcc_find_drivers(*toolkit);
-        for (guint i = 0; i < drivers->len; i++)
-            if (same_file(strings_at(drivers, i), written))
-                return g_strdup(strings_at(drivers, i));
+    return g_str_has_prefix(driver->version, release) && driver->version[strlen(release)] == '.';
+}
+
+/* The installed one that is the file that the log names, or else of its release; or NULL. */
+static const struct driver *driver_meant(const struct trusted *trusted, const char *written,
+                                         const char *release)
+{
+    const struct driver *alike = NULL;
+    for (guint i = 0; i < trusted->drivers->len; i++) {
+        const struct driver *driver = driver_at(trusted, i);
+        if (release && !is_of_release(driver, release))
+            continue;
+        if (!strchr(written, '/') || same_file(driver->path, written))
+            return driver;
+        if (release && !alike)
+            alike = driver;
     }
-    return g_strdup(trusted->nvcc);
+    return alike;
+}
+
+static const struct driver *choose_driver(const struct trusted *trusted,
+                                          const struct command *command, const char *told,
+                                          char **doubt)
+{
+    const char *named = command->compiler ? command->compiler : "nvcc";
+    g_autofree char *written =
+        strchr(named, '/') ? path_absolute(named, command->directory) : g_strdup(named);
+    g_autofree char *in_path = text_capture(named, "(?i).*cuda[a-z]*[-_/]v?(\\d\\d?\\.\\d)(?!\\d)");
+    const char *release = in_path ? in_path : told;
+    const struct driver *driver = driver_meant(trusted, written, release);
+    if (driver)
+        return driver;
+    driver = driver_at(trusted, 0);
+    *doubt = g_strdup_printf("it was checked with nvcc %s, and the log's is %s. Name that with "
+                             "--toolkit",
+                             driver->version, release ? release : named);
+    return driver;
 }
 
 static char *trusted_host_compiler(const char *written, const struct trusted *trusted)
@@ -54,60 +115,66 @@ static char *trusted_host_compiler(const char *written, const struct trusted *tr
     g_autofree char *name = g_path_get_basename(written);
     for (char **named = trusted->host_compilers; named && *named; named++) {
         g_autofree char *path = process_find(*named, NULL, NULL);
-        if (same_file(path, written) || (path && strcmp(strrchr(path, '/') + 1, name) == 0))
+        if (path && (same_file(path, written) || strcmp(strrchr(path, '/') + 1, name) == 0))
             return g_steal_pointer(&path);
     }
-    bool is_compiler = text_matches(name, "\\A(\\w+-linux-gnu-)?(gcc|g\\+\\+|cc|c\\+\\+|clang|"
-                                          "clang\\+\\+|mpicxx|mpic\\+\\+|nvc\\+\\+)(-\\d+)?\\z");
+    if (strcmp(name, "bin") == 0) /* a folder, in which nvcc takes gcc */
+        return process_find("gcc", NULL, NULL);
+    bool is_compiler =
+        is_host_compiler_name(name) || text_matches(name, "\\A(mpicxx|mpic\\+\\+|nvc\\+\\+)\\z");
     return is_compiler ? process_find(name, NULL, NULL) : NULL;
 }
 
-static bool is_harmless(const char *flag)
+/* Nothing is linked, so those are left out. */
+static bool is_for_linker(const char *flag)
 {
-    enum flag_role role = flag_role(flag);
-    if (!text_matches(flag, plain_word))
-        return false;
-    if (text_matches(flag, "\\A(-Xcompiler|--compiler-options)="))
-        return text_matches(flag_value(flag), harmless_host_flag);
-    if (role == FLAG_PREPROCESSOR)
-        return *flag_value(flag) != '-' && !text_matches(flag, "\\A-i(?!system|nclude)");
-    if (role & (FLAG_MODE | FLAG_TARGET | FLAG_STANDARD | FLAG_LANGUAGE))
-        return !strchr(flag, ' ');
-    return text_matches(flag, harmless_own_flag) || text_matches(flag, harmless_host_flag);
+    return flag_role(flag) == FLAG_LINKER ||
+           text_matches(flag, "\\A(-Xcompiler=)?-(Wl\\\\?,|Wl\\z|fuse-ld)");
 }
 
-GPtrArray *trusted_words(const struct command *command, const struct trusted *trusted,
-                         char **reason)
+static bool add_flags(GPtrArray *words, const struct command *command,
+                      const struct trusted *trusted, const char *help, char **reason)
 {
-    g_autoptr(GPtrArray) words = strings_new();
-    g_ptr_array_add(words, trusted_nvcc(command, trusted));
-    for (guint i = 0; i < command->flags->len; i++) {
+    for (guint i = 0; i < command->flags->len && !*reason; i++) {
         const char *flag = strings_at(command->flags, i);
         bool names_host = flag_role(flag) == FLAG_HOST_COMPILER;
         g_autofree char *host =
             names_host ? trusted_host_compiler(flag_value(flag), trusted) : NULL;
-        if (flag_role(flag) == FLAG_LINKER)
-            continue;
-        if (names_host ? !host : !is_harmless(flag)) {
+        if (host)
+            g_ptr_array_add(words, flag_join("-ccbin", host));
+        else if (names_host)
             *reason = g_strdup_printf(
-                names_host ? "its host compiler is not on PATH or named with --host-compiler: %s"
-                           : "a log may not pass this to nvcc: %s",
-                flag);
-            return NULL;
-        }
-        g_ptr_array_add(words, host ? flag_join("-ccbin", host) : g_strdup(flag));
+                "its host compiler is not on PATH or named with --host-compiler: %s", flag);
+        else if (!is_for_linker(flag) && flag_is_harmless(flag, help))
+            strings_add(words, flag);
+        else if (!is_for_linker(flag))
+            *reason = g_strdup_printf("a log may not pass this to nvcc: %s", flag);
     }
     if (!flags_last(command->flags, FLAG_MODE))
-        strings_add(words, "-c"); /* its linker's flags were left out */
-    for (guint i = 0; i < command->inputs->len; i++) {
+        strings_add(words, "-c");
+    return !*reason;
+}
+
+static bool add_inputs(GPtrArray *words, const struct command *command, char **reason)
+{
+    for (guint i = 0; i < command->inputs->len && !*reason; i++) {
         const char *input = strings_at(command->inputs, i);
-        g_autofree char *path = path_absolute(input, command->directory);
-        g_autofree char *real = realpath(path, NULL);
-        if (!text_matches(real ? real : path, plain_word) || !text_matches(input, plain_word)) {
+        g_autofree char *path = command_input_path(command, i);
+        g_autofree char *real = path_resolved(path);
+        if (!path_is_harmless(real) || !path_is_harmless(input))
             *reason = g_strdup_printf("a log may not pass this to nvcc: %s", input);
-            return NULL;
-        }
         strings_add(words, input);
     }
+    return !*reason;
+}
+
+GPtrArray *trusted_words(struct trusted *trusted, const struct command *command,
+                         const char *release, char **reason, char **doubt)
+{
+    const struct driver *driver = choose_driver(trusted, command, release, doubt);
+    g_autoptr(GPtrArray) words = strings_of(driver->path, NULL);
+    if (!add_flags(words, command, trusted, driver->help, reason) ||
+        !add_inputs(words, command, reason))
+        return NULL;
     return g_steal_pointer(&words);
 }

@@ -5,6 +5,19 @@
 
 #include <math.h>
 
+static _Noreturn void reject(const GError *error, const GOptionEntry *entries)
+{
+    g_autoptr(GPtrArray) names = strings_of("help", NULL);
+    for (const GOptionEntry *entry = entries; entry->long_name; entry++)
+        strings_add(names, entry->long_name);
+    g_autofree char *typed = text_capture(error->message, "\\s--?([\\w-]+)");
+    bool is_unknown = g_error_matches(error, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION);
+    const char *meant = typed && is_unknown ? nearest_word(typed, names) : NULL;
+    if (meant)
+        die("%s. Did you mean --%s? Flags for nvcc go after --.", error->message, meant);
+    die("%s. Flags for nvcc go after --; see --help.", error->message);
+}
+
 struct arguments parse_arguments(int argc, char **argv, const char *usage, const char *summary,
                                  const GOptionEntry *entries)
 {
@@ -26,7 +39,7 @@ struct arguments parse_arguments(int argc, char **argv, const char *usage, const
     g_option_context_set_summary(context, summary);
     g_option_context_add_main_entries(context, entries, NULL);
     if (!g_option_context_parse_strv(context, &words, &error))
-        die("%s. Flags for nvcc go after --; see --help.", error->message);
+        reject(error, entries);
     for (char **word = words + 1; *word; word++)
         strings_add(arguments.before, *word);
     return arguments;

@@ -13,6 +13,14 @@ int run_triage(int argc, char **argv);
 int run_triage_task(int argc, char **argv);
 int run_capture(int argc, char **argv);
 
+/* The two ends of `cureduce`. `summary` is from summary_begin(). */
+int reduce_request(const struct options *options, bool only_checks, json_t *summary, bool json);
+/* The same where the request's words are a build. */
+int reduce_build(const struct options *options, bool only_checks, json_t *summary, bool json);
+/* Triages captured jobs, with what of these options applies. */
+int triage_captured(const struct options *options, const char *folder, GPtrArray *databases,
+                    bool json);
+
 /* What a subcommand was given. */
 struct arguments {
     GPtrArray *before, *after; /* what is not an option, before and after -- */
@@ -22,6 +30,8 @@ struct arguments {
 struct arguments parse_arguments(int argc, char **argv, const char *usage, const char *summary,
                                  const GOptionEntry *entries);
 void arguments_release(struct arguments *arguments);
+/* The one of `words` that a mistyped one is close to, or NULL. */
+const char *nearest_word(const char *typed, const GPtrArray *words);
 /* Fatal unless `text` is a number above zero. NULL gives 0. */
 double positive_number(const char *option, const char *text);
 int64_t positive_integer(const char *option, const char *text);

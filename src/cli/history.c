@@ -172,6 +172,7 @@ int run_resume(int argc, char **argv)
         JOBS_OPTION(workers),
         MOVED_NVCC_OPTION(o.request.program),
         TIME_LIMIT_OPTION(time_limit),
+        TOOLKIT_OPTION(o.toolkits),
         SWITCH_OPTION("check", check, "Only see whether it still fails"),
         JSON_OPTION(json),
         { 0 },

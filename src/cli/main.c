@@ -1,6 +1,10 @@
 #include "cli/cli.h"
 
+#include "base/files.h"
+#include "base/message.h"
 #include "base/strays.h"
+#include "base/text.h"
+#include "compiler/nvcc/command.h"
 
 #include <fcntl.h>
 #include <locale.h>
@@ -21,6 +25,44 @@ static const struct {
     { "triage", run_triage },
     { "triage-task", run_triage_task },
 };
+
+static void check_for_typo(const char *word)
+{
+    g_autoptr(GPtrArray) names = strings_of("capture", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
+        strings_add(names, subcommands[i].name);
+    const char *meant =
+        *word == '-' || strchr(word, '.') || file_exists(word) ? NULL : nearest_word(word, names);
+    if (meant)
+        die("%s is no file and no subcommand. Did you mean `cureduce %s`?", word, meant);
+}
+
+/* The first argument that is no option or value of one, where none is a source, and no command,
+ * script or database of commands goes with them. Else 0. */
+static int other_than_source(int argc, char **argv)
+{
+    int first = 0;
+    for (int i = argc - 1; i > 0; i--) {
+        if (is_source_name(argv[i]) ||
+            text_matches(argv[i], "\\A(--|-p|--(test|compile-commands|nvrtc|check)(=.*)?)\\z"))
+            return 0;
+        bool is_value = text_matches(argv[i - 1], "\\A-(?!j\\d|-json|-no-|-slurm|-submit)[^=]+\\z");
+        if (!is_value && (strcmp(argv[i], "-") == 0 || file_exists(argv[i])))
+            first = i;
+    }
+    return first && !text_matches(argv[first], "\\.(cuh|h|hpp)\\z") ? first : 0;
+}
+
+/* One history is gone on with. A log, a folder and a compilation database are triaged. */
+static int run_by_input(int argc, char **argv, int index)
+{
+    bool is_alone = index + 1 == argc || *argv[index + 1] == '-';
+    if (!g_str_has_suffix(argv[index], ".db") || !is_alone)
+        return run_triage(argc, argv);
+    g_autofree char *option = g_strconcat("--db=", argv[index], NULL);
+    argv[index] = option;
+    return run_resume(argc, argv);
+}
 
 int main(int argc, char **argv)
 {
@@ -44,5 +86,8 @@ int main(int argc, char **argv)
     for (size_t i = 0; argc > 1 && i < G_N_ELEMENTS(subcommands); i++)
         if (strcmp(argv[1], subcommands[i].name) == 0)
             return subcommands[i].run(argc - 1, argv + 1);
-    return run_reduce(argc, argv);
+    if (argc > 1)
+        check_for_typo(argv[1]);
+    int input = other_than_source(argc, argv);
+    return input ? run_by_input(argc, argv, input) : run_reduce(argc, argv);
 }

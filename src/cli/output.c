@@ -116,7 +116,7 @@ void show_progress(const struct progress *progress)
     static int on_terminal = -1;
     double now = clock_now();
     if (on_terminal < 0) {
-        on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+        on_terminal = has_status_line();
         started = now;
     }
     if (now - shown < (on_terminal ? TERMINAL_INTERVAL : LOG_INTERVAL))

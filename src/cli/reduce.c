@@ -4,13 +4,19 @@
 #include "base/json.h"
 #include "base/message.h"
 #include "base/stop.h"
+#include "base/text.h"
+#include "builds/database.h"
+#include "builds/programs.h"
 #include "cli/options.h"
 
 static const char summary_text[] =
     "Reduces a program that makes nvcc fail to a few lines that fail in the same way.\n\n"
     "  cureduce crash.cu --signature scope_stk.c         runs nvcc -c crash.cu\n"
     "  cureduce crash.cu -- -std=c++20 -arch=sm_90       after --, flags for nvcc\n"
-    "  cureduce -- nvcc -Iinc -x cu -c a.cpp -o a.o      or a whole command from a build log\n\n"
+    "  cureduce -- nvcc -Iinc -x cu -c a.cpp -o a.o      or a whole command\n"
+    "  cureduce -- ninja -C build                        or a build, in which the crash is found\n"
+    "  cureduce -p build src/a.cu                        the command is in "
+    "compile_commands.json\n\n"
     "Subcommands, each with its own --help: log, show, export, resume, patch, triage, capture.\n"
     "Exit status: 0 a verified result was written, 1 the input does not fail as asked,\n"
     "2 bad usage or environment, 128+N ended by signal N.";
@@ -29,14 +35,44 @@ static void check_request(const struct request *request)
             "a control.");
 }
 
+/* The file's command takes its place, and the flags after -- follow that. */
+static void take_from_database(struct arguments *arguments, const char *database)
+{
+    if (arguments->before->len != 1)
+        die("-p takes one source file. For all of a database, run: cureduce triage FILE.json");
+    GPtrArray *words = database_command(database, strings_at(arguments->before, 0));
+    strings_extend(words, arguments->after);
+    g_ptr_array_unref(arguments->after);
+    arguments->after = words;
+    g_ptr_array_set_size(arguments->before, 0);
+}
+
+int reduce_request(const struct options *options, bool only_checks, json_t *summary, bool json)
+{
+    GError *error = NULL;
+    if (only_checks)
+        session_check(options, summary, &error);
+    else
+        session_reduce(options, summary, &error);
+    return summary_end(summary, error, json);
+}
+
+static bool is_build(const struct request *request)
+{
+    return request->files->len == 0 && !request->test && is_build_command(request->words);
+}
+
 int run_reduce(int argc, char **argv)
 {
     struct options o = { .report = show_progress };
-    g_autofree char *workers = NULL, *time_limit = NULL, *timeout = NULL, *memory = NULL;
+    g_autofree char *workers = NULL, *time_limit = NULL, *timeout = NULL, *memory = NULL,
+                    *commands = NULL;
     gboolean json = FALSE, check = FALSE, version = FALSE;
     const GOptionEntry entries[] = {
         VALUE_OPTION("signature", 0, o.request.signature, "TEXT",
                      "What the output must hold, as text or a PCRE2 pattern"),
+        VALUE_OPTION("compile-commands", 'p', commands, "DIR",
+                     "Take FILE's command from DIR/compile_commands.json"),
         OUTPUT_OPTION(o.folder),
         VALUE_OPTION("db", 0, o.database, "FILE", "The history (NAME.cureduce.db)"),
         JOBS_OPTION(workers),
@@ -76,6 +112,8 @@ int run_reduce(int argc, char **argv)
     if (version) {
         print_text("cureduce " PACKAGE_VERSION "\n");
     } else {
+        if (commands)
+            take_from_database(&arguments, commands);
         o.request.files = arguments.before;
         o.request.words = arguments.after;
         o.workers = (int)MIN(positive_integer("-j", workers), 1024);
@@ -84,12 +122,7 @@ int run_reduce(int argc, char **argv)
         check_request(&o.request);
         stop_watch(positive_number("--time-limit", time_limit));
         json_t *summary = summary_begin(json);
-        GError *error = NULL;
-        if (check)
-            session_check(&o, summary, &error);
-        else
-            session_reduce(&o, summary, &error);
-        status = summary_end(summary, error, json);
+        status = (is_build(&o.request) ? reduce_build : reduce_request)(&o, check, summary, json);
     }
     arguments_release(&arguments);
     options_release(&o);

@@ -43,3 +43,24 @@ GPtrArray *flags_varied(const struct compiler *compiler, const GPtrArray *flags,
         strings_extend(both, more);
     return both;
 }
+
+GPtrArray *original_files(const struct original *original)
+{
+    const struct compiler *compiler = original->compiler;
+    const struct command *command = original->command;
+    struct invocation compile = { compiler, original->program, command->flags, NULL,
+                                  &original->conditions };
+    g_autoptr(Headers) vendors = compiler->headers_read ? compiler->vendor_headers(&compile) : NULL;
+    GPtrArray *paths = strings_of(original->program, NULL);
+    for (guint i = 0; i < command->inputs->len; i++) {
+        g_ptr_array_add(paths, command_input_path(command, i));
+        g_autoptr(GPtrArray) input = strings_of(strings_at(command->inputs, i), NULL);
+        compile.inputs = input;
+        g_autoptr(GPtrArray) headers =
+            vendors ? compiler->headers_read(&compile, command->directory) : NULL;
+        for (guint k = 0; headers && k < headers->len; k++)
+            if (!headers_contain(vendors, strings_at(headers, k)))
+                strings_add(paths, strings_at(headers, k));
+    }
+    return paths;
+}

@@ -40,6 +40,7 @@ struct invocation {
 
 struct compiler {
     const char *name;
+    const char *tracker; /* where its bugs are reported */
     /* The flag that keeps it from putting its prelude before a source; NULL if it puts none there.
      */
     const char *no_prelude_flag;
@@ -125,6 +126,8 @@ struct compiler {
     char *(*version)(const struct invocation *invocation);
     /* With `version`: a condition for #if that holds from one version to another. */
     char *(*version_guard)(const char *first, const char *last);
+    /* The name that Compiler Explorer has for a version, or NULL. */
+    char *(*explorer_name)(const char *version);
     /* With `version`: whether a run that fails in `tool` has got past the `earlier` tool. */
     bool (*comes_after)(const char *tool, const char *earlier);
     /* The drivers that a path names or holds, or with NULL those in the usual places. */
@@ -151,6 +154,10 @@ struct invocation invocation_of(const struct build *build, const GPtrArray *flag
                                 const struct conditions *conditions);
 /* Its program, flags and inputs. */
 GPtrArray *invocation_command(const struct invocation *invocation);
+
+/* The compiler, the inputs and the headers that are not the vendor's: if one of these changes, so
+ * may the outcome. */
+GPtrArray *original_files(const struct original *original);
 
 /* Those of `flags` that have one of these roles. */
 GPtrArray *flags_with_role(const struct compiler *compiler, const GPtrArray *flags, unsigned roles);

@@ -21,6 +21,7 @@ void toolkit_release(struct toolkit *toolkit);
 struct variation {
     char *program;    /* another release */
     GPtrArray *flags; /* more of them */
+    bool reversed;    /* its inputs are linked in the opposite order */
 };
 
 /* It does not change once it is open. */

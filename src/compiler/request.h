@@ -13,5 +13,6 @@ struct request {
     double timeout; /* 0: the default */
     size_t memory;  /* likewise */
     gboolean keep_includes;
-    const char *overlay; /* not the user's: see workaround/tree.h */
+    const GPtrArray *parts; /* if `words` stand for several commands: see parts.h */
+    const char *overlay;    /* not the user's: see workaround/tree.h */
 };

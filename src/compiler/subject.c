@@ -24,6 +24,7 @@ void subject_free(struct subject *subject)
     build_release(&subject->recipe.build);
     build_release(&subject->recipe.control);
     g_ptr_array_unref(subject->recipe.executables);
+    g_clear_pointer(&subject->recipe.parts, g_ptr_array_unref);
     g_free(subject->recipe.run);
     g_free(subject->recipe.signature);
     g_free(subject->recipe.checker);

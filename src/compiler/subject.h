@@ -19,6 +19,7 @@ struct build {
 struct recipe {
     struct build build;
     struct build control;   /* must succeed wherever the build fails */
+    GPtrArray *parts;       /* if each of those stands for several commands (parts.h); or NULL */
     char *run;              /* a shell command that follows each, or NULL */
     char *signature;        /* for `run`: the output that counts; or NULL */
     GPtrArray *executables; /* the names of the files that have that mode */

@@ -5,6 +5,7 @@
 #include "compiler/nvcc/command.h"
 #include "compiler/nvcc/foreign.h"
 #include "compiler/nvcc/nvcc.h"
+#include "compiler/parts.h"
 #include "compiler/script/script.h"
 
 /* The first that recognises a request takes it. */
@@ -51,6 +52,8 @@ json_t *subject_to_json(const struct subject *subject)
     json_set_text(json, "signature", recipe->signature);
     json_set_text(json, "sanitizer", recipe->checker);
     json_object_set_new(json, "includes", json_from_strings(settings->includes));
+    if (recipe->parts)
+        json_object_set_new(json, "parts", parts_to_json(recipe->parts));
     if (recipe->executables->len > 0)
         json_object_set_new(json, "executables", json_from_strings(recipe->executables));
     return json;
@@ -79,6 +82,7 @@ struct subject *subject_from_json(const json_t *json)
     if (!recipe->build.compiler)
         build_set(&recipe->build, &script_compiler, json_get_text(json, "script"), strings_new());
     settings_replace(&recipe->executables, json_get_strings(json, "executables"));
+    recipe->parts = parts_from_json(json_object_get(json, "parts"));
     recipe->run = json_copy_text(json, "run");
     recipe->signature = json_copy_text(json, "signature");
     recipe->checker = json_copy_text(json, "sanitizer");

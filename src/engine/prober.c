@@ -4,6 +4,7 @@
 #include "base/lists.h"
 #include "base/message.h"
 #include "base/pool.h"
+#include "base/share.h"
 #include "base/stop.h"
 #include "engine/cache.h"
 
@@ -14,6 +15,8 @@ enum {
     TRACE_PATIENCE = 2,   /* and that of a trace, which also writes a listing */
     CONFIRMATION_GAP = 4, /* the time between two confirmations, in units of what one takes */
     SLOW_LOOKAHEAD = 4,   /* probes that wait for each further worker, if the runner is slow */
+    SETTLED_SECONDS =
+        10, /* for which the workers stay as they are, so that a quick job repeats exactly */
 };
 
 /* Added to every limit, since a busy machine delays a quick run as much as a slow one. */
@@ -32,6 +35,7 @@ struct prober {
     GQueue under_way;         /* tasks, oldest first */
     double slowest_success;   /* lately, in seconds */
     double next_confirmation; /* by clock_now() */
+    double next_share;        /* likewise */
     bool misled;
     struct progress progress;
 };
@@ -128,7 +132,8 @@ struct prober *prober_new(const struct engine_setup *setup, struct history *hist
                                .history = history,
                                .guard = guard,
                                .cache = cache_new(setup->store),
-                               .pool = pool_new(setup->workers, work) };
+                               .pool = pool_new(setup->workers, work),
+                               .next_share = clock_now() + SETTLED_SECONDS };
     return prober;
 }
 
@@ -307,6 +312,18 @@ static void report_progress(struct prober *prober)
         prober->setup.report(&prober->progress);
 }
 
+static void take_up_share(struct prober *prober)
+{
+    if (clock_now() < prober->next_share)
+        return;
+    prober->next_share = clock_now() + 1;
+    int cores = share_granted().cores;
+    if (cores > prober->setup.workers) {
+        prober->setup.workers = cores;
+        pool_grow(prober->pool, cores);
+    }
+}
+
 struct probe *prober_wait(struct prober *prober)
 {
     struct task *task = g_queue_pop_head(&prober->under_way);
@@ -316,6 +333,7 @@ struct probe *prober_wait(struct prober *prober)
         struct task *ended = pool_wait(prober->pool, report_gap_seconds);
         if (ended)
             ended->done = true;
+        take_up_share(prober);
         report_progress(prober);
     }
     struct probe *probe = &task->probe;

@@ -216,7 +216,7 @@ __attribute__((constructor)) static void watch(void)
 {
     static char handler_stack[HANDLER_STACK];
     for (size_t i = 0; i < sizeof tools / sizeof *tools; i++)
-        watching |= strcmp(program_invocation_short_name, tools[i]) == 0;
+        watching |= strncmp(program_invocation_short_name, tools[i], strlen(tools[i])) == 0;
     if (!watching)
         return;
     dl_iterate_phdr(find_image, NULL);

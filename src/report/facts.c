@@ -31,12 +31,19 @@ const char *release_verdict_text(enum release_verdict verdict)
     return texts[verdict];
 }
 
+static GPtrArray *commands_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+}
+
 struct facts *facts_new(void)
 {
     struct facts *facts = g_new(struct facts, 1);
     *facts = (struct facts){ .sources = documents_new(),
                              .command = strings_new(),
                              .control = strings_new(),
+                             .steps = commands_new(),
+                             .control_steps = commands_new(),
                              .needed_flags = strings_new(),
                              .left_out_arguments = strings_new(),
                              .left_out_files = strings_new(),
@@ -50,12 +57,16 @@ struct facts *facts_new(void)
 
 void facts_free(struct facts *facts)
 {
-    char *strings[] = { facts->title,           facts->guard,       facts->run,
-                        facts->control_version, facts->version,     facts->host_version,
-                        facts->system,          facts->clang.error, facts->clang.file };
+    char *strings[] = { facts->title,      facts->guard,
+                        facts->run,        facts->control_version,
+                        facts->version,    facts->host_version,
+                        facts->system,     facts->clang.error,
+                        facts->clang.file, facts->explorer_compiler };
     GPtrArray *lists[] = { facts->sources,
                            facts->command,
                            facts->control,
+                           facts->steps,
+                           facts->control_steps,
                            facts->needed_flags,
                            facts->left_out_arguments,
                            facts->left_out_files,

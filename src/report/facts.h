@@ -42,15 +42,17 @@ struct facts {
     double timeout;
     size_t stack, memory;
 
-    GPtrArray *command, *control; /* the program first; no command means a test script */
-    GPtrArray *needed_flags;      /* those of the command that were each shown to matter */
+    GPtrArray *command, *control;     /* the program first; no command means a test script */
+    GPtrArray *steps, *control_steps; /* the commands (lists of words) that come before those */
+    GPtrArray *needed_flags;          /* those of the command that were each shown to matter */
     bool flags_reduced;
     GPtrArray *left_out_arguments, *left_out_files; /* stand-ins for what names the user's files */
     char *run;
     char *control_version;
     GPtrArray *inner_command; /* fails on the last of the sources alone */
 
-    const char *compiler;
+    const char *compiler, *tracker; /* literals: its name, and where its bugs are reported */
+    char *explorer_compiler; /* its name in Compiler Explorer, if that can show the failure */
     char *version, *host_version, *system;
     struct rate original_rate, cold_rate, tool_rate;
     GPtrArray *failing_targets, *other_targets;

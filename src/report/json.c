@@ -48,8 +48,18 @@ static void add_sources(json_t *report, const struct facts *facts)
     json_object_set_new(report, "sources", sources);
 }
 
+static void set_commands(json_t *object, const char *key, const GPtrArray *commands)
+{
+    if (commands->len > 0)
+        json_object_set_new(object, key, json_array());
+    for (guint i = 0; i < commands->len; i++)
+        json_array_append_new(json_object_get(object, key), json_from_strings(commands->pdata[i]));
+}
+
 static void add_commands(json_t *report, const struct facts *facts)
 {
+    set_commands(report, "steps", facts->steps);
+    set_commands(report, "control_steps", facts->control_steps);
     set_list(report, "command", facts->command);
     set_list(report, "control", facts->control);
     set_text(report, "control_toolkit", facts->control_version);

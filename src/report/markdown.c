@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "report/history.h"
+#include "syntax/spellings.h"
 
 #include <string.h>
 
@@ -114,11 +115,15 @@ static void add_sources(struct document *out, const struct facts *facts)
     }
 }
 
-/* `before` is a line of our own; `run` is optional. */
-static void add_command(struct document *out, const char *before, const GPtrArray *words,
-                        const char *run)
+/* `before` is a line of our own; `steps` and `run` are optional. */
+static void add_command(struct document *out, const char *before, const GPtrArray *steps,
+                        const GPtrArray *words, const char *run)
 {
-    g_autofree char *line = strings_to_shell(words);
+    g_autoptr(GPtrArray) lines = strings_new();
+    for (guint i = 0; steps && i < steps->len; i++)
+        g_ptr_array_add(lines, strings_to_shell(steps->pdata[i]));
+    g_ptr_array_add(lines, strings_to_shell(words));
+    g_autofree char *line = strings_join(lines, " &&\n");
     g_autofree char *whole =
         g_strconcat(document_own(out, before), line, run ? " && " : NULL, run, NULL);
     add_block(out, "sh", whole);
@@ -142,7 +147,7 @@ static void add_commands(struct document *out, const struct facts *facts)
         return;
     }
     g_autofree char *limits = limits_of(facts);
-    add_command(out, limits, facts->command, facts->run);
+    add_command(out, limits, facts->steps, facts->command, facts->run);
     add_list(out, "Flags that matter: ", facts->needed_flags, ".\n\n");
     if (facts->flags_reduced && facts->needed_flags->len + facts->left_out_arguments->len == 0)
         document_write(out, "No flag matters.\n\n");
@@ -156,7 +161,7 @@ static void add_commands(struct document *out, const struct facts *facts)
     add_list(out, "Targets that do not fail in this way: ", facts->other_targets, ".\n\n");
     if (facts->inner_command->len > 0) {
         document_write(out, "The PTX alone fails in the same way:\n\n");
-        add_command(out, "", facts->inner_command, NULL);
+        add_command(out, "", NULL, facts->inner_command, NULL);
     }
     if (facts->control->len == 0)
         return;
@@ -165,7 +170,7 @@ static void add_commands(struct document *out, const struct facts *facts)
         document_write(out, " with %s %s", document_own(out, facts->compiler),
                        facts->control_version);
     document_write(out, " (`repro.sh control`):\n\n");
-    add_command(out, "", facts->control, facts->run);
+    add_command(out, "", facts->control_steps, facts->control, facts->run);
 }
 
 static void add_failure(struct document *out, const struct facts *facts)
@@ -239,6 +244,25 @@ static void add_versions(struct document *out, const struct facts *facts)
     add_list(out, "\nThe run was stopped before these were tried: ", facts->skipped, ".\n");
 }
 
+static void add_links(struct document *out, const struct facts *facts)
+{
+    g_autofree char *link = explorer_link(facts);
+    if (!link && !facts->tracker)
+        return;
+    document_write(out, "%s## Where to send it\n\n",
+                   g_str_has_suffix(out->text->str, "\n\n") ? "" : "\n");
+    if (facts->tracker)
+        document_write(out, "File it at <%s>, with this folder attached.\n",
+                       document_own(out, facts->tracker));
+    if (link) {
+        spellings_gather(out->own_words, link, strchr(link, '\0'));
+        document_write(out,
+                       "\n[Open it in Compiler Explorer](%s). The link was made offline and has "
+                       "not been tried.\n",
+                       link);
+    }
+}
+
 struct document *render_markdown(const struct facts *facts)
 {
     struct document *out = document_new("report.md", DOCUMENT_PROSE);
@@ -247,5 +271,6 @@ struct document *render_markdown(const struct facts *facts)
     add_commands(out, facts);
     add_failure(out, facts);
     add_versions(out, facts);
+    add_links(out, facts);
     return out;
 }

@@ -11,8 +11,7 @@ static char *variable_for(const char *program)
 }
 
 /* The program is a variable, so that another release can be tried. */
-static void add_command(struct document *script, const struct facts *facts,
-                        const GPtrArray *command, const char *variable)
+static void add_words(struct document *script, const GPtrArray *command, const char *variable)
 {
     g_autofree char *program = text_replace(strings_at(command, 0), "[^\\w+.-]", "_");
     g_autoptr(GPtrArray) words = strings_copy(command);
@@ -20,6 +19,16 @@ static void add_command(struct document *script, const struct facts *facts,
     g_autofree char *arguments = strings_to_shell(words);
     document_write(script, "\"${%s:-%s}\" %s \"$@\"", document_own(script, variable), program,
                    arguments);
+}
+
+static void add_command(struct document *script, const struct facts *facts, const GPtrArray *steps,
+                        const GPtrArray *command, const char *variable)
+{
+    for (guint i = 0; i < steps->len; i++) {
+        add_words(script, steps->pdata[i], variable);
+        document_write(script, " &&\n");
+    }
+    add_words(script, command, variable);
     if (facts->run)
         document_write(script, " && (\n%s\n)", facts->run);
     document_write(script, "\n");
@@ -40,7 +49,7 @@ struct document *render_script(const struct facts *facts)
     }
     if (facts->control->len > 0) {
         document_write(script, "if [ \"$1\" = control ]; then # this one succeeds\nshift\n");
-        add_command(script, facts, facts->control, "GOOD");
+        add_command(script, facts, facts->control_steps, facts->control, "GOOD");
         document_write(script, "exit\nfi\n");
     }
     if (facts->stack)
@@ -52,6 +61,6 @@ struct document *render_script(const struct facts *facts)
     if (facts->timeout > 0)
         document_write(script, "timeout %g ", facts->timeout);
     g_autofree char *variable = variable_for(strings_at(facts->command, 0));
-    add_command(script, facts, facts->command, variable);
+    add_command(script, facts, facts->steps, facts->command, variable);
     return script;
 }

@@ -1,6 +1,7 @@
 #include "runner/choice.h"
 
 #include "base/machine.h"
+#include "base/share.h"
 #include "base/text.h"
 #include "runner/cold.h"
 #include "runner/controlled.h"
@@ -13,7 +14,8 @@ static size_t snapshot_memory(const struct problem *problem, struct manner manne
     if (manner.kind != RUNNER_SNAPSHOTS)
         return 0;
     size_t shares = problem_recipe(problem)->control.compiler ? 4 : 2;
-    return MAX(machine_free_memory() / shares, 1);
+    size_t granted = share_granted().memory, free = machine_free_memory();
+    return MAX((granted ? MIN(granted, free) : free) / shares, 1);
 }
 
 static struct runner *runner_for(const struct problem *problem, const struct cold_run *how,

@@ -1,10 +1,14 @@
 #include "runner/cold.h"
 
 #include "base/files.h"
+#include "base/message.h"
 #include "base/text.h"
+#include "compiler/parts.h"
 #include "runner/program.h"
 
+#include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 GPtrArray *bundle_flags(const struct invocation *invocation, const struct bundle *bundle)
 {
@@ -25,6 +29,42 @@ GPtrArray *bundle_inputs(const struct invocation *invocation, const struct bundl
     return inputs;
 }
 
+/* Returns NULL if it succeeds. */
+static struct outcome *build_part(const struct cold_run *how, const struct part *part,
+                                  const struct bundle *bundle, const char *folder, GString *said)
+{
+    struct invocation invocation = how->invocation;
+    invocation.flags = part->flags;
+    invocation.inputs = part->inputs;
+    bool compiles_one = part->inputs->len == 1 && g_str_has_suffix(part->output, ".o") &&
+                        strings_find(bundle->names, strings_at(part->inputs, 0)) >= 0;
+    if (how->objects && compiles_one) {
+        g_autofree char *object = NULL;
+        g_autofree char *output = g_build_filename(folder, part->output, NULL);
+        struct outcome *failure = objects_compile(how->objects, &invocation, bundle, folder,
+                                                  how->patience, said, &object);
+        if (!failure && link(object, output) != 0)
+            die("cannot create %s: %s", output, strerror(errno));
+        return failure;
+    }
+    strings_addf(part->flags, "-o=%s", part->output);
+    g_autoptr(Outcome) outcome = invocation.compiler->run(&invocation, folder, how->patience);
+    g_string_append(said, outcome->output);
+    return outcome->kind == OUTCOME_SUCCESS ? NULL : g_steal_pointer(&outcome);
+}
+
+static struct outcome *build_parts(const struct cold_run *how, const struct invocation *whole,
+                                   const struct bundle *bundle, const char *folder, GString *said)
+{
+    g_autoptr(GPtrArray) runs = parts_for(how->recipe->parts, whole->flags, whole->inputs);
+    for (guint i = 0; i < runs->len; i++) {
+        struct outcome *failure = build_part(how, runs->pdata[i], bundle, folder, said);
+        if (failure)
+            return failure;
+    }
+    return outcome_new(OUTCOME_SUCCESS, TOOL_HOST, "");
+}
+
 static struct outcome *build(const struct cold_run *how, const struct bundle *bundle,
                              const char *folder, GString *said)
 {
@@ -36,6 +76,8 @@ static struct outcome *build(const struct cold_run *how, const struct bundle *bu
     struct invocation invocation = how->invocation;
     invocation.flags = flags;
     invocation.inputs = inputs;
+    if (how->recipe->parts)
+        return build_parts(how, &invocation, bundle, folder, said);
     if (how->objects)
         return objects_build(how->objects, &invocation, bundle, folder, how->patience, said);
     return invocation.compiler->run(&invocation, folder, how->patience);

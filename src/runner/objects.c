@@ -74,6 +74,14 @@ static struct outcome *make_object(const char *object, const struct invocation *
     return NULL;
 }
 
+struct outcome *objects_compile(struct objects *objects, const struct invocation *compile,
+                                const struct bundle *bundle, const char *folder,
+                                const struct patience *patience, GString *said, char **object)
+{
+    *object = object_path(objects, compile, bundle);
+    return make_object(*object, compile, folder, patience, said);
+}
+
 struct outcome *objects_build(struct objects *objects, const struct invocation *invocation,
                               const struct bundle *bundle, const char *folder,
                               const struct patience *patience, GString *said)
@@ -91,9 +99,10 @@ struct outcome *objects_build(struct objects *objects, const struct invocation *
         g_autoptr(GPtrArray) one = strings_of(input, NULL);
         struct invocation compile = { compiler, invocation->program, compiling, one,
                                       invocation->conditions };
-        g_ptr_array_add(linked, object_path(objects, &compile, bundle));
+        char *object;
         struct outcome *failure =
-            make_object(strings_at(linked, i), &compile, folder, patience, said);
+            objects_compile(objects, &compile, bundle, folder, patience, said, &object);
+        g_ptr_array_add(linked, object);
         if (failure)
             return failure;
     }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/message.h"
 #include "base/stop.h"
+#include "base/waiting.h"
 #include "compiler/table.h"
 #include "predicate/predicate.h"
 #include "predicate/signature.h"
@@ -14,6 +15,7 @@ enum { FIRST_TRIES = 5, TRYING_SECONDS = 4, RATE_RUNS = 12, RATE_SECONDS = 30 };
 static bool run_again(struct observation *observation, GError **error)
 {
     double start = clock_now();
+    g_autoptr(Waiting) waiting = waiting_begin("running your command");
     g_clear_pointer(&observation->outcome, outcome_free);
     g_clear_pointer(&observation->pipeline, pipeline_free);
     observation->outcome = original_run(observation->original, NULL, &observation->pipeline, error);

@@ -13,5 +13,7 @@ struct options {
     void (*report)(const struct progress *progress);
 };
 
+/* Those that say what the failure is and what a result may be, as another cureduce takes them. */
+GPtrArray *options_as_arguments(const struct options *options);
 /* Frees its strings. */
 void options_release(struct options *options);

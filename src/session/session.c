@@ -175,29 +175,6 @@ bool session_reduce(const struct options *options, json_t *summary, GError **err
     return reduction && conclude(&session, reduction, solve(reduction, error), observation, error);
 }
 
-/* The compiler, the inputs and the headers that are not the vendor's: if one of these changes, so
- * may the outcome. */
-static json_t *files_read(const struct original *original)
-{
-    const struct compiler *compiler = original->compiler;
-    const struct command *command = original->command;
-    struct invocation compile = { compiler, original->program, command->flags, NULL,
-                                  &original->conditions };
-    g_autoptr(Headers) vendors = compiler->headers_read ? compiler->vendor_headers(&compile) : NULL;
-    g_autoptr(GPtrArray) paths = strings_of(original->program, NULL);
-    for (guint i = 0; i < command->inputs->len; i++) {
-        g_ptr_array_add(paths, command_input_path(command, i));
-        g_autoptr(GPtrArray) input = strings_of(strings_at(command->inputs, i), NULL);
-        compile.inputs = input;
-        g_autoptr(GPtrArray) headers =
-            vendors ? compiler->headers_read(&compile, command->directory) : NULL;
-        for (guint k = 0; headers && k < headers->len; k++)
-            if (!headers_contain(vendors, strings_at(headers, k)))
-                strings_add(paths, strings_at(headers, k));
-    }
-    return json_from_strings(paths);
-}
-
 static bool give_second_opinion(const struct session *session,
                                 const struct observation *observation, GError **error)
 {
@@ -234,7 +211,7 @@ bool session_check(const struct options *options, json_t *summary, GError **erro
     struct session session = { options, summary, clock_now() };
     g_autoptr(Observation) observation = observe(&options->request, error);
     if (observation && options->database)
-        json_object_set_new(summary, "files", files_read(observation->original));
+        summarize_files(summary, observation->original);
     if (!observation || !accept_observation(&session, observation, error))
         return false;
     if (!options->database)

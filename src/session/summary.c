@@ -23,8 +23,25 @@ void summarize_failure(json_t *summary, const struct outcome *failure,
     json_set_text(summary, "nvcc", toolkit->program);
 }
 
+void summarize_files(json_t *summary, const struct original *original)
+{
+    g_autoptr(GPtrArray) files = original_files(original);
+    json_object_set_new(summary, "files", json_from_strings(files));
+}
+
 void summarize_saved(json_t *summary, const struct reduction *reduction)
 {
+    const struct problem *problem = reduction_problem(reduction);
+    struct store *store = reduction_store(reduction);
+    struct reduction_record record = store_load(store, store_step(store, 0).reduction);
+    g_autoptr(GPtrArray) inputs = json_get_strings(record.setup, "inputs");
+    g_autoptr(GPtrArray) targets =
+        flags_with_role(problem_compiler(problem), problem->subject->settings.flags, FLAG_TARGET);
+    json_set_text(summary, "name", problem->name);
+    json_set_text(summary, "source", inputs->len > 0 ? strings_at(inputs, 0) : problem->name);
+    json_set_text(summary, "fingerprint", record.fingerprint);
+    json_object_set_new(summary, "targets", json_from_strings(targets));
+    reduction_record_release(&record);
     json_set_text(summary, "status", "fails");
     set_integer(summary, "bytes", (int64_t)g_bytes_get_size(reduction_state(reduction)->text));
 }

@@ -5,6 +5,8 @@
 
 void summarize_failure(json_t *summary, const struct outcome *failure,
                        const struct toolkit *toolkit);
+/* What the original reads. */
+void summarize_files(json_t *summary, const struct original *original);
 /* For a reduction that has only been seen to fail. */
 void summarize_saved(json_t *summary, const struct reduction *reduction);
 /* Says in a line what was written, too. */

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/machine.h"
 #include "base/text.h"
+#include "compiler/parts.h"
 #include "compiler/run_line.h"
 #include "report/paths.h"
 #include "runner/cold.h"
@@ -50,7 +51,7 @@ static void add_word(GPtrArray *command, const struct compiler *compiler, const 
                      GPtrArray *left_out, struct clearance *clearance)
 {
     const char *path = strchr(word, '/');
-    if (!path) {
+    if (!path || text_matches(word, "\\A(-o=)?\\./" PROGRAM_NAME "\\d+\\.so\\z")) {
         strings_add(command, word);
     } else if (compiler->flag_role && compiler->flag_role(word) == FLAG_HOST_COMPILER) {
         if (!g_file_test(path, G_FILE_TEST_IS_DIR))
@@ -65,9 +66,8 @@ static void add_word(GPtrArray *command, const struct compiler *compiler, const 
     }
 }
 
-static void describe_build(GPtrArray *command, const struct invocation *invocation,
-                           const struct bundle *bundle, GPtrArray *left_out,
-                           struct clearance *clearance)
+static void describe_command(GPtrArray *command, const struct invocation *invocation,
+                             GPtrArray *left_out, struct clearance *clearance)
 {
     const struct compiler *compiler = invocation->compiler;
     const char *program = strrchr(invocation->program, '/') + 1;
@@ -76,11 +76,40 @@ static void describe_build(GPtrArray *command, const struct invocation *invocati
     else
         strings_add(command, compiler->steps ? clearance_allow(clearance, program)
                                              : clearance_keep(clearance, program));
-    g_autoptr(GPtrArray) words = bundle_flags(invocation, bundle);
-    g_autoptr(GPtrArray) inputs = bundle_inputs(invocation, bundle);
-    strings_extend(words, inputs);
-    for (guint i = 0; i < words->len; i++)
+    g_autoptr(GPtrArray) words = invocation_command(invocation);
+    for (guint i = 1; i < words->len; i++)
         add_word(command, compiler, strings_at(words, i), left_out, clearance);
+}
+
+/* Where a build's commands go. `left_out` is optional. */
+struct description {
+    GPtrArray *steps, *last, *left_out;
+};
+
+static void describe_build(struct description description, struct invocation invocation,
+                           const GPtrArray *parts, const struct bundle *bundle,
+                           struct clearance *clearance)
+{
+    g_autoptr(GPtrArray) flags = bundle_flags(&invocation, bundle);
+    g_autoptr(GPtrArray) inputs = bundle_inputs(&invocation, bundle);
+    g_autoptr(GPtrArray) runs = parts ? parts_for(parts, flags, inputs) : parts_new();
+    invocation.flags = flags;
+    invocation.inputs = inputs;
+    for (guint i = 0; i < runs->len; i++) {
+        const struct part *part = runs->pdata[i];
+        strings_addf(part->flags, "-o=%s", clearance_allow(clearance, part->output));
+        invocation.flags = part->flags;
+        invocation.inputs = part->inputs;
+        if (i + 1 == runs->len)
+            break;
+        g_ptr_array_add(description.steps, strings_new());
+        describe_command(description.steps->pdata[i], &invocation, description.left_out, clearance);
+    }
+    for (guint i = 0; parts && i < parts->len; i++) {
+        g_autofree char *fixed = strings_join(((struct part *)parts->pdata[i])->fixed, " ");
+        clearance_allow(clearance, fixed);
+    }
+    describe_command(description.last, &invocation, description.left_out, clearance);
 }
 
 static void describe_commands(struct facts *facts, const struct problem *problem,
@@ -91,10 +120,11 @@ static void describe_commands(struct facts *facts, const struct problem *problem
     if (problem->failure->kind == OUTCOME_SCRIPT)
         return;
     struct invocation build = problem_build(problem, result->settings.flags);
-    describe_build(facts->command, &build, result->bundle, facts->left_out_arguments, clearance);
+    describe_build((struct description){ facts->steps, facts->command, facts->left_out_arguments },
+                   build, recipe->parts, result->bundle, clearance);
     if (compiler->no_prelude_flag)
         clearance_allow(clearance, compiler->no_prelude_flag);
-    facts->flags_reduced = result->finished && compiler->mild_flags;
+    facts->flags_reduced = result->finished && compiler->mild_flags && !recipe->parts;
     for (guint i = 1; facts->flags_reduced && i < facts->command->len; i++) {
         const char *word = strings_at(facts->command, i);
         if (*word == '-' && !(compiler->flag_role(word) & (FLAG_MODE | FLAG_OUTPUT)))
@@ -103,7 +133,8 @@ static void describe_commands(struct facts *facts, const struct problem *problem
     if (recipe->control.compiler) {
         struct invocation control =
             invocation_of(&recipe->control, result->settings.control_flags, &problem->conditions);
-        describe_build(facts->control, &control, result->bundle, NULL, clearance);
+        describe_build((struct description){ facts->control_steps, facts->control, NULL }, control,
+                       recipe->parts, result->bundle, clearance);
         facts->control_version =
             control.compiler->version ? control.compiler->version(&control) : NULL;
     }
@@ -131,7 +162,10 @@ static void describe_system(struct facts *facts, const struct problem *problem,
     uname(&system);
     g_autofree char *name = machine_system_name();
     facts->compiler = problem_compiler(problem)->name;
+    facts->tracker = problem_compiler(problem)->tracker;
     facts->version = g_strdup(problem->toolkit.version);
+    if (facts->version && problem_compiler(problem)->explorer_name)
+        facts->explorer_compiler = problem_compiler(problem)->explorer_name(facts->version);
     facts->host_version =
         problem->toolkit.host_version ? without_paths(problem->toolkit.host_version) : NULL;
     facts->system = g_strdup_printf("%s, %s", name, system.machine);

@@ -1,95 +1,164 @@
-/* The compiler launcher. Nothing here may change what the build sees, or fail it. */
+/* cureduce capture, around one compiler or a whole build. Nothing here may change how that ends:
+ * whatever can fail is done in a fork. */
 #include "triage/triage.h"
 
+#include "base/files.h"
+#include "base/foreground.h"
+#include "base/json.h"
+#include "base/message.h"
+#include "base/stop.h"
 #include "base/text.h"
+#include "compiler/nvcc/command.h"
+#include "triage/saving.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const int passed_on[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
+/* A time-out may end a build with SIGKILL. So a compile is saved once it has run this long, and is
+ * forgotten if it ends by itself. */
+enum { SUSPECT_SECONDS = 2 };
 
-static volatile sig_atomic_t child, signalled;
-
-static void pass_on(int number)
+static bool was_ended(const struct compile *compile)
 {
-    signalled = number;
-    if (child > 0)
-        kill(child, number);
+    int number = compile->status - 128;
+    return number == SIGTERM || number == SIGINT || number == SIGHUP || number == SIGKILL;
 }
 
-/* Those that the build ignores stay ignored. */
-static void handle_signals(void (*handler)(int))
+static bool is_suspect(const struct compile *compile)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(passed_on); i++)
-        if (signal(passed_on[i], handler) == SIG_IGN)
-            signal(passed_on[i], SIG_IGN);
+    return compile->kind <= PROGRAM_TOOL && clock_now() - compile->started >= SUSPECT_SECONDS;
 }
 
-/* Returns its wait status, or -1 if there could be no child. */
-static int run_child(char **command, bool silently)
+static void save_unfinished(const char *folder, const struct compile *compile)
 {
-    /* A signal waits until there is a child to pass it to, and one that does not catch it. */
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
+    g_autofree char *path = save_command_with_copy(folder, compile, false);
+    if (path)
+        say("saved a compile that was ended after %.0f s, and may hang, as %s",
+            clock_now() - compile->started, path);
+}
+
+/* What looked like a crash and cannot be confirmed is left for triage to tell of. */
+static void save_failed(const char *folder, const struct compile *compile)
+{
+    if (access(folder, W_OK) != 0) {
+        say("cannot save a job in %s: %s", folder, strerror(errno));
+        return;
+    }
+    g_autoptr(GPtrArray) none = strings_new();
+    g_autoptr(json_t) summary = save_crash(folder, compile, none);
+    bool crashed = compile->faulted || compile->status > 2;
+    bool is_unconfirmed =
+        crashed && text_matches(json_get_text(summary, "status"), "trouble|passes");
+    g_autofree char *path = is_unconfirmed ? save_command_with_copy(folder, compile, true) : NULL;
+    if (json_object_get(summary, "database"))
+        say("saved %s as %s: %s", json_get_text(summary, "source"),
+            json_get_text(summary, "database"), json_get_text(summary, "title"));
+    else if (path)
+        say("saved a compile that did not fail alike when it was run again as %s", path);
+}
+
+static void attend(const struct compile *compile, void *folder)
+{
+    if (was_ended(compile) && is_suspect(compile))
+        save_unfinished(folder, compile);
+    else if (!was_ended(compile) || compile->status == 128 + SIGKILL)
+        save_failed(folder, compile);
+}
+
+static bool ended(const struct compile *compile, void *folder)
+{
+    if (is_suspect(compile) || compile->status == 0)
+        forget_command(folder, compile);
+    return compile_may_be_bug(compile);
+}
+
+static void in_fork(void (*act)(const struct compile *, void *), const struct compile *compile,
+                    void *folder)
+{
     pid_t id = fork();
     if (id == 0) {
-        handle_signals(SIG_DFL);
-        sigprocmask(SIG_SETMASK, &before, NULL);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        for (int descriptor = 0; silently && descriptor <= STDERR_FILENO; descriptor++)
-            dup2(open("/dev/null", O_RDWR | O_CLOEXEC), descriptor);
-        execvp(command[0], command);
-        fprintf(stderr, "cureduce: cannot run %s: %s\n", command[0], strerror(errno));
-        _exit(errno == ENOENT ? 127 : 126);
+        act(compile, folder);
+        _exit(0);
     }
-    child = id;
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    int status = -1;
-    while (id > 0 && waitpid(id, &status, 0) < 0 && errno == EINTR)
+    while (id > 0 && waitpid(id, NULL, 0) < 0 && errno == EINTR)
         continue;
-    child = 0;
+}
+
+static void note_suspect(const struct compile *compile, void *folder)
+{
+    g_free(save_command(folder, compile, false));
+}
+
+static void attend_unfinished(const struct compile *compile, void *folder)
+{
+    save_unfinished(folder, compile);
+}
+
+static void running(const struct compile *compile, bool ending, void *folder)
+{
+    if (is_suspect(compile) && (ending || !has_saved_command(folder, compile)))
+        in_fork(ending ? attend_unfinished : note_suspect, compile, folder);
+}
+
+/* Returns its wait status. */
+static int await_compiler(const struct compile *compile, char *folder)
+{
+    enum { POLL_MICROSECONDS = 5000 };
+    siginfo_t info = { 0 };
+    while (!is_suspect(compile) &&
+           waitid(P_PID, (id_t)compile->id, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+           !info.si_pid)
+        g_usleep(POLL_MICROSECONDS);
+    if (!info.si_pid)
+        running(compile, false, folder);
+    return foreground_wait();
+}
+
+/* The output went straight to the build, so a failed command is run once more to see how it fails.
+ */
+static int run_compiler(char *folder, char **command, GPtrArray *words)
+{
+    g_autofree char *here = g_get_current_dir();
+    g_autoptr(Command) split = command_split(words, here);
+    struct compile compile = { .kind = command_direct_tool(split) ? PROGRAM_TOOL : PROGRAM_NVCC,
+                               .id = foreground_fork(),
+                               .directory = here,
+                               .words = words,
+                               .environment = environ,
+                               .started = clock_now() };
+    if (compile.id <= 0)
+        foreground_exec(command);
+    int status = await_compiler(&compile, folder);
+    if (split->compiler && is_host_compiler_name(split->compiler))
+        compile.kind = PROGRAM_HOST;
+    compile.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    if (foreground_signal())
+        compile.status = 128 + SIGTERM;
+    if (!ended(&compile, folder))
+        return status;
+    pid_t id = foreground_fork();
+    if (id == 0) {
+        stop_watch(0);
+        attend(&compile, folder);
+        _exit(0);
+    }
+    if (id > 0)
+        foreground_wait();
     return status;
 }
 
-/* The output went straight to the build, so the command is run once more to see how it fails. The
- * job gets its name only when it is whole. */
-static void save_job(const char *folder, char **command)
+void capture_run(const char *into, char **command)
 {
-    g_autofree char *unique = g_uuid_string_random();
-    g_autofree char *partial = g_strdup_printf("%s/.%s", folder, unique);
-    g_autofree char *whole = g_strdup_printf("%s/%.13s.cureduce.db", folder, unique);
-    g_autoptr(GPtrArray) check = strings_from_shell("/proc/self/exe --check --jobs=1");
-    strings_addf(check, "--db=%s", partial);
-    strings_add(check, "--");
+    g_autofree char *folder = path_absolute(into, NULL);
+    g_autoptr(GPtrArray) words = strings_new();
     for (char **word = command; *word; word++)
-        strings_add(check, *word);
-    g_ptr_array_add(check, NULL);
-    g_mkdir_with_parents(folder, 0700);
-    if (run_child((char **)check->pdata, true) != 0 || rename(partial, whole) != 0)
-        remove(partial);
-}
-
-int capture_run(const char *folder, char **command)
-{
-    handle_signals(pass_on);
-    int status = run_child(command, false);
-    if (status < 0) {
-        execvp(command[0], command);
-        return 127;
-    }
-    if (status != 0 && !signalled && WIFEXITED(status))
-        save_job(folder, command);
-    if (WIFEXITED(status))
-        return WEXITSTATUS(status);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-    signal(WTERMSIG(status), SIG_DFL);
-    raise(WTERMSIG(status));
-    return 128 + WTERMSIG(status);
+        strings_add(words, *word);
+    g_mkdir_with_parents(folder, 0700); /* a quiet night leaves it empty */
+    struct watcher watcher = { running, ended, attend, folder, .keeps_output = true };
+    foreground_exit(is_build_command(words) ? watch_build(words, &watcher)
+                                            : run_compiler(folder, command, words));
 }

@@ -71,33 +71,71 @@ static void add_title(struct document *out, const json_t *bug, struct clearance 
     write_markup(out, "<tr><td>%s<br>", json_get_text(report, "title"));
 }
 
-static void add_row(struct document *out, const json_t *bug, struct clearance *clearance)
+/* The user has put a known bug's name and note there to be shown. */
+static void add_standing(struct document *out, const json_t *bug, struct clearance *clearance)
 {
-    const json_t *report = json_object_get(bug, "report");
-    const char *name = json_get_text(bug, "bug"),
-               *source =
-                   json_get_text(json_array_get(json_object_get(report, "sources"), 0), "text");
-    g_autoptr(GPtrArray) toolkits = json_get_strings(bug, "toolkits");
-    g_autoptr(GPtrArray) words = json_get_strings(report, "command");
-    g_autofree char *releases = strings_join(toolkits, ", ");
-    g_autofree char *command = strings_to_shell(words);
-    add_title(out, bug, clearance);
-    document_own(out, name);
-    document_own(out, json_get_text(bug, "status"));
-    document_own(out, "too long to show");
-    if (json_is_object(report))
+    const char *name = clearance_allow(clearance, json_get_text(bug, "bug"));
+    if (json_get_flag(bug, "known")) {
+        write_markup(out, "%s <small>known</small>", name);
+        return;
+    }
+    if (json_is_object(json_object_get(bug, "report")))
         write_markup(out, "<a href=\"%s/report.md\">%s</a> ", name, name);
     if (json_get_flag(bug, "new"))
         document_write(out, "<mark>new</mark>");
     else
         write_markup(out, "<small>since %.10s</small>", json_get_text(bug, "first_seen"));
-    write_markup(out, "<td>%.0f<td>%s<td>", json_get_number(bug, "count"), releases);
-    if (strcmp(json_get_text(bug, "status"), "reduced") == 0 && strlen(source) <= LONGEST_SOURCE)
-        write_markup(out, "<pre>%s</pre><small><code>%s</code></small>", source, command);
+}
+
+static void add_releases(struct document *out, const json_t *bug)
+{
+    g_autoptr(GPtrArray) toolkits = json_get_strings(bug, "toolkits");
+    g_autofree char *seen = strings_join(toolkits, ", ");
+    write_markup(out, "<td>%s", seen);
+    const json_t *tried = json_object_get(json_object_get(bug, "report"), "toolkits");
+    for (size_t i = 0; i < json_array_size(tried); i++) {
+        const json_t *release = json_array_get(tried, i);
+        if (strings_find(toolkits, json_get_text(release, "version")) < 0)
+            write_markup(out, "<br><small>%s: %s</small>", json_get_text(release, "version"),
+                         json_get_text(release, "verdict"));
+    }
+}
+
+static void add_reproducer(struct document *out, const json_t *bug)
+{
+    const json_t *report = json_object_get(bug, "report");
+    const char *source =
+        json_get_text(json_array_get(json_object_get(report, "sources"), 0), "text");
+    g_autoptr(GPtrArray) words = json_get_strings(report, "command");
+    g_autofree char *command = strings_to_shell(words);
+    if (!json_get_flag(report, "finished"))
+        write_markup(out, "<td><small>%s</small>", document_own(out, json_get_text(bug, "status")));
+    else if (strlen(source) > LONGEST_SOURCE)
+        document_write(out, "<td><small>too long to show</small>");
     else
-        write_markup(out, "<small>%s</small>",
-                     *source && json_get_flag(report, "finished") ? "too long to show"
-                                                                  : json_get_text(bug, "status"));
+        write_markup(out, "<td><pre>%s</pre><small><code>%s</code></small>", source, command);
+}
+
+/* Those that no job has shown. */
+static void add_absent(struct document *out, const json_t *known, struct clearance *clearance)
+{
+    for (size_t i = 0; i < json_array_size(known); i++) {
+        const json_t *bug = json_array_get(known, i);
+        if (strcmp(json_get_text(bug, "state"), "seen") == 0)
+            continue;
+        g_autofree char *sentence = known_sentence(bug);
+        write_markup(out, "<p>%s\n", clearance_allow(clearance, sentence));
+    }
+}
+
+static void add_row(struct document *out, const json_t *bug, struct clearance *clearance)
+{
+    add_title(out, bug, clearance);
+    add_standing(out, bug, clearance);
+    write_markup(out, "<td>%.0f", json_get_number(bug, "count"));
+    add_releases(out, bug);
+    write_markup(out, "<td>%s", clearance_allow(clearance, json_get_text(bug, "note")));
+    add_reproducer(out, bug);
     document_write(out, "<td>");
     add_plot(out, json_object_get(bug, "curve"));
     document_write(out, "\n");
@@ -111,32 +149,18 @@ struct document *results_page(const json_t *results)
     g_autoptr(Clearance) clearance = clearance_new(NULL, NULL, false);
     spellings_gather(out->own_words, head, strchr(head, '\0'));
     document_write(out, "%s", head);
-    write_markup(out, "<p>%s <small>%.10s</small>\n", document_own(out, tally),
-                 json_get_text(results, "run"));
-    document_write(out,
-                   "<table>\n<tr><th>Bug<th>Jobs<th>Toolkits<th>Reproducer<th>Size over time\n");
+    if (json_get_number(results, "unchecked") > 0)
+        write_markup(out, "<p><mark>%s</mark> <small>The reasons are in triage.json.</small>",
+                     document_own(out, tally));
+    else
+        write_markup(out, "<p>%s", document_own(out, tally));
+    write_markup(out, " <small>%.10s</small>\n", json_get_text(results, "run"));
+    add_absent(out, json_object_get(results, "known"), clearance);
+    document_write(
+        out, "<table>\n<tr><th>Bug<th>Jobs<th>Releases<th>Note<th>Reproducer<th>Size over time\n");
     for (size_t i = 0; i < json_array_size(bugs); i++)
         add_row(out, json_array_get(bugs, i), clearance);
     document_write(out, "</table>\n</html>\n");
     clearance_check(clearance, out, NULL);
     return out;
-}
-
-char *results_tally(const json_t *results)
-{
-    const json_t *jobs = json_object_get(results, "jobs");
-    g_autoptr(json_t) counts = json_object();
-    for (size_t i = 0; i < json_array_size(jobs); i++) {
-        const char *class = json_get_text(json_array_get(jobs, i), "class");
-        json_object_set_new(counts, class,
-                            json_integer((json_int_t)json_get_number(counts, class) + 1));
-    }
-    GString *tally = g_string_new(NULL);
-    g_string_printf(tally, "Bugs: %zu. Jobs: %zu",
-                    json_array_size(json_object_get(results, "bugs")), json_array_size(jobs));
-    const char *class;
-    json_t *count;
-    json_object_foreach(counts, class, count)
-        g_string_append_printf(tally, "; %s: %.0f", class, json_number_value(count));
-    return g_string_free(g_string_append_c(tally, '.'), FALSE);
 }

@@ -4,16 +4,29 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "base/machine.h"
 #include "base/message.h"
 #include "base/process.h"
 #include "base/stop.h"
 #include "base/text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
 /* Each reducing task reads every job's check, so more of them would gain little. */
-enum { MOST_TASKS = 256, POLL_SECONDS = 2, SLURM_SECONDS = 120 };
+enum { MOST_TASKS = 256 };
+
+/* In seconds. */
+enum {
+    FIRST_POLL = 2, /* each pause is a quarter longer than the last */
+    LONGEST_POLL = 60,
+    SLURM_SECONDS = 120,
+    SILENCE_SECONDS = 1800, /* for which squeue may fail, as when its controller restarts */
+};
+
+/* For cureduce itself and its snapshots, beside the tool that --memory caps. */
+#define OWN_MEMORY (1024 * MEGABYTE)
 
 /* Some variables would hide our jobs from squeue, or show those that have ended; one makes sbatch
  * wait. */
@@ -27,17 +40,28 @@ static char **slurm_environment(void)
     return environment;
 }
 
-static char *ask_slurm(const GPtrArray *command)
+/* Returns its output, or NULL with `*complaint` set. */
+static char *try_slurm(const GPtrArray *command, char **complaint)
 {
     g_auto(GStrv) environment = slurm_environment();
-    struct run run =
+    g_auto(Run) run =
         process_run(&(struct launch){ .arguments = command, .environment = environment },
                     &(struct patience){ .seconds = SLURM_SECONDS });
-    if (run.ending != CANCELLED && (run.ending != ENDED || run.status != 0)) {
-        g_autofree char *printed = quoted_output(run.output->str);
-        die("%s failed.%s", strings_at(command, 0), printed);
-    }
-    return g_string_free(run.output, FALSE);
+    if (run.ending == ENDED && run.status == 0)
+        return g_strdup(run.output->str);
+    g_autofree char *printed = quoted_output(run.output->str);
+    *complaint = g_strdup_printf("%s %s.%s", strings_at(command, 0),
+                                 run.ending == CANCELLED ? "was stopped" : "failed", printed);
+    return NULL;
+}
+
+static char *ask_slurm(const GPtrArray *command)
+{
+    g_autofree char *complaint = NULL;
+    char *output = try_slurm(command, &complaint);
+    if (!output)
+        die("%s", complaint);
+    return output;
 }
 
 static int largest_array(void)
@@ -53,10 +77,49 @@ static int largest_array(void)
     return (int)CLAMP(most, 1, MOST_TASKS);
 }
 
+static bool user_sets(const struct triage_options *options, const char *pattern)
+{
+    g_auto(GStrv) variables = g_listenv();
+    g_autofree char *names = g_strjoinv("\n", variables);
+    g_autofree char *given =
+        options->sbatch_arguments ? g_strjoinv("\n", options->sbatch_arguments) : g_strdup("");
+    return text_matches(given, pattern) || text_matches(names, pattern);
+}
+
+/* A partition's default time may be too short for one job. With --time-min, one that allows less
+ * than a task asks for still runs it, and a later round does what is left. */
+static void add_limits(GPtrArray *command, const struct triage_options *options, int turns)
+{
+    double seconds = turns * options->job_seconds;
+    if (stop_time() > 0)
+        seconds = MIN(seconds, MAX(stop_time() - clock_now(), 0));
+    if (!user_sets(options, "^(-t|--time|SBATCH_TIMELIMIT$)")) {
+        strings_addf(command, "--time=%.0f", ceil((seconds + GRACE_SECONDS) / 60));
+        strings_addf(command, "--time-min=%.0f",
+                     ceil((MIN(seconds, options->job_seconds) + 1) / 60));
+    }
+    if (options->memory && !user_sets(options, "^(--mem|SBATCH_MEM_PER_)"))
+        strings_addf(command, "--mem=%zuM", (options->memory + OWN_MEMORY) / MEGABYTE);
+}
+
+static char *submitted_path(const struct batch *batch)
+{
+    return g_build_filename(batch->work, "submitted", NULL);
+}
+
+static void record_submitted(const struct batch *batch, const char *id)
+{
+    g_autofree char *path = submitted_path(batch);
+    g_autofree char *earlier = file_contents(path);
+    g_autofree char *ids = g_strdup_printf("%s%s\n", earlier ? earlier : "", id);
+    file_replace(path, ids, 0600);
+}
+
 /* Returns the array's job id, with a semicolon and the cluster if sbatch names one. */
 static char *submit(const struct batch *batch, const struct triage_options *options,
-                    enum stage_of_triage stage, int count, const char *after)
+                    enum stage_of_triage stage, int jobs, int most, const char *after)
 {
+    int count = MIN(jobs, most), stages = stage == CHECKING || options->no_patch ? 1 : 2;
     g_autoptr(GPtrArray) task = strings_new();
     g_ptr_array_add(task, g_file_read_link("/proc/self/exe", NULL));
     strings_add(task, "triage-task");
@@ -71,6 +134,7 @@ static char *submit(const struct batch *batch, const struct triage_options *opti
     strings_addf(command, "--array=0-%d", count - 1);
     if (after)
         strings_addf(command, "--dependency=afterany:%.*s", (int)strcspn(after, ";"), after);
+    add_limits(command, options, stages * ((jobs + count - 1) / count));
     for (char **argument = options->sbatch_arguments; argument && *argument; argument++)
         strings_add(command, *argument);
     strings_addf(command, "--wrap=exec %s \"$SLURM_ARRAY_TASK_ID\"", line);
@@ -78,16 +142,13 @@ static char *submit(const struct batch *batch, const struct triage_options *opti
     char *id = text_capture(output, "^(\\d+(;\\S+)?)$");
     if (!id)
         die("sbatch did not name its job: %s", output);
+    record_submitted(batch, id);
     say("submitted Slurm job %s to %s, with %d tasks", id, stage_names[stage], count);
     return id;
 }
 
-static char *submitted_path(const struct batch *batch)
-{
-    return g_build_filename(batch->work, "submitted", NULL);
-}
-
-bool slurm_is_busy(const struct batch *batch)
+/* If squeue fails, it sets `*complaint` and takes them to be there still. */
+static bool is_queued(const struct batch *batch, char **complaint)
 {
     g_autofree char *path = submitted_path(batch);
     g_autofree char *ids = NULL;
@@ -100,22 +161,50 @@ bool slurm_is_busy(const struct batch *batch)
     strings_addf(command, "--user=%u", getuid());
     if (cluster)
         strings_addf(command, "--clusters=%s", cluster);
-    g_autofree char *queue = ask_slurm(command);
+    g_autofree char *queue = try_slurm(command, complaint);
+    if (!queue)
+        return true;
     g_auto(GStrv) queued = g_strsplit(queue, "\n", -1);
     g_autofree char *numbers = text_replace(ids, ";\\S+", "");
     g_autoptr(GPtrArray) ours = strings_from_shell(numbers);
     for (guint i = 0; ours && i < ours->len; i++)
         if (g_strv_contains((const char *const *)queued, strings_at(ours, i)))
             return true;
-    if (!stop_requested())
-        remove(path);
+    remove(path);
     return false;
+}
+
+bool slurm_is_busy(const struct batch *batch)
+{
+    g_autofree char *complaint = NULL;
+    bool busy = is_queued(batch, &complaint);
+    if (complaint)
+        say("%s", complaint);
+    return busy;
+}
+
+static void pause_for(double seconds)
+{
+    for (double end = clock_now() + seconds; clock_now() < end && !stop_requested();)
+        g_usleep(G_USEC_PER_SEC / 10);
 }
 
 void slurm_wait(const struct batch *batch)
 {
-    while (slurm_is_busy(batch) && !stop_requested())
-        g_usleep((gulong)POLL_SECONDS * G_USEC_PER_SEC);
+    double pause = FIRST_POLL, answered = clock_now();
+    while (!stop_requested()) {
+        g_autofree char *complaint = NULL;
+        if (!is_queued(batch, &complaint))
+            return;
+        if (!complaint)
+            answered = clock_now();
+        else if (clock_now() - answered > SILENCE_SECONDS)
+            die("%s\nThe arrays may still run. Get their results with --collect.", complaint);
+        else if (!stop_requested())
+            say("it is asked again, but %s", complaint);
+        pause_for(pause);
+        pause = MIN(pause * 1.25, LONGEST_POLL);
+    }
 }
 
 bool slurm_submit(const struct batch *batch, const struct triage_options *options)
@@ -128,11 +217,7 @@ bool slurm_submit(const struct batch *batch, const struct triage_options *option
         return false;
     int most = largest_array();
     g_autofree char *checking =
-        unchecked->len ? submit(batch, options, CHECKING, MIN((int)unchecked->len, most), NULL)
-                       : NULL;
-    g_autofree char *reducing = submit(batch, options, REDUCING, MIN((int)later, most), checking);
-    g_autofree char *path = submitted_path(batch);
-    g_autofree char *ids = g_strdup_printf("%s %s\n", checking ? checking : "", reducing);
-    file_replace(path, ids, 0600);
+        unchecked->len ? submit(batch, options, CHECKING, (int)unchecked->len, most, NULL) : NULL;
+    g_free(submit(batch, options, REDUCING, (int)later, most, checking));
     return true;
 }

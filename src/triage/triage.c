@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <time.h>
 
 /* Each further round takes up the jobs of tasks that were killed, and the next member of a group
  * that did not reduce. */
@@ -39,10 +40,18 @@ static void begin_batch(struct batch *batch, const struct triage_options *option
         json_take_text(g_strdup_printf("%s.%06dZ", second, g_date_time_get_microsecond(now))),
         "jobs", batch->jobs, "job_seconds", options->job_seconds, "timeout", options->timeout,
         "memory", (double)options->memory, "patches", !options->no_patch);
+    json_t *toolkits = json_array();
+    for (char **toolkit = options->toolkits; toolkit && *toolkit; toolkit++)
+        json_array_append_new(toolkits, json_take_text(path_absolute(*toolkit, NULL)));
+    json_object_set_new(batch->facts, "toolkits", toolkits);
+    json_object_set_new(batch->facts, "known", read_known(options->known));
+    json_set_text(batch->facts, "nvcc", options->nvcc);
+    if (stop_time() > 0)
+        json_object_set_new(batch->facts, "deadline",
+                            json_integer(time(NULL) + (json_int_t)(stop_time() - clock_now())));
     g_autofree char *path = batch_path(batch);
-    g_autofree char *text = json_format(batch->facts, false);
-    forget_stale_jobs(batch);
-    file_replace(path, text, 0600);
+    forget_stale_jobs(batch, options->cores);
+    json_save(batch->facts, path);
 }
 
 static void lock_work(const struct batch *batch)
@@ -94,6 +103,8 @@ json_t *triage_run(const struct triage_options *options)
         begin_batch(&batch, options);
         work_through(&batch, options);
     }
+    if (options->collect_only && options->known)
+        json_object_set_new(batch.facts, "known", read_known(options->known));
     json_t *results = NULL;
     if (!options->submit_only) {
         stop_acknowledge();
@@ -108,22 +119,19 @@ json_t *triage_run(const struct triage_options *options)
     return results;
 }
 
-/* A job's task follows from its id, so tasks that start at different times agree. */
 static void run_share(const struct batch *batch, enum stage_of_triage stage, int index, int count)
 {
-    g_autoptr(GPtrArray) pending = pending_jobs(batch, stage);
-    for (guint i = 0; i < pending->len; i++) {
-        g_autoptr(GPtrArray) one = g_ptr_array_new();
-        g_ptr_array_add(one, pending->pdata[i]);
-        if ((int)(g_str_hash(json_get_text(pending->pdata[i], "id")) % (guint)count) == index)
-            run_jobs(batch, stage, one, machine_cores());
-    }
+    g_autoptr(GPtrArray) own = jobs_of_task(batch, stage, index, count);
+    run_jobs(batch, stage, own, machine_cores());
 }
 
 void triage_task(const char *work, const char *stage_name, int index, int count)
 {
     struct batch batch = { .work = g_strdup(work) };
     load_batch(&batch);
+    double deadline = json_get_number(batch.facts, "deadline");
+    if (deadline > 0)
+        stop_at(MAX(clock_now() + deadline - (double)time(NULL), 1));
     if (strcmp(stage_name, stage_names[CHECKING]) == 0) {
         run_share(&batch, CHECKING, index, count);
     } else {

@@ -49,10 +49,11 @@ enum likeness compare_code(const struct original *before, const struct original 
         strings_extend(flags, variation->flags);
     g_autoptr(GPtrArray) first = strings_new();
     g_autoptr(GPtrArray) second = strings_new();
-    parallel_each(workers, 2, hash_code,
-                  &(struct comparison){ { before, after },
-                                        &(struct variation){ variation->program, flags },
-                                        { first, second } });
+    parallel_each(
+        workers, 2, hash_code,
+        &(struct comparison){ { before, after },
+                              &(struct variation){ variation->program, flags, variation->reversed },
+                              { first, second } });
     if (first->len == 0 || second->len == 0)
         return CODE_UNKNOWN;
     return strings_equal(first, second) ? CODE_SAME : CODE_OTHER;

@@ -3,8 +3,8 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "builds/harmless.h"
 #include "builds/logs.h"
-#include "builds/trust.h"
 #include "compiler/nvcc/command.h"
 #include "compiler/nvcc/diagnosis.h"
 #include "compiler/nvcc/pipeline.h"
@@ -44,10 +44,10 @@ static void read_command(GBytes *input)
     g_autofree char *problem = NULL;
     strings_add(words, bytes_text(input));
     struct command *command = command_parse(words, "/nonexistent", &problem);
-    g_autoptr(GPtrArray) trusted =
-        command ? trusted_words(command, &(struct trusted){ .nvcc = "nvcc" }, &problem) : NULL;
-    for (guint i = 0; trusted && i < trusted->len; i++)
-        g_assert(!strpbrk(strings_at(trusted, i), "$`;&|<>\n\\"));
+    for (guint i = 0; command && i < command->flags->len; i++) {
+        const char *flag = strings_at(command->flags, i);
+        g_assert(!flag_is_harmless(flag, "") || !strpbrk(flag, "$`\n"));
+    }
     if (command)
         command_free(command);
 }
@@ -67,7 +67,9 @@ static void read_output(GBytes *input)
 
 static void read_log(GBytes *input)
 {
-    json_decref(commands_in_log(bytes_text(input), "/"));
+    g_autoptr(GPtrArray) homes = strings_of("/nonexistent", NULL);
+    struct log log = log_read(bytes_text(input), homes, NULL);
+    log_release(&log);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

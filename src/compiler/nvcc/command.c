@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { DEEPEST_OPTIONS_FILE = 15 };
+enum { DEEPEST_OPTIONS_FILE = 15, LONGEST_LAUNCHER = 5 /* words */ };
 
 static const char source_pattern[] = "\\.(cu|cup|c|cc|cpp|cxx|c\\+\\+|C|i|ii|ptx)\\z";
 static const char linked_pattern[] = "\\.(o|obj|a|lib|so(\\.\\d+)*|cubin|fatbin|ltoir)\\z";
@@ -77,7 +77,7 @@ static void add_options_files(struct parsing *p, const char *list)
 /* One -Xcompiler for each of the host's options, so that they can be dropped one by one. */
 static void add_host_flags(struct parsing *p, const char *list)
 {
-    g_autofree char *unquoted = text_replace(list, "\\A\"([^\"]*)\"\\z", "\\1");
+    g_autofree char *unquoted = text_replace(list, "\\A(?|\"([^\"]*)\"|'([^'\\s]*)')\\z", "\\1");
     g_autofree char *before = g_steal_pointer(&p->host_option);
     g_autofree char *joined = g_strjoin(" ", before ? before : "", unquoted, NULL);
     p->host_option = text_capture(joined, "(?<![^\\s,])(" HOST_PAIR "|--param)\\z");
@@ -156,21 +156,38 @@ static void add_arguments(struct parsing *p, const GPtrArray *words, guint first
     }
 }
 
+/* How many words from `index` on only start the next program. */
+static guint launcher_length(const GPtrArray *words, guint index)
+{
+    g_autoptr(GString) ahead = g_string_new(NULL);
+    for (guint i = index; i < MIN(words->len, index + LONGEST_LAUNCHER); i++)
+        g_string_append_printf(ahead, "%s\n", strings_at(words, i));
+    g_autofree char *launcher = text_capture(
+        ahead->str, "\\A((?::|&&|exec)\\n|(?:.*/)?(?:env\\n(?:-i?\\n)?|cmake\\n-E\\nenv\\n|"
+                    "(?:time|ccache|sccache|distcc)\\n|"
+                    "cureduce\\ncapture\\n--into[=\\n].*\\n(?:--\\n)?))");
+    guint length = 0;
+    for (const char *at = launcher; at && *at; at++)
+        length += *at == '\n';
+    return length;
+}
+
 /* Takes what stands before the compiler's arguments, and returns where they begin. */
 static guint take_preamble(struct parsing *p, const GPtrArray *words)
 {
     struct command *command = p->command;
     guint i = 0;
-    for (; i < words->len; i++) {
+    for (guint length = 1; length > 0 && i < words->len; i += length) {
         const char *word = strings_at(words, i);
         if (!strcmp(word, "cd") && i + 2 < words->len && !strcmp(strings_at(words, i + 2), "&&")) {
             g_autofree char *before = command->directory;
             command->directory = path_absolute(strings_at(words, i + 1), before);
-            i += 2;
+            length = 3;
         } else if (text_matches(word, "\\A[A-Za-z_]\\w*=")) {
             strings_add(command->variables, word);
-        } else if (!text_matches(word, "\\A(:|&&|(.*/)?(env|time|ccache|sccache|distcc))\\z")) {
-            break;
+            length = 1;
+        } else {
+            length = launcher_length(words, i);
         }
     }
     const char *word = i < words->len ? strings_at(words, i) : "-";
@@ -202,20 +219,40 @@ static void add_variable(struct parsing *p, const char *name)
         add_line(p, variable(p->command, name), name, false);
 }
 
-/* Takes continued lines, a prompt, and the no-break spaces of a web page. */
+/* Takes continued lines, a prompt, a subshell, and the no-break spaces of a web page. */
 static GPtrArray *split_line(const char *line)
 {
     g_autofree char *joined =
         text_replace(line, "\\\\\\r?\\n|\\A\\s*(\\[\\d+/\\d+\\]|\\$|#\\$) |\\r|\\xc2\\xa0", " ");
-    return strings_from_shell(joined);
+    g_autofree char *inner = text_replace(joined, "(?s)\\A\\s*\\((.*)\\)\\s*\\z", "\\1");
+    return strings_from_shell(inner);
+}
+
+bool command_is_one_line(const GPtrArray *words)
+{
+    return words->len == 1 && text_matches(strings_at(words, 0), "\\S(\\s|\\xc2\\xa0)+\\S");
+}
+
+GPtrArray *command_words(const GPtrArray *given)
+{
+    return command_is_one_line(given) ? split_line(strings_at(given, 0)) : strings_copy(given);
+}
+
+struct command *command_split(const GPtrArray *given, const char *directory)
+{
+    g_autoptr(GPtrArray) words = command_words(given);
+    struct command *command = command_new(directory);
+    guint first = words ? take_preamble(&(struct parsing){ .command = command }, words) : 0;
+    for (guint i = first; words && i < words->len; i++)
+        strings_add(command->arguments, strings_at(words, i));
+    return command;
 }
 
 struct command *command_parse(const GPtrArray *given, const char *directory, char **problem)
 {
     struct command *command = command_new(directory);
     struct parsing p = { .command = command };
-    bool is_line = given->len == 1 && text_matches(strings_at(given, 0), "\\S(\\s|\\xc2\\xa0)+\\S");
-    g_autoptr(GPtrArray) words = is_line ? split_line(strings_at(given, 0)) : strings_copy(given);
+    g_autoptr(GPtrArray) words = command_words(given);
     if (words) {
         guint first = take_preamble(&p, words);
         for (guint i = first; i < words->len; i++)
@@ -261,6 +298,16 @@ bool command_compiles(const struct command *command, const char *input)
                                                      : text_matches(input, source_pattern);
 }
 
+bool is_source_name(const char *name)
+{
+    return text_matches(name, source_pattern);
+}
+
+bool is_linked_name(const char *name)
+{
+    return text_matches(name, linked_pattern);
+}
+
 bool command_is_cuda(const struct command *command, const char *input)
 {
     const char *language = flags_last(command->flags, FLAG_LANGUAGE);
@@ -269,9 +316,8 @@ bool command_is_cuda(const struct command *command, const char *input)
 
 const char *command_direct_tool(const struct command *command)
 {
-    const char *slash = command->compiler ? strrchr(command->compiler, '/') : NULL;
-    const char *name = slash ? slash + 1 : command->compiler;
-    return name && tool_runs_alone(name) ? name : NULL;
+    const char *tool = command->compiler ? tool_of_program(command->compiler) : NULL;
+    return tool && tool_runs_alone(tool) ? tool : NULL;
 }
 
 char **environment_for_tools(char **environment)

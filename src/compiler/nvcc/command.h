@@ -10,9 +10,19 @@ struct command *command_parse(const GPtrArray *words, const char *directory, cha
 /* The same for a command that is to be run, whose folder must therefore exist. */
 struct command *command_take(const GPtrArray *words, const char *directory, GError **error);
 
+/* Only its folder, variables, program and arguments, whatever program that is. */
+struct command *command_split(const GPtrArray *words, const char *directory);
+/* Whether `words` is one word that holds a shell line. */
+bool command_is_one_line(const GPtrArray *words);
+/* `words` with such a line split; NULL for an open quote. */
+GPtrArray *command_words(const GPtrArray *words);
+
 /* Folds in NVCC_CCBIN, which only some releases read. */
 void command_take_host_variable(struct command *command);
 
+/* By their endings. */
+bool is_source_name(const char *name);
+bool is_linked_name(const char *name);
 /* Whether an input is compiled (and so can be reduced), rather than only linked. */
 bool command_compiles(const struct command *command, const char *input);
 /* Whether nvcc reads an input as CUDA. */

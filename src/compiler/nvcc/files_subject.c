@@ -7,6 +7,7 @@
 #include "compiler/nvcc/flags.h"
 #include "compiler/nvcc/foreign.h"
 #include "compiler/nvcc/includes.h"
+#include "compiler/parts.h"
 #include "source/sources.h"
 
 #include <string.h>
@@ -189,6 +190,9 @@ struct subject *files_subject(const struct original *original, GError **error)
     strings_extend(subject->settings.includes, subject->unit.includes);
     build_set(&subject->recipe.build, original->compiler, original->program,
               renamed_inputs(command, &files));
+    if (original->request->parts)
+        subject->recipe.parts =
+            parts_renamed(original->request->parts, command->inputs, subject->recipe.build.inputs);
     if (original->request->good && !take_whole_control(subject, original, &files, error))
         return NULL;
     return g_steal_pointer(&subject);

@@ -5,6 +5,7 @@
 #include "compiler/nvcc/diagnosis.h"
 #include "compiler/nvcc/flags.h"
 #include "compiler/nvcc/outputs.h"
+#include "compiler/nvcc/pipeline.h"
 
 struct outcome *foreign_run(const struct invocation *invocation, const char *folder,
                             const struct patience *patience)
@@ -13,7 +14,8 @@ struct outcome *foreign_run(const struct invocation *invocation, const char *fol
     struct invocation safe = *invocation;
     safe.flags = flags;
     g_autoptr(GPtrArray) command = invocation_command(&safe);
-    g_autofree char *tool = g_path_get_basename(invocation->program);
+    const char *known = tool_of_program(invocation->program);
+    g_autofree char *tool = g_path_get_basename(known ? known : invocation->program);
     g_auto(Run) run = run_watched(invocation->conditions, command, folder, patience);
     return outcome_read(&run, tool);
 }

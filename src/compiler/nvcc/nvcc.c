@@ -124,6 +124,7 @@ static GPtrArray *object_flags(const GPtrArray *flags)
 
 const struct compiler nvcc_compiler = {
     .name = "nvcc",
+    .tracker = NVIDIA_TRACKER,
     .no_prelude_flag = NO_PRELUDE_FLAG,
     .mild_flags = mild_flags,
     .slowing_flags = "=-O\\d|^-G|^-rdc",
@@ -149,6 +150,7 @@ const struct compiler nvcc_compiler = {
     .toolkit = nvcc_toolkit,
     .version = nvcc_version,
     .version_guard = nvcc_version_guard,
+    .explorer_name = nvcc_explorer_name,
     .comes_after = tool_comes_after,
     .find_drivers = nvcc_find_drivers,
     .help = nvcc_help,

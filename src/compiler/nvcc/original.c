@@ -9,6 +9,8 @@
 #include "compiler/nvcc/driver.h"
 #include "compiler/nvcc/flags.h"
 #include "compiler/nvcc/toolkit.h"
+#include "compiler/parts.h"
+#include "compiler/pipeline.h"
 #include "compiler/run_line.h"
 
 #include <errno.h>
@@ -72,6 +74,28 @@ static void add_flag(GPtrArray *words, const struct command *command, const char
     strings_addf(words, "%s%s", g_str_has_prefix(flag, "-isystem") ? "-isystem=" : "-I", link);
 }
 
+/* Their paths are absolute, so they run in `folder`. */
+static struct outcome *run_parts(const struct invocation *whole, const GPtrArray *parts,
+                                 const char *folder)
+{
+    g_autoptr(GPtrArray) runs = parts_for(parts, whole->flags, whole->inputs);
+    g_autoptr(GString) said = g_string_new(NULL);
+    struct outcome *outcome = NULL;
+    for (guint i = 0; i < runs->len && (!outcome || outcome->kind == OUTCOME_SUCCESS); i++) {
+        const struct part *part = runs->pdata[i];
+        strings_addf(part->flags, "-o=%s", part->output);
+        struct invocation invocation = { whole->compiler, whole->program, part->flags, part->inputs,
+                                         whole->conditions };
+        outcome_free(outcome);
+        outcome = driver_run(&invocation, folder, NULL, NULL);
+        g_string_append(said, outcome->output);
+    }
+    g_assert(outcome);
+    g_free(outcome->output);
+    outcome->output = g_strdup(said->str);
+    return outcome;
+}
+
 struct outcome *nvcc_run_original(const struct original *original,
                                   const struct variation *variation,
                                   const struct conditions *conditions, const char *folder,
@@ -81,12 +105,21 @@ struct outcome *nvcc_run_original(const struct original *original,
     g_autoptr(GPtrArray) varied =
         flags_varied(original->compiler, command->flags, variation->flags);
     g_autoptr(GPtrArray) flags = original->run ? flags_watchful(varied) : g_ptr_array_ref(varied);
+    g_autoptr(GPtrArray) inputs =
+        variation->reversed ? strings_reversed(command->inputs) : strings_copy(command->inputs);
+    const char *program = variation->program ? variation->program : original->program;
+    if (original->request->parts) {
+        if (pipeline)
+            *pipeline = pipeline_new();
+        struct invocation whole = { original->compiler, program, flags, inputs, conditions };
+        return run_parts(&whole, original->request->parts, folder);
+    }
     g_autoptr(GPtrArray) safe_flags = strings_new();
     g_autoptr(GPtrArray) rest = strings_new();
     for (guint i = 0; i < flags->len; i++)
         add_flag(safe_flags, command, strings_at(flags, i), folder);
-    for (guint i = 0; i < command->inputs->len; i++)
-        add_input(rest, command, strings_at(command->inputs, i), folder);
+    for (guint i = 0; i < inputs->len; i++)
+        add_input(rest, command, strings_at(inputs, i), folder);
     const char *mode = flags_last(flags, FLAG_MODE);
     if (command->inputs->len == 1 || !mode || text_matches(mode, "link|lib"))
         strings_addf(rest, "-o=%s/" PROGRAM_NAME, folder);
@@ -96,7 +129,6 @@ struct outcome *nvcc_run_original(const struct original *original,
         strings_add(rest, "-keep");
         strings_addf(rest, "-keep-dir=%s", folder);
     }
-    const char *program = variation->program ? variation->program : original->program;
     struct invocation invocation = { original->compiler, program, safe_flags, rest, conditions };
     return driver_run(&invocation, command->directory, NULL, pipeline);
 }

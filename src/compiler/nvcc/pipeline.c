@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+const char *tool_of_program(const char *program)
+{
+    g_autofree char *tool = text_capture(
+        program, "(?:\\A|/)(cudafe\\+\\+|cicc|ptxas|nvlink|fatbinary|bin2c)(?:[-_][\\w.]+)?\\z");
+    return g_intern_string(tool);
+}
+
 bool tool_runs_alone(const char *tool)
 {
     return text_matches(tool, "\\A(cudafe\\+\\+|cicc|ptxas)\\z");
@@ -39,10 +46,9 @@ static void add_step(struct pipeline *pipeline, const char *line)
         return;
     g_autofree char *program = arguments->pdata[0];
     arguments->pdata[0] = expand_variables(pipeline, program);
-    char *tool =
-        text_capture(program, "(?:\\A|/)(cudafe\\+\\+|cicc|ptxas|nvlink|fatbinary|bin2c)\\z");
+    const char *tool = tool_of_program(program);
     struct step *step = g_new(struct step, 1);
-    *step = (struct step){ tool ? tool : g_strdup(TOOL_HOST), g_steal_pointer(&arguments) };
+    *step = (struct step){ g_strdup(tool ? tool : TOOL_HOST), g_steal_pointer(&arguments) };
     g_ptr_array_add(pipeline->steps, step);
 }
 

@@ -5,6 +5,9 @@
 #include "compiler/outcome.h"
 #include "compiler/pipeline.h"
 
+/* Which of the toolkit's tools a program is, by its name or path; or NULL. Triton has a
+ * ptxas-blackwell. */
+const char *tool_of_program(const char *program);
 /* Whether a tool's name is one of those that work on a single text, and so can be run without nvcc.
  */
 bool tool_runs_alone(const char *tool);

@@ -183,6 +183,7 @@ static char *help(const struct invocation *invocation)
 
 const struct compiler tool_compiler = {
     .name = "nvcc",
+    .tracker = NVIDIA_TRACKER,
     .recognises = recognises,
     .open = open_tool,
     .find_pin = find_pin,

@@ -81,6 +81,16 @@ char *nvcc_version_guard(const char *first, const char *last)
     return g_strdup_printf("%s >= %d && %s <= %d", number, low, number, high);
 }
 
+/* Of 12.2 to 12.8 it has only updates. */
+char *nvcc_explorer_name(const char *version)
+{
+    int number = version_number(version);
+    bool is_update = number >= 1202 && number <= 1208;
+    return number < 1101
+               ? NULL
+               : g_strdup_printf("nvcc%d%d%s", number / 100, number % 100, is_update ? "u1" : "");
+}
+
 char *nvcc_help(const struct invocation *invocation)
 {
     g_autofree char *help = driver_ask_plainly(invocation, "--help");

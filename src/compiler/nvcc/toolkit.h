@@ -4,12 +4,15 @@
 
 #include "compiler/compiler.h"
 
+#define NVIDIA_TRACKER "https://developer.nvidia.com/nvidia_bug/add"
+
 GPtrArray *nvcc_find_drivers(const char *path);
 /* The one nvcc that a path names or holds. */
 char *nvcc_find_driver(const char *path, GError **error);
 struct toolkit nvcc_toolkit(const struct invocation *invocation);
 char *nvcc_version(const struct invocation *invocation);
 char *nvcc_version_guard(const char *first, const char *last);
+char *nvcc_explorer_name(const char *version);
 char *nvcc_help(const struct invocation *invocation);
 GPtrArray *nvcc_targets(const struct invocation *invocation);
 

@@ -1,0 +1,105 @@
+#include "builds/database.h"
+
+#include "base/files.h"
+#include "base/json.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "builds/mapping.h"
+#include "compiler/nvcc/command.h"
+
+#include <string.h>
+
+static void free_entry(void *data)
+{
+    struct entry *entry = data;
+    g_free(entry->file);
+    g_free(entry->directory);
+    g_ptr_array_unref(entry->words);
+    g_free(entry);
+}
+
+static GPtrArray *words_of(const json_t *json, char **maps)
+{
+    GPtrArray *words = json_get_strings(json, "arguments");
+    if (words->len == 0)
+        strings_add(words, json_get_text(json, "command"));
+    GPtrArray *split = maps ? command_words(words) : NULL;
+    if (!split)
+        return words;
+    g_ptr_array_unref(words);
+    map_each(split, maps);
+    return split;
+}
+
+GPtrArray *database_read(const char *path, char **maps)
+{
+    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+    g_autofree char *file =
+        g_build_filename(path, is_folder ? "compile_commands.json" : NULL, NULL);
+    if (!file_exists(file))
+        die("there is no %s. CMake writes one with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON.", file);
+    g_autofree char *text = file_read_text(file);
+    json_error_t error;
+    g_autoptr(json_t) list = json_loads(text, 0, &error);
+    if (!json_is_array(list))
+        die("%s is no list of compile commands%s%s", file, list ? "." : ": ",
+            list ? "" : error.text);
+    g_autofree char *absolute = path_absolute(file, NULL);
+    g_autofree char *beside = g_path_get_dirname(absolute);
+    GPtrArray *entries = g_ptr_array_new_with_free_func(free_entry);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *json = json_array_get(list, i);
+        g_autofree char *directory = map_paths(json_get_text(json, "directory"), maps);
+        struct entry *entry = g_new(struct entry, 1);
+        *entry = (struct entry){ map_paths(json_get_text(json, "file"), maps),
+                                 path_absolute(directory, beside), words_of(json, maps) };
+        g_ptr_array_add(entries, entry);
+    }
+    return entries;
+}
+
+bool entry_runs_nvcc(const struct entry *entry)
+{
+    g_autofree char *line = strings_join(entry->words, " ");
+    return text_matches(line, "(\\A|[\\s/\"])nvcc(_wrapper)?\"?\\s");
+}
+
+/* The entries of the file itself, or else of those whose paths end so. */
+static GPtrArray *entries_for(const GPtrArray *entries, const char *file, GPtrArray *paths)
+{
+    g_autofree char *wanted = path_resolved(file);
+    g_autofree char *ending = g_strconcat("/", file, NULL);
+    GPtrArray *found = g_ptr_array_new();
+    for (guint i = 0; i < entries->len; i++) {
+        struct entry *entry = entries->pdata[i];
+        g_autofree char *absolute = path_absolute(entry->file, entry->directory);
+        g_autofree char *path = path_resolved(absolute);
+        if (file_exists(file) ? strcmp(path, wanted) == 0 : g_str_has_suffix(path, ending)) {
+            g_ptr_array_add(found, entry);
+            strings_add_once(paths, path);
+        }
+    }
+    return found;
+}
+
+GPtrArray *database_command(const char *path, const char *file)
+{
+    g_autoptr(GPtrArray) entries = database_read(path, NULL);
+    g_autoptr(GPtrArray) paths = strings_new();
+    g_autoptr(GPtrArray) found = entries_for(entries, file, paths);
+    if (found->len == 0)
+        die("the compilation database in %s has no command for %s.", path, file);
+    if (paths->len > 1)
+        die("%s may be %s or %s. Give more of its path.", file, strings_at(paths, 0),
+            strings_at(paths, 1));
+    if (found->len > 1)
+        say("%s has %u commands, and the first is taken. `cureduce triage` tries them all.", file,
+            found->len);
+    const struct entry *entry = found->pdata[0];
+    g_autoptr(GPtrArray) own = command_words(entry->words);
+    if (!own)
+        die("the command for %s has an unclosed quote.", file);
+    GPtrArray *words = strings_of("cd", entry->directory, "&&", NULL);
+    strings_extend(words, own);
+    return words;
+}

@@ -1,0 +1,275 @@
+#include "builds/recipe.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "compiler/nvcc/command.h"
+#include "compiler/nvcc/flags.h"
+#include "compiler/parts.h"
+
+#include <unistd.h>
+
+/* The libraries are found beside the program. */
+static const char placing_flag[] =
+    "\\A(-Xcompiler=)?-(Wl\\\\?,|Xlinker=)-{0,2}(rpath|soname|dependency-file|h,)";
+
+/* One of the host compiler's, as nvcc passes it on. */
+static char *flag_for_nvcc(const char *flag)
+{
+    if (text_matches(flag, "\\A-std=(gnu|c)\\+\\+(11|14|17|20)\\z"))
+        return text_replace(flag, "gnu", "c");
+    if (g_str_has_prefix(flag, "-Wl,"))
+        return flag_join("-Xlinker", flag + strlen("-Wl,"));
+    if (text_matches(flag,
+                     "\\A-(O\\d|g|c|shared|x=.*|Xlinker=.*|[IDULl].*|i(system|nclude)=.*)\\z"))
+        return g_strdup(flag);
+    return g_str_has_prefix(flag, "-Xcompiler=") ? g_strdup(flag) : flag_join("-Xcompiler", flag);
+}
+
+static void translate_host(struct command *command)
+{
+    for (guint i = 0; i < command->flags->len; i++) {
+        g_autofree char *flag = command->flags->pdata[i];
+        command->flags->pdata[i] = flag_for_nvcc(flag);
+    }
+    g_ptr_array_add(command->flags, flag_join("-ccbin", command->compiler));
+}
+
+/* ar rcs lib.a a.o b.o */
+static struct command *archive_command(const struct compile *compile)
+{
+    struct command *command = command_new(compile->directory);
+    strings_add(command->flags, "-lib");
+    for (guint i = 2; i < compile->words->len; i++) {
+        const char *word = strings_at(compile->words, i);
+        if (command->output)
+            strings_add(command->inputs, word);
+        else if (g_str_has_suffix(word, ".a"))
+            command->output = g_strdup(word);
+    }
+    return command;
+}
+
+static struct command *command_of(const struct compile *compile)
+{
+    if (compile->kind == PROGRAM_ARCHIVER)
+        return archive_command(compile);
+    char **ours = environ;
+    environ = compile->kind == PROGRAM_NVCC ? compile->environment : (char *[]){ NULL };
+    struct command *command = command_take(compile->words, compile->directory, NULL);
+    environ = ours;
+    if (command && compile->kind == PROGRAM_HOST)
+        translate_host(command);
+    return command;
+}
+
+static json_t *resolved(const char *name, const char *directory)
+{
+    g_autofree char *path = path_absolute(name, directory);
+    return json_take_text(path_resolved(path));
+}
+
+/* Without -o, each source has an object of its own name. */
+static json_t *outputs_of(const struct command *command)
+{
+    json_t *outputs = json_array();
+    bool compiles = flags_last(command->flags, FLAG_MODE) != NULL;
+    if (command->output || !compiles)
+        json_array_append_new(
+            outputs, resolved(command->output ? command->output : "a.out", command->directory));
+    for (guint i = 0; compiles && !command->output && i < command->inputs->len; i++) {
+        g_autofree char *stem = path_stem(strings_at(command->inputs, i));
+        g_autofree char *object = g_strconcat(stem, ".o", NULL);
+        json_array_append_new(outputs, resolved(object, command->directory));
+    }
+    return outputs;
+}
+
+json_t *step_of_compile(const struct compile *compile)
+{
+    g_autoptr(Command) command =
+        compile->status == 0 && compile->kind != PROGRAM_TOOL ? command_of(compile) : NULL;
+    if (!command || command->inputs->len == 0)
+        return NULL;
+    flags_make_absolute(command->flags, command->directory);
+    json_t *inputs = json_array();
+    for (guint i = 0; i < command->inputs->len; i++)
+        json_array_append_new(inputs, resolved(strings_at(command->inputs, i), command->directory));
+    return json_pack("{so so so so}", "nvcc",
+                     json_text(compile->kind == PROGRAM_NVCC ? command->compiler : NULL), "flags",
+                     json_from_strings(command->flags), "inputs", inputs, "outputs",
+                     outputs_of(command));
+}
+
+struct tracing {
+    const json_t *steps;
+    GPtrArray *parts;
+    GPtrArray *made; /* for each part, the file that the build made */
+    GPtrArray *under_way;
+    GPtrArray *flags, *leaves;
+    const char *nvcc;
+};
+
+/* The last step that wrote a file, and which of its outputs that is. */
+static const json_t *maker_of(const json_t *steps, const char *path, int *index)
+{
+    for (size_t i = json_array_size(steps); i-- > 0;) {
+        g_autoptr(GPtrArray) outputs = json_get_strings(json_array_get(steps, i), "outputs");
+        *index = strings_find(outputs, path);
+        if (*index >= 0)
+            return json_array_get(steps, i);
+    }
+    return NULL;
+}
+
+/* The file of the build that -lNAME stands for, or NULL. */
+static char *built_library(const json_t *steps, const GPtrArray *flags, const char *flag)
+{
+    if (flag_role(flag) != FLAG_LINKER || !text_matches(flag, "\\A(-l|--library=)"))
+        return NULL;
+    for (guint i = 0; i < 2 * flags->len; i++) {
+        const char *folder = strings_at(flags, i / 2);
+        g_autofree char *name = g_strdup_printf("%s/lib%s.%s", flag_value(folder), flag_value(flag),
+                                                i % 2 ? "a" : "so");
+        g_autofree char *path =
+            text_matches(folder, "\\A(-L|--library-path=)") ? path_resolved(name) : NULL;
+        int index;
+        if (path && maker_of(steps, path, &index))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+static bool says_what_is_made(const char *flag)
+{
+    return (flag_role(flag) & (FLAG_MODE | FLAG_LANGUAGE)) || text_matches(flag, "\\A--?shared\\z");
+}
+
+static char *output_name(const char *path, guint number)
+{
+    if (text_matches(path, "\\.so(\\.\\d+)*\\z"))
+        return g_strdup_printf("./" PROGRAM_NAME "%u.so", number);
+    return g_strdup_printf(PROGRAM_NAME "%u.%s", number, g_str_has_suffix(path, ".a") ? "a" : "o");
+}
+
+static const char *trace_file(struct tracing *tracing, const char *path);
+
+static void trace_step(struct tracing *tracing, const json_t *step, int index, const char *path)
+{
+    g_autoptr(GPtrArray) given = json_get_strings(step, "flags");
+    g_autoptr(GPtrArray) files = json_get_strings(step, "inputs");
+    g_autoptr(GPtrArray) flags = strings_new();
+    g_autoptr(GPtrArray) inputs = strings_new();
+    bool makes_several = json_array_size(json_object_get(step, "outputs")) > 1;
+    for (guint i = 0; i < files->len; i++)
+        if (!makes_several || (int)i == index)
+            strings_add(inputs, trace_file(tracing, strings_at(files, i)));
+    for (guint i = 0; i < given->len; i++) {
+        g_autofree char *library = built_library(tracing->steps, given, strings_at(given, i));
+        if (library)
+            strings_add(inputs, trace_file(tracing, library));
+        else if (!text_matches(strings_at(given, i), placing_flag))
+            strings_add(flags, strings_at(given, i));
+    }
+    g_autofree char *output = output_name(path, tracing->parts->len + 1);
+    struct part *part = parts_add(tracing->parts, output);
+    strings_add(tracing->made, path);
+    strings_extend(part->inputs, inputs);
+    for (guint i = 0; i < flags->len; i++)
+        strings_add(says_what_is_made(strings_at(flags, i)) ? part->fixed : part->flags,
+                    strings_at(flags, i));
+    for (guint i = 0; i < part->flags->len; i++)
+        strings_add_once(tracing->flags, strings_at(part->flags, i));
+    if (*json_get_text(step, "nvcc"))
+        tracing->nvcc = json_get_text(step, "nvcc");
+}
+
+/* Returns its name among the parts. */
+static const char *trace_file(struct tracing *tracing, const char *path)
+{
+    int index;
+    const json_t *step = maker_of(tracing->steps, path, &index);
+    bool is_new = strings_find(tracing->under_way, path) < 0;
+    if (step && is_new && !is_source_name(path)) {
+        strings_add(tracing->under_way, path);
+        trace_step(tracing, step, index, path);
+    }
+    int part = strings_find(tracing->made, path);
+    if (part >= 0)
+        return ((struct part *)tracing->parts->pdata[part])->output;
+    strings_add_once(tracing->leaves, path);
+    return strings_at(tracing->leaves, (guint)strings_find(tracing->leaves, path));
+}
+
+/* nvcc links device code as it links a program, and needs the target for that. */
+static void complete_links(const struct tracing *tracing)
+{
+    bool is_linked = false;
+    for (guint i = 0; i < tracing->parts->len; i++) {
+        struct part *part = tracing->parts->pdata[i];
+        const char *mode = flags_last(part->fixed, FLAG_MODE);
+        is_linked |= mode && strstr(mode, "link");
+        if (!mode && is_linked)
+            strings_add(part->fixed, "--no-device-link");
+        bool lacks_target = !mode && !flags_last(part->flags, FLAG_TARGET);
+        for (guint k = 0; lacks_target && k < tracing->flags->len; k++)
+            if (flag_role(strings_at(tracing->flags, k)) == FLAG_TARGET)
+                strings_add(part->flags, strings_at(tracing->flags, k));
+    }
+}
+
+/* The word of `run` that names a file of the build, or NULL. */
+static char *program_in(const json_t *steps, const char *run)
+{
+    g_autoptr(GPtrArray) words = text_capture_each(run, "([^\\s'\"=;&|()<>]+)");
+    for (guint i = 0; i < words->len; i++) {
+        g_autofree char *path = path_resolved(strings_at(words, i));
+        int index;
+        if (maker_of(steps, path, &index))
+            return g_strdup(strings_at(words, i));
+    }
+    return NULL;
+}
+
+/* An object that the build did not make anew has no source that is known. */
+static bool has_all_sources(const struct tracing *tracing, GError **error)
+{
+    for (guint i = 0; i < tracing->leaves->len; i++)
+        if (g_str_has_suffix(strings_at(tracing->leaves, i), ".o"))
+            say("the build did not make %s, so that is linked as it is. To reduce it too, clean "
+                "first.",
+                strings_at(tracing->leaves, i));
+    return tracing->nvcc ||
+           trouble(error, "the build ran no nvcc for that program. Clean it first.");
+}
+
+GPtrArray *recipe_of_build(const json_t *steps, const char *run, GPtrArray *words, GError **error)
+{
+    g_autofree char *program = program_in(steps, run);
+    if (!program) {
+        trouble(error, "the build did not link the program that --run names. If that was up to "
+                       "date, clean the build first.");
+        return NULL;
+    }
+    g_autoptr(GPtrArray) parts = parts_new();
+    g_autoptr(GPtrArray) made = strings_new();
+    g_autoptr(GPtrArray) under_way = strings_new();
+    g_autoptr(GPtrArray) flags = strings_new();
+    g_autoptr(GPtrArray) leaves = strings_new();
+    struct tracing tracing = { steps, parts, made, under_way, flags, leaves, NULL };
+    g_autofree char *path = path_resolved(program);
+    trace_file(&tracing, path);
+    if (!has_all_sources(&tracing, error))
+        return NULL;
+    struct part *last = parts->pdata[parts->len - 1];
+    g_free(last->output);
+    last->output = g_strdup(PROGRAM_NAME);
+    complete_links(&tracing);
+    strings_add(words, tracing.nvcc);
+    strings_extend(words, flags);
+    strings_extend(words, leaves);
+    strings_addf(words, "-o=%s", program);
+    return g_steal_pointer(&parts);
+}

@@ -1,0 +1,166 @@
+#include "triage/saving.h"
+
+#include "base/files.h"
+#include "base/json.h"
+#include "base/process.h"
+#include "base/self.h"
+#include "base/text.h"
+#include "compiler/nvcc/command.h"
+#include "compiler/nvcc/flags.h"
+#include "compiler/table.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* A configure script has the host compiler fail on purpose, hundreds of times. */
+bool compile_may_be_bug(const struct compile *compile)
+{
+    if (compile->kind == PROGRAM_ARCHIVER || compile->status == 0)
+        return false;
+    return compile->kind != PROGRAM_HOST || compile->faulted || compile->overdue ||
+           compile->status > 1;
+}
+
+GPtrArray *compile_request(const struct compile *compile)
+{
+    GPtrArray *words = strings_of("cd", compile->directory, "&&", NULL);
+    strings_extend(words, compile->words);
+    return words;
+}
+
+/* The job gets its name only when it is whole. An equal one that is there stays. */
+json_t *save_crash(const char *folder, const struct compile *compile, const GPtrArray *arguments)
+{
+    g_autofree char *unique = g_uuid_string_random();
+    g_autofree char *partial = g_strdup_printf("%s/.%s", folder, unique);
+    g_autoptr(GPtrArray) check = strings_of("--check", "--json", "--jobs=1", NULL);
+    g_autoptr(GPtrArray) words = compile_request(compile);
+    strings_extend(check, arguments);
+    strings_addf(check, "--db=%s", partial);
+    strings_add(check, "--");
+    strings_extend(check, words);
+    environ = compile->environment;
+    json_t *summary = ask_cureduce(check, NULL, INFINITY);
+    g_autofree char *whole =
+        g_strdup_printf("%s/%.100s-%.10s" DATABASE_ENDING, folder, json_get_text(summary, "name"),
+                        json_get_text(summary, "fingerprint"));
+    if (strcmp(json_get_text(summary, "status"), "fails") == 0 &&
+        (file_exists(whole) || rename(partial, whole) == 0))
+        json_set_text(summary, "database", whole);
+    remove(partial);
+    return summary;
+}
+
+/* Without its ending. */
+static char *command_path(const char *folder, const struct compile *compile)
+{
+    g_autoptr(GPtrArray) words = compile_request(compile);
+    g_autofree char *line = strings_to_shell(words);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, line, -1);
+    g_autofree char *name = text_capture(line, "([\\w+-]{1,100})\\.(?:cu|ptx|cpp)\\b(?!\\.)");
+    return g_strdup_printf("%s/%s-%.10s", folder, name ? name : "job", hash);
+}
+
+static struct command *parsed(const struct compile *compile)
+{
+    char **ours = environ;
+    environ = compile->environment; /* nvcc takes flags from there too */
+    struct command *command = command_take(compile->words, compile->directory, NULL);
+    environ = ours;
+    return command;
+}
+
+/* The variables that the compiler needs, and its program. */
+static GPtrArray *first_words(const struct compile *compile, const struct command *command)
+{
+    g_autoptr(json_t) variables = environment_to_json(compile->environment);
+    GPtrArray *words = strings_new();
+    for (void *at = json_object_iter(variables); at; at = json_object_iter_next(variables, at))
+        strings_addf(words, "%s=%s", json_object_iter_key(at),
+                     json_string_value(json_object_iter_value(at)));
+    strings_add(words, command->compiler ? command->compiler : "nvcc");
+    return words;
+}
+
+/* Its options files are read in, since a build deletes them. */
+static GPtrArray *lasting_words(const struct compile *compile, const struct command *command)
+{
+    GPtrArray *words = first_words(compile, command);
+    bool is_parsed = compile->kind == PROGRAM_NVCC;
+    strings_extend(words, is_parsed ? command->flags : command->arguments);
+    if (is_parsed)
+        strings_extend(words, command->inputs);
+    return words;
+}
+
+/* Returns the words that compile the copy, or NULL. */
+static GPtrArray *copy_source(const struct compile *compile, const struct command *command,
+                              const char *path)
+{
+    if (compile->kind != PROGRAM_NVCC || command->inputs->len != 1)
+        return NULL;
+    g_autofree char *copy = g_strconcat(path, ".cup", NULL);
+    g_autoptr(GPtrArray) flags = flags_without(command->flags, FLAG_MODE | FLAG_TARGET);
+    g_autoptr(GPtrArray) preprocess =
+        strings_of(command->compiler ? command->compiler : "nvcc", "-E", "-o", copy, NULL);
+    strings_extend(preprocess, flags);
+    strings_extend(preprocess, command->inputs);
+    file_replace(copy, "", 0600);
+    g_auto(GStrv) environment = environment_for_tools(g_strdupv(compile->environment));
+    g_autofree char *said = process_ask(preprocess, environment, command->directory);
+    if (!said) {
+        remove(copy);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) rest = flags_without(command->flags, FLAG_PREPROCESSOR);
+    GPtrArray *words = first_words(compile, command);
+    strings_extend(words, rest);
+    strings_add(words, strrchr(copy, '/') + 1);
+    return words;
+}
+
+static char *write_command(const char *folder, const struct compile *compile, bool failed,
+                           bool copies)
+{
+    g_autoptr(Command) command = parsed(compile);
+    if (!command || command->inputs->len == 0 || access(folder, W_OK) != 0)
+        return NULL;
+    g_autofree char *path = command_path(folder, compile);
+    g_autoptr(GPtrArray) words = lasting_words(compile, command);
+    g_autoptr(GPtrArray) copy = copies ? copy_source(compile, command, path) : NULL;
+    g_autoptr(json_t) job =
+        json_pack("{so so so sb so}", "name",
+                  json_take_text(command_input_path(command, command->inputs->len - 1)),
+                  "directory", json_text(command->directory), "words", json_from_strings(words),
+                  "failed", failed, "copy", json_from_strings(copy));
+    char *file = g_strconcat(path, COMMAND_ENDING, NULL);
+    json_save(job, file);
+    return file;
+}
+
+char *save_command(const char *folder, const struct compile *compile, bool failed)
+{
+    return write_command(folder, compile, failed, false);
+}
+
+char *save_command_with_copy(const char *folder, const struct compile *compile, bool failed)
+{
+    return write_command(folder, compile, failed, true);
+}
+
+bool has_saved_command(const char *folder, const struct compile *compile)
+{
+    g_autofree char *path = command_path(folder, compile);
+    g_autofree char *file = g_strconcat(path, COMMAND_ENDING, NULL);
+    return file_exists(file);
+}
+
+void forget_command(const char *folder, const struct compile *compile)
+{
+    g_autofree char *path = command_path(folder, compile);
+    g_autofree char *file = g_strconcat(path, COMMAND_ENDING, NULL);
+    g_autofree char *copy = g_strconcat(path, ".cup", NULL);
+    remove(file);
+    remove(copy);
+}
