@@ -1,5 +1,5 @@
 bin_PROGRAMS = cureduce
-pkglibexec_PROGRAMS = cureduce-clang cureduce-preload.so
+pkglibexec_PROGRAMS = cureduce-clang cureduce-gpu cureduce-preload.so cureduce-audit.so
 noinst_LIBRARIES = libcureduce.a
 
 # The program finds its companions by this path, so an installed tree can be moved.
@@ -28,6 +28,14 @@ cureduce_preload_so_SOURCES = src/preload/preload.h src/preload/protocol.h src/p
 cureduce_preload_so_CFLAGS = $(BASE_CFLAGS) -fPIC -fvisibility=hidden
 cureduce_preload_so_LDFLAGS = -shared
 cureduce_preload_so_LDADD = -ldl
+
+cureduce_gpu_SOURCES = src/gpu_helper/device.c src/gpu_helper/device.h src/gpu_helper/main.c src/gpu_helper/tasks.c \
+	src/gpu_helper/tasks.h
+cureduce_gpu_LDADD = $(LDADD) -ldl
+
+cureduce_audit_so_SOURCES = src/audit/audit.c src/audit/audit.h src/audit/launches.c src/audit/protocol.h
+cureduce_audit_so_CFLAGS = $(BASE_CFLAGS) -fPIC -fvisibility=hidden -pthread
+cureduce_audit_so_LDFLAGS = -shared
 
 check_PROGRAMS = unit
 unit_SOURCES = $(UNIT_SOURCES) src/base/pool.c

@@ -12,6 +12,7 @@
 #include "compiler/steps.h"
 #include "compiler/subject.h"
 #include "compiler/trace.h"
+#include "compiler/wrong_code.h"
 
 enum flag_role {
     FLAG_OTHER = 1 << 0,
@@ -52,6 +53,8 @@ struct compiler {
     /* With `read_again`: shell words for flags under which equal code gives equal machine code, on
      * whatever lines it stands. */
     const char *comparing_flags;
+
+    const struct wrong_code_aids *wrong_code;
 
     /* The user's command. */
 
@@ -102,7 +105,7 @@ struct compiler {
                                 const char *folder);
     /* The toolkit's memory checker, or NULL; and the words that run a command under it. */
     char *(*find_checker)(const struct invocation *invocation);
-    GPtrArray *(*checked_command)(const char *checker);
+    GPtrArray *(*checked_command)(const char *checker, const char *check);
 
     /* Flags. Each is one word, with its value attached. */
 

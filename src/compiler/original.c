@@ -38,6 +38,7 @@ void original_free(struct original *original)
     g_free(original->control.program);
     g_clear_pointer(&original->control.flags, g_ptr_array_unref);
     g_free(original->run);
+    g_free(original->expected);
     g_free(original);
 }
 
@@ -47,5 +48,6 @@ void observation_free(struct observation *observation)
     outcome_free(observation->outcome);
     pipeline_free(observation->pipeline);
     g_free(observation->pin);
+    json_decref(observation->launch);
     g_free(observation);
 }

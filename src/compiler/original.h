@@ -24,7 +24,12 @@ struct variation {
     bool reversed;    /* its inputs are linked in the opposite order */
 };
 
-/* It does not change once it is open. */
+static inline bool variation_is_set(const struct variation *variation)
+{
+    return variation->program || variation->flags || variation->reversed;
+}
+
+/* It does not change once it is open, but for what session/controls.h finds out. */
 struct original {
     const struct compiler *compiler;
     const struct request *request;
@@ -33,9 +38,13 @@ struct original {
     char *program;
     struct toolkit toolkit;
     struct conditions conditions;
-    struct variation control; /* both NULL unless the control is one */
+    struct variation control; /* not set unless the control is one */
     char *run;                /* the request's, with PROGRAM_NAME for what is built */
-    int reading;              /* see struct compiler */
+    const char *stage; /* that the control shows to be at fault; "" if none; NULL unless the control
+                          is a variation that was seen to succeed on a program */
+    char *expected;    /* what the control's program prints, if the failure is that this prints
+                          otherwise */
+    int reading;       /* see struct compiler */
 };
 
 /* Takes over `command` and `environment`. */
@@ -51,6 +60,8 @@ struct observation {
     struct outcome *outcome;
     struct pipeline *pipeline; /* the steps that led to that, whose files are kept; or NULL */
     char *pin;                 /* see struct compiler */
+    json_t *launch;       /* see struct recipe. The pipeline then ends where its module was made. */
+    bool control_is_seen; /* to succeed */
     int runs, failures;
     double seconds; /* of one run */
 };

@@ -19,6 +19,7 @@ static const char *const kind_names[] = {
     [OUTCOME_HANG] = "hang",
     [OUTCOME_MEMORY] = "memory",
     [OUTCOME_RUN] = "run",
+    [OUTCOME_WRONG] = "wrong code",
     [OUTCOME_SCRIPT] = "script",
     [OUTCOME_ENVIRONMENT] = "environment",
     [OUTCOME_CANCELLED] = "cancelled",
@@ -57,6 +58,7 @@ struct outcome *outcome_copy(const struct outcome *outcome)
     copy->message = g_strdup(outcome->message);
     copy->errors = strings_copy(outcome->errors);
     copy->output = g_strdup(outcome->output);
+    copy->assembly = copy->module = NULL;
     return copy;
 }
 
@@ -68,6 +70,8 @@ void outcome_free(struct outcome *outcome)
     g_free(outcome->message);
     g_free(outcome->output);
     g_ptr_array_unref(outcome->errors);
+    g_bytes_unref(outcome->assembly);
+    g_bytes_unref(outcome->module);
     g_free(outcome);
 }
 
@@ -141,6 +145,9 @@ char *outcome_title(const struct outcome *outcome)
     case OUTCOME_RUN:
         return g_strdup_printf("the program exits with status %d%s%s", outcome->number,
                                *message ? ": " : "", message);
+    case OUTCOME_WRONG:
+        return *message ? g_strdup_printf("%s generates wrong code", message)
+                        : g_strdup("the program prints something else than the control's");
     case OUTCOME_SCRIPT:
         return g_strdup("the test script succeeds");
     case OUTCOME_ERRORS:

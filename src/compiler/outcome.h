@@ -21,6 +21,8 @@ enum outcome_kind {
     OUTCOME_HANG,
     OUTCOME_MEMORY, /* out of memory, or of stack: then the message is STACK_OVERFLOW */
     OUTCOME_RUN,    /* the program that was built fails */
+    OUTCOME_WRONG,  /* it computes another result than the control's; the message is the stage, if
+                       known */
     OUTCOME_SCRIPT, /* the user's script says so */
     /* No verdict on the input: */
     OUTCOME_ENVIRONMENT, /* a kill from outside, a full disk, a broken toolkit */
@@ -40,7 +42,8 @@ struct outcome {
     bool needs_whole_run;   /* no replay has what it fails on */
     bool on_generated_code; /* the host compiler fails on what the front end wrote */
     bool before_any_tool;   /* the driver gave up by itself, on its command or its installation */
-    char *output;           /* as a user would have seen it */
+    GBytes *assembly, *module; /* what a replay made, if it was asked to keep that; or NULL */
+    char *output;              /* as a user would have seen it */
 };
 
 struct outcome *outcome_new(enum outcome_kind kind, const char *tool, const char *message);

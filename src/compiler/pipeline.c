@@ -1,5 +1,6 @@
 #include "compiler/pipeline.h"
 
+#include "base/lists.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -15,7 +16,8 @@ static void free_step(void *data)
 struct pipeline *pipeline_new(void)
 {
     struct pipeline *pipeline = g_new(struct pipeline, 1);
-    *pipeline = (struct pipeline){ g_ptr_array_new_with_free_func(free_step), strings_new() };
+    *pipeline =
+        (struct pipeline){ g_ptr_array_new_with_free_func(free_step), strings_new(), NULL, NULL };
     return pipeline;
 }
 
@@ -25,7 +27,19 @@ void pipeline_free(struct pipeline *pipeline)
         return;
     g_ptr_array_unref(pipeline->steps);
     g_ptr_array_unref(pipeline->variables);
+    g_free(pipeline->folder);
+    g_free(pipeline->said);
     g_free(pipeline);
+}
+
+void pipeline_extend(struct pipeline *pipeline, const struct pipeline *more, guint count)
+{
+    for (guint i = 0; i < count; i++) {
+        const struct step *step = more->steps->pdata[i];
+        struct step copy = { g_strdup(step->tool), strings_copy(step->arguments) };
+        g_ptr_array_add(pipeline->steps, copy_of(&copy, sizeof copy));
+    }
+    strings_extend(pipeline->variables, more->variables);
 }
 
 const struct step *pipeline_last(const struct pipeline *pipeline)

@@ -11,6 +11,7 @@ struct step {
 struct pipeline {
     GPtrArray *steps;
     GPtrArray *variables; /* NAME=value, set by the driver for the tools */
+    char *folder, *said;  /* where a run has left its files, and what it printed; or NULL */
 };
 
 struct pipeline *pipeline_new(void);
@@ -18,6 +19,8 @@ void pipeline_free(struct pipeline *pipeline);
 typedef struct pipeline Pipeline;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pipeline, pipeline_free)
 
+/* Appends the first so many steps of another. */
+void pipeline_extend(struct pipeline *pipeline, const struct pipeline *more, guint count);
 /* The last step, which is the one that failed if the driver did; NULL if there is none. */
 const struct step *pipeline_last(const struct pipeline *pipeline);
 /* The nearest step of `tool` at or before `from`, or NULL. */

@@ -14,9 +14,10 @@ struct steps {
     GPtrArray *traced;    /* the same, with a trace written */
     bool traces_back;  /* `back` runs after those too, since its messages name lines of the text */
     const char *input; /* that `front` reads, once, through fopen() */
-    const char *preamble;    /* comes before the text in it */
-    const char *placeholder; /* a file that must exist, and may be empty; or NULL */
-    const char *outputs[2];  /* that `front` opens late, in this order; each may be NULL */
+    const char *preamble;          /* comes before the text in it */
+    const char *placeholder;       /* a file that must exist, and may be empty; or NULL */
+    const char *assembly, *module; /* what `back` reads and writes, if it assembles; else NULL */
+    const char *outputs[2];        /* that `front` opens late, in this order; each may be NULL */
 };
 
 void steps_free(struct steps *steps);

@@ -26,6 +26,8 @@ void subject_free(struct subject *subject)
     g_ptr_array_unref(subject->recipe.executables);
     g_clear_pointer(&subject->recipe.parts, g_ptr_array_unref);
     g_free(subject->recipe.run);
+    g_free(subject->recipe.stage);
+    json_decref(subject->recipe.launch);
     g_free(subject->recipe.signature);
     g_free(subject->recipe.checker);
     settings_release(&subject->settings);

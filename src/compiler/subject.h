@@ -5,6 +5,8 @@
 #include "source/unit.h"
 #include "store/settings.h"
 
+#include <jansson.h>
+
 /* What the build is called when it is to be run. */
 #define PROGRAM_NAME "repro"
 
@@ -23,7 +25,13 @@ struct recipe {
     char *run;              /* a shell command that follows each, or NULL */
     char *signature;        /* for `run`: the output that counts; or NULL */
     GPtrArray *executables; /* the names of the files that have that mode */
-    char *checker;          /* a memory checker, which the control's run must pass too; or NULL */
+    char *stage;            /* see struct original */
+    bool compares;          /* the failure is that the two programs print different things */
+    bool checks_host; /* the control is built so that undefined behaviour on the host ends it */
+    /* If the text is device code alone: the "dispatch" that shows the failure, "values" that may
+     * show it in another kernel, and the "unset" registers of its own. Else NULL. */
+    json_t *launch;
+    char *checker; /* a memory checker, which the control's run must pass too; or NULL */
 };
 
 struct subject {

@@ -52,6 +52,14 @@ json_t *subject_to_json(const struct subject *subject)
     json_set_text(json, "signature", recipe->signature);
     json_set_text(json, "sanitizer", recipe->checker);
     json_object_set_new(json, "includes", json_from_strings(settings->includes));
+    if (recipe->stage)
+        json_set_text(json, "stage", recipe->stage);
+    if (recipe->compares)
+        json_object_set_new(json, "compares", json_true());
+    if (recipe->checks_host)
+        json_object_set_new(json, "checks_host", json_true());
+    if (recipe->launch)
+        json_object_set(json, "launch", recipe->launch);
     if (recipe->parts)
         json_object_set_new(json, "parts", parts_to_json(recipe->parts));
     if (recipe->executables->len > 0)
@@ -83,6 +91,10 @@ struct subject *subject_from_json(const json_t *json)
         build_set(&recipe->build, &script_compiler, json_get_text(json, "script"), strings_new());
     settings_replace(&recipe->executables, json_get_strings(json, "executables"));
     recipe->parts = parts_from_json(json_object_get(json, "parts"));
+    recipe->stage = json_copy_text(json, "stage");
+    recipe->compares = json_get_flag(json, "compares");
+    recipe->checks_host = json_get_flag(json, "checks_host");
+    recipe->launch = json_incref(json_object_get(json, "launch"));
     recipe->run = json_copy_text(json, "run");
     recipe->signature = json_copy_text(json, "signature");
     recipe->checker = json_copy_text(json, "sanitizer");

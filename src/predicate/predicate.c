@@ -18,6 +18,7 @@ static const struct predicate kinds[] = {
     [OUTCOME_HANG] = { .matches = same_runaway, .foresees = spins_alike },
     [OUTCOME_MEMORY] = { .matches = same_runaway, .foresees = spins_alike },
     [OUTCOME_RUN] = { .matches = same_crash },
+    [OUTCOME_WRONG] = { .matches = same_wrong_code },
     [OUTCOME_SCRIPT] = { .matches = same_crash },
 };
 

@@ -46,7 +46,8 @@ struct clang *clang_for(const struct problem *problem, const GPtrArray *flags, G
     return clang_new(&(struct clang_setup){ .standard = standard,
                                             .device = problem->subject->device,
                                             .context = context,
-                                            .watchful = outcome_is_ambiguous(problem->failure),
+                                            .watchful = outcome_is_ambiguous(problem->failure) ||
+                                                        problem_recipe(problem)->launch,
                                             .arguments = warnings });
 }
 

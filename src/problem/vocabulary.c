@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "gpu/caller.h"
 #include "source/prelude.h"
 #include "syntax/spellings.h"
 
@@ -159,6 +160,8 @@ static void *gather(void *data)
     struct invocation driver = problem_driver(problem, settings->flags);
     add_code(vocabulary->words, own_words);
     add_code(vocabulary->words, keyword_macros);
+    if (problem_recipe(problem)->launch)
+        add_code(vocabulary->words, CALLER_WORDS);
     add_options(vocabulary->options, &driver);
     const struct build *control = &problem_recipe(problem)->control;
     if (control->compiler && control->compiler != compiler) {

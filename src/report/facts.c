@@ -44,6 +44,7 @@ struct facts *facts_new(void)
                              .control = strings_new(),
                              .steps = commands_new(),
                              .control_steps = commands_new(),
+                             .program.checks = g_ptr_array_new(),
                              .needed_flags = strings_new(),
                              .left_out_arguments = strings_new(),
                              .left_out_files = strings_new(),
@@ -57,11 +58,21 @@ struct facts *facts_new(void)
 
 void facts_free(struct facts *facts)
 {
-    char *strings[] = { facts->title,      facts->guard,
-                        facts->run,        facts->control_version,
-                        facts->version,    facts->host_version,
-                        facts->system,     facts->clang.error,
-                        facts->clang.file, facts->explorer_compiler };
+    char *strings[] = { facts->title,
+                        facts->guard,
+                        facts->run,
+                        facts->control_version,
+                        facts->version,
+                        facts->host_version,
+                        facts->system,
+                        facts->clang.error,
+                        facts->clang.file,
+                        facts->explorer_compiler,
+                        facts->program.stage,
+                        facts->program.lowest_level,
+                        facts->program.gpu,
+                        facts->program.driver,
+                        facts->program.missing_flag };
     GPtrArray *lists[] = { facts->sources,
                            facts->command,
                            facts->control,
@@ -73,6 +84,7 @@ void facts_free(struct facts *facts)
                            facts->inner_command,
                            facts->failing_targets,
                            facts->other_targets,
+                           facts->program.checks,
                            facts->skipped };
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_free(strings[i]);

@@ -32,6 +32,19 @@ struct clang_verdict {
     int line;
 };
 
+/* Of a program that is built and run. */
+struct run_facts {
+    char *stage;        /* that is at fault */
+    char *lowest_level; /* the flags with the least optimization under which it fails */
+    char *gpu, *driver;
+    GPtrArray
+        *checks;    /* literals: those for undefined behaviour that the control's program passed */
+    bool is_kernel; /* the last source is the assembly of the first */
+    bool by_order;  /* the control only links in another order */
+    char *
+        missing_flag; /* that a program needs whose device code reaches across sources; else NULL */
+};
+
 struct facts {
     char *title;
     bool finished;
@@ -48,6 +61,7 @@ struct facts {
     bool flags_reduced;
     GPtrArray *left_out_arguments, *left_out_files; /* stand-ins for what names the user's files */
     char *run;
+    struct run_facts program;
     char *control_version;
     GPtrArray *inner_command; /* fails on the last of the sources alone */
 

@@ -115,6 +115,18 @@ static void add_releases(struct document *out, json_t *report, const struct fact
                             json_take_text(release_name(facts, history.last + 1)));
 }
 
+static void add_program(struct document *out, json_t *report, const struct run_facts *program)
+{
+    set_text(report, "stage", program->stage);
+    set_text(report, "lowest_level", program->lowest_level);
+    set_text(report, "gpu", program->gpu);
+    set_text(report, "driver", program->driver);
+    set_text(report, "misuse_without", program->missing_flag);
+    set_list(report, "checks", program->checks);
+    for (guint i = 0; i < program->checks->len; i++)
+        document_own(out, strings_at(program->checks, i));
+}
+
 static void own_keys(struct document *out, json_t *json)
 {
     for (size_t i = 0; i < json_array_size(json); i++)
@@ -134,6 +146,7 @@ struct document *render_json(const struct facts *facts)
     add_failure(out, report, facts);
     add_sources(report, facts);
     add_commands(report, facts);
+    add_program(out, report, &facts->program);
     json_object_set_new(report, "versions",
                         json_pack("{so so so ss}", "nvcc", json_text(facts->version),
                                   "host_compiler", json_text(facts->host_version), "os",

@@ -88,6 +88,36 @@ static void add_history(struct document *out, const struct facts *facts)
                  later, ".\n\n");
 }
 
+static void add_caveats(struct document *out, const struct run_facts *program)
+{
+    if (program->missing_flag)
+        document_write(out,
+                       "**This is a misuse, not a bug of the compiler.** The failure needs device "
+                       "code in two sources, "
+                       "and is gone with %s, without which one source's device code cannot use the "
+                       "other's.\n\n",
+                       program->missing_flag);
+    if (program->by_order)
+        document_write(
+            out,
+            "The control links the same code in the opposite order. That also changes what a "
+            "program does "
+            "that defines one thing in two ways, or depends on the order of its initializers.\n\n");
+}
+
+static void add_program(struct document *out, const struct run_facts *program)
+{
+    if (program->stage)
+        document_write(out, "- Stage at fault: %s\n", program->stage);
+    if (program->lowest_level)
+        document_write(out, "- Lowest optimization level that fails: %s\n", program->lowest_level);
+    for (guint i = 0; i < program->checks->len; i++)
+        document_own(out, strings_at(program->checks, i));
+    add_list(out, "- No undefined behaviour was found by: ", program->checks, "\n");
+    if (program->is_kernel && program->stage)
+        document_write(out, "- The PTX above is what the kernel compiles to, with -fmad=false.\n");
+}
+
 static void add_opening(struct document *out, const struct facts *facts)
 {
     document_write(out, "# ");
@@ -96,6 +126,7 @@ static void add_opening(struct document *out, const struct facts *facts)
     if (!facts->finished)
         document_write(out, "**This reduction is unfinished.** The source still holds much of the "
                             "original program's logic.\n\n");
+    add_caveats(out, &facts->program);
     add_clang(out, &facts->clang);
     add_history(out, facts);
 }
@@ -179,9 +210,12 @@ static void add_failure(struct document *out, const struct facts *facts)
     document_write(out, "## Failure\n\n");
     if (text_matches(failure->output, "\\S"))
         add_block(out, "", failure->output);
-    document_write(out, "- Failing tool: ");
-    add_escaped(out, failure->tool);
-    document_write(out, "\n");
+    if (!facts->program.stage) {
+        document_write(out, "- Failing tool: ");
+        add_escaped(out, failure->tool);
+        document_write(out, "\n");
+    }
+    add_program(out, &facts->program);
     if (facts->timeout > 0)
         document_write(out, "- It was still running after %g s.\n", facts->timeout);
     g_autoptr(GPtrArray) frames = strings_new();
@@ -226,6 +260,8 @@ static void add_versions(struct document *out, const struct facts *facts)
     document_write(out, "## Versions\n\n");
     add_version(out, facts->compiler, facts->version);
     add_version(out, "Host compiler", facts->host_version);
+    add_version(out, "GPU", facts->program.gpu);
+    add_version(out, "Driver", facts->program.driver);
     add_version(out, "System", facts->system);
     add_version(out, "Reduced by cureduce", PACKAGE_VERSION);
     if (facts->releases->len > 1) {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "runner/cold.h"
 #include "runner/controlled.h"
+#include "runner/launches.h"
 #include "runner/replay.h"
 #include "source/prelude.h"
 
@@ -34,6 +35,8 @@ static struct runner *runner_for(const struct problem *problem, const struct col
 struct runner *build_runner(const struct problem *problem, const struct settings *settings,
                             struct manner manner)
 {
+    if (problem_recipe(problem)->launch)
+        return launches_new(problem, settings, snapshot_memory(problem, manner));
     struct cold_run how = { .recipe = problem_recipe(problem),
                             .invocation = problem_build(problem, settings->flags) };
     return runner_for(problem, &how, settings, manner);
@@ -67,7 +70,7 @@ static struct runner *controlled_runner(const struct problem *problem,
                                         const struct settings *settings, struct manner manner)
 {
     struct runner *build = build_runner(problem, settings, manner);
-    if (!build || !problem_recipe(problem)->control.compiler)
+    if (!build || !problem_recipe(problem)->control.compiler || problem_recipe(problem)->launch)
         return build;
     struct runner *control = control_runner(problem, settings, manner);
     if (control)

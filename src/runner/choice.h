@@ -25,7 +25,7 @@ static inline bool manner_replays(struct manner manner)
 
 /* Each is NULL if the flags do not allow that manner. `problem` must outlive it. */
 
-/* The build alone. */
+/* The build alone. That of a kernel launch has its control in it, and always replays. */
 struct runner *build_runner(const struct problem *problem, const struct settings *settings,
                             struct manner manner);
 struct runner *control_runner(const struct problem *problem, const struct settings *settings,

@@ -72,6 +72,9 @@ static struct outcome *build(const struct cold_run *how, const struct bundle *bu
     g_autoptr(GPtrArray) given = bundle_flags(&how->invocation, bundle);
     bool watches = how->recipe->run && compiler->watchful_flags;
     g_autoptr(GPtrArray) flags = watches ? compiler->watchful_flags(given) : g_ptr_array_ref(given);
+    g_autoptr(GPtrArray) checking = strings_from_shell(
+        how->is_control && how->recipe->checks_host ? compiler->wrong_code->checking_flags : "");
+    strings_extend(flags, checking);
     g_autoptr(GPtrArray) inputs = bundle_inputs(&how->invocation, bundle);
     struct invocation invocation = how->invocation;
     invocation.flags = flags;
@@ -87,14 +90,29 @@ static struct outcome *build(const struct cold_run *how, const struct bundle *bu
 static struct outcome *run_program(const struct cold_run *how, const char *folder, const char *said)
 {
     const struct recipe *recipe = how->recipe;
-    struct program_run program = { recipe->run, recipe->signature, NULL, how->invocation.conditions,
-                                   how->patience };
+    struct program_run program = { .line = recipe->run,
+                                   .signature = recipe->signature,
+                                   .conditions = how->invocation.conditions,
+                                   .patience = how->patience,
+                                   .more_runs = recipe->compares,
+                                   .expected = how->expected,
+                                   .stage = recipe->stage };
     g_autoptr(Outcome) plain = program_run(&program, folder, said);
+    if (recipe->launch && plain->kind == OUTCOME_RUN && plain->number == 1) /* it checks itself */
+        program_blame(plain, recipe->stage);
     if (plain->kind != OUTCOME_SUCCESS || !how->is_control || !recipe->checker)
         return g_steal_pointer(&plain);
-    g_autoptr(GPtrArray) wrapper = recipe->build.compiler->checked_command(recipe->checker);
-    program.wrapper = wrapper;
-    return program_run(&program, folder, said);
+    const struct compiler *compiler = recipe->build.compiler;
+    const char *const *checks = compiler->wrong_code->checks;
+    program.more_runs = 0;
+    for (size_t i = 0; checks[i] && (i == 0 || how->thorough); i++) {
+        g_autoptr(GPtrArray) wrapper = compiler->checked_command(recipe->checker, checks[i]);
+        program.wrapper = wrapper;
+        g_autoptr(Outcome) checked = program_run(&program, folder, said);
+        if (checked->kind != OUTCOME_SUCCESS)
+            return g_steal_pointer(&checked);
+    }
+    return g_steal_pointer(&plain);
 }
 
 struct outcome *cold_run(const struct cold_run *how, const struct bundle *bundle)

@@ -1,9 +1,13 @@
 #include "runner/controlled.h"
 
+#include "predicate/printed.h"
+#include "runner/program.h"
+
 struct controlled {
     struct runner runner;
     struct runner *main, *control;
     const struct predicate *predicate;
+    bool compares;
 };
 
 static struct outcome *blame_control(struct outcome *outcome)
@@ -19,10 +23,13 @@ static struct outcome *run_both(struct runner *runner, const struct draft *draft
 {
     const struct controlled *both = (struct controlled *)runner;
     g_autoptr(Outcome) outcome = both->main->run(both->main, draft, seconds, cancel);
-    if (!predicate_holds(both->predicate, outcome))
+    if (both->compares ? outcome->kind != OUTCOME_SUCCESS
+                       : !predicate_holds(both->predicate, outcome))
         return g_steal_pointer(&outcome);
     struct outcome *control = both->control->run(both->control, draft, seconds, cancel);
     if (control->kind == OUTCOME_SUCCESS) {
+        if (both->compares && printed_differs(control->output, outcome->output))
+            program_blame(outcome, both->predicate->failure->message);
         outcome_free(control);
         return g_steal_pointer(&outcome);
     }
@@ -39,7 +46,8 @@ static struct outcome *explain_both(struct runner *runner, const struct draft *d
     if (control->kind != OUTCOME_SUCCESS)
         return blame_control(control);
     outcome_free(control);
-    return both->main->explain(both->main, draft, seconds);
+    return both->compares ? run_both(runner, draft, seconds, NULL)
+                          : both->main->explain(both->main, draft, seconds);
 }
 
 static struct outcome *confirm_main(struct runner *runner, const struct draft *draft,
@@ -89,6 +97,7 @@ struct runner *controlled_new(struct runner *main, struct runner *control,
                                    trace_both, rebase_both, free_both, name, main->slow },
                                  main,
                                  control,
-                                 predicate };
+                                 predicate,
+                                 predicate->failure->kind == OUTCOME_WRONG };
     return &both->runner;
 }

@@ -3,6 +3,7 @@
 #include "predicate/predicate.h"
 #include "runner/runner.h"
 
-/* A runner that lets the failure of `main` count only where `control` succeeds. Takes over both. */
+/* A runner that lets the failure of `main` count only where `control` succeeds. For wrong
+ * code, the failure is that both succeed and print different things. Takes over both. */
 struct runner *controlled_new(struct runner *main, struct runner *control,
                               const struct predicate *predicate);

@@ -21,6 +21,25 @@ static struct outcome *run_as_files(const struct original *original, GError **er
     return cold_run(&how, bundle);
 }
 
+static struct program_run program_of(const struct original *original,
+                                     const struct conditions *conditions)
+{
+    return (struct program_run){ .line = original->run,
+                                 .signature = original->request->signature,
+                                 .conditions = conditions,
+                                 .expected = original->expected,
+                                 .stage = original->stage };
+}
+
+struct outcome *original_rerun(const struct original *original, const struct pipeline *pipeline,
+                               const GPtrArray *wrapper, int more_runs)
+{
+    struct program_run program = program_of(original, &original->conditions);
+    program.wrapper = wrapper;
+    program.more_runs = more_runs;
+    return program_run(&program, pipeline->folder, pipeline->said);
+}
+
 static struct outcome *run_in_tree(const struct original *original,
                                    const struct variation *variation,
                                    const struct conditions *conditions, struct pipeline **pipeline)
@@ -28,11 +47,13 @@ static struct outcome *run_in_tree(const struct original *original,
     g_autofree char *folder = scratch_folder();
     struct outcome *outcome =
         original->compiler->run_original(original, variation, conditions, folder, pipeline);
+    if (pipeline) {
+        (*pipeline)->folder = g_strdup(folder);
+        (*pipeline)->said = g_strdup(outcome->output);
+    }
     if (outcome->kind == OUTCOME_SUCCESS && original->run) {
         g_autoptr(Outcome) built = outcome;
-        struct program_run program = { .line = original->run,
-                                       .signature = original->request->signature,
-                                       .conditions = conditions };
+        struct program_run program = program_of(original, conditions);
         outcome = program_run(&program, folder, built->output);
     }
     if (!pipeline)
@@ -58,4 +79,22 @@ bool original_succeeds(const struct original *original, const struct variation *
         conditions.timeout = MIN(conditions.timeout, HANG_SECONDS);
     g_autoptr(Outcome) outcome = run_in_tree(original, variation, &conditions, NULL);
     return outcome->kind == OUTCOME_SUCCESS;
+}
+
+struct outcome *control_run(const struct observation *observation, GError **error)
+{
+    const struct original *original = observation->original;
+    if (!original->request->good)
+        return original_run(original, &original->control, NULL, error);
+    g_autoptr(Subject) subject =
+        original->compiler->make_subject(observation, SUBJECT_FILES, error);
+    if (!subject)
+        return NULL;
+    const struct recipe *recipe = &subject->recipe;
+    g_autoptr(Bundle) bundle = bundle_make(subject->unit.text, FORM_BODY, NULL, false);
+    struct cold_run how = { .recipe = recipe,
+                            .invocation =
+                                invocation_of(&recipe->control, subject->settings.control_flags,
+                                              &original->conditions) };
+    return cold_run(&how, bundle);
 }

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "predicate/printed.h"
 #include "predicate/signature.h"
 
 /* Warnings of undefined behaviour count among the errors of a program that fails when run, so that
@@ -42,8 +43,7 @@ static char *last_line_without_numbers(const char *output)
 }
 
 /* A program is known by its status, and by the signature or else its last line of output. */
-struct outcome *program_run(const struct program_run *how, const char *folder,
-                            const char *build_output)
+static struct outcome *run_once(const struct program_run *how, const char *folder)
 {
     g_auto(Run) run = run_line(how, folder);
     bool matches = how->signature && signature_matches_text(how->signature, run.output->str);
@@ -53,7 +53,32 @@ struct outcome *program_run(const struct program_run *how, const char *folder,
     struct outcome *outcome = outcome_of_run(
         &run, run.status || matches ? OUTCOME_RUN : OUTCOME_SUCCESS, TOOL_PROGRAM, message);
     outcome->number = run.status;
-    if (outcome->kind == OUTCOME_RUN)
-        note_hazards(outcome, build_output);
+    return outcome;
+}
+
+void program_blame(struct outcome *outcome, const char *stage)
+{
+    outcome->kind = OUTCOME_WRONG;
+    outcome->number = 0;
+    g_free(outcome->message);
+    outcome->message = g_strdup(stage ? stage : "");
+}
+
+struct outcome *program_run(const struct program_run *how, const char *folder,
+                            const char *build_output)
+{
+    struct outcome *outcome = run_once(how, folder);
+    for (int i = 0; i < how->more_runs && outcome->kind == OUTCOME_SUCCESS; i++) {
+        g_autoptr(Outcome) earlier = outcome;
+        outcome = run_once(how, folder);
+        g_autofree char *latest = outcome->output;
+        outcome->output = outcome->kind == OUTCOME_SUCCESS
+                              ? printed_steadily(earlier->output, latest)
+                              : g_strdup(latest);
+    }
+    if (outcome->kind == OUTCOME_SUCCESS && how->expected &&
+        printed_differs(how->expected, outcome->output))
+        program_blame(outcome, how->stage);
+    note_hazards(outcome, build_output);
     return outcome;
 }

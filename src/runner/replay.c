@@ -126,6 +126,12 @@ static void learn_where_to_stop(struct replay *replay, const char *notes)
     }
 }
 
+static GBytes *product(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return file_read(path);
+}
+
 /* With `all_errors`, the front end goes on after the first. */
 static struct outcome *replay_draft(struct replay *replay, const struct draft *draft,
                                     const struct patience *patience, bool all_errors)
@@ -139,6 +145,10 @@ static struct outcome *replay_draft(struct replay *replay, const struct draft *d
         outcome->frame_count = 0; /* it might have come to a good end */
     if (predicate_holds(replay->predicate, outcome))
         learn_where_to_stop(replay, run.output->str);
+    if (outcome->kind == OUTCOME_SUCCESS && replay->predicate->failure->kind == OUTCOME_WRONG) {
+        outcome->assembly = product(folder, replay->steps->assembly);
+        outcome->module = product(folder, replay->steps->module);
+    }
     g_async_queue_push_front(replay->free_folders, folder);
     return outcome;
 }

@@ -46,6 +46,29 @@ static void tell_of_releases(const struct facts *facts, GString *advice)
     }
 }
 
+static void tell_of_control(const struct original *original, const struct facts *facts,
+                            GString *advice)
+{
+    if (facts->program.missing_flag)
+        g_string_append_printf(
+            advice,
+            "This is a misuse, not a bug of the compiler: the device code of one source uses that "
+            "of another, which takes %s.\n",
+            facts->program.missing_flag);
+    if (!original || !original->stage || original->control.program)
+        return;
+    g_autofree char *flags =
+        original->control.flags ? strings_to_shell(original->control.flags) : NULL;
+    if (flags)
+        g_string_append_printf(
+            advice, "Workaround: your program is right with %s, which may make it slower.\n",
+            flags);
+    else
+        g_string_append(advice, "Workaround: your program is right if its inputs are linked in the "
+                                "opposite order. See whether "
+                                "two of them define one thing in different ways.\n");
+}
+
 static void tell_of_flag(struct reduction *reduction, const struct result *result,
                          const struct original *original, GString *advice)
 {
@@ -91,6 +114,7 @@ bool advise(struct reduction *reduction, const struct result *result,
     g_autofree char *mistake =
         facts->clang.error && !stop_requested() ? mistake_in_source(problem, NULL) : NULL;
     g_autoptr(GString) advice = g_string_new(mistake);
+    tell_of_control(original, facts, advice);
     tell_of_releases(facts, advice);
     tell_of_kept(publication, advice);
     if (problem_recipe(problem)->run)

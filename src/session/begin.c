@@ -5,6 +5,7 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "problem/record.h"
+#include "session/lift.h"
 #include "source/prelude.h"
 
 #include <string.h>
@@ -49,6 +50,8 @@ static bool prune_and_check(struct reduction *reduction, bool trusted)
     } else {
         if (!trusted && !engine_try(engine, "check", NULL))
             return false;
+        if (problem_recipe(reduction_problem(reduction))->launch)
+            lift_function(reduction);
         if (!engine_prune(engine, origins_library_end(unit->origins)))
             return engine_misled(engine);
     }
@@ -121,7 +124,8 @@ static void drop_control_of_other_code(struct problem *problem)
     settings_replace(&subject->settings.control_flags, strings_new());
 }
 
-/* A memory checker guards a program that is run, if there is one and the control passes it. */
+/* The host's sanitizer and a memory checker guard a program that is run, if the control passes
+ * them. */
 static void add_checker(struct problem *problem)
 {
     const struct compiler *compiler = problem_compiler(problem);
@@ -130,6 +134,12 @@ static void add_checker(struct problem *problem)
         return;
     struct invocation driver = problem_driver(problem, problem->subject->settings.flags);
     recipe->checker = compiler->find_checker(&driver);
+    if (recipe->launch)
+        return;
+    recipe->checks_host = recipe->stage && !problem->wishes.allow_invalid;
+    if (recipe->checks_host && control_passes(problem, RUNNER_COLD))
+        return;
+    recipe->checks_host = false;
     if (recipe->checker && !control_passes(problem, RUNNER_COLD)) {
         say("the control does not pass %s, which therefore cannot guard the reduction",
             strrchr(recipe->checker, '/') + 1);

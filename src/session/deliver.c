@@ -234,6 +234,6 @@ struct result *deliver(struct reduction *reduction, enum delivery delivery, doub
     result->needed = g_steal_pointer(&needed);
     result->finished = delivery != DELIVER_UNFINISHED;
     result->quick = result->finished && manner_replays(reduction_plan(reduction)->manner) &&
-                    !outcome_is_runaway(result->failure);
+                    !outcome_is_runaway(result->failure) && result->failure->kind != OUTCOME_WRONG;
     return result;
 }

@@ -194,7 +194,8 @@ static void reduce_inner_input(const struct extras *extras)
 {
     const struct problem *problem = problem_of(extras);
     const struct result *result = extras->result;
-    if (!problem_compiler(problem)->inner_command || !has_prelude(result->text))
+    if (!problem_compiler(problem)->inner_command || !has_prelude(result->text) ||
+        problem_recipe(problem)->launch)
         return;
     struct invocation build = problem_build(problem, result->settings.flags);
     g_autoptr(GPtrArray) flags = bundle_flags(&build, result->bundle);
@@ -236,15 +237,57 @@ static void try_releases(const struct extras *extras)
     clearance_allow(extras->clearance, facts->guard);
 }
 
+enum { LEVELS = 3 };
+
+struct levels {
+    const struct extras *extras;
+    char *flags[LEVELS]; /* from level 1 on */
+    bool fails[LEVELS];
+};
+
+static void fail_at_level(void *data, guint index)
+{
+    struct levels *levels = data;
+    const struct problem *problem = problem_of(levels->extras);
+    const struct result *result = levels->extras->result;
+    g_autoptr(GPtrArray) more = strings_from_shell(levels->flags[index]);
+    g_autoptr(GPtrArray) flags =
+        flags_varied(problem_compiler(problem), result->settings.flags, more);
+    struct cold_run how = { .recipe = problem_recipe(problem),
+                            .invocation = problem_build(problem, flags),
+                            .expected = result->expected };
+    g_autoptr(Outcome) outcome = cold_run(&how, result->bundle);
+    levels->fails[index] = predicate_holds(&problem->predicate, outcome);
+}
+
+/* Where the control is a stage at level 0. */
+static void find_lowest_level(const struct extras *extras)
+{
+    const struct settings *settings = &extras->result->settings;
+    g_autoptr(GPtrArray) added = strings_without(settings->control_flags, settings->flags);
+    g_autofree char *easing = strings_to_shell(added);
+    if (!problem_recipe(problem_of(extras))->stage || !g_str_has_suffix(easing, "O0"))
+        return;
+    struct levels levels = { .extras = extras };
+    for (int i = 0; i < LEVELS; i++)
+        levels.flags[i] =
+            text_replace_plainly(easing, "O0", (char[]){ 'O', (char)('1' + i), '\0' });
+    parallel_each(reduction_workers(extras->reduction), LEVELS, fail_at_level, &levels);
+    for (int i = 0; i < LEVELS; i++) {
+        if (levels.fails[i] && !extras->facts->program.lowest_level && !stop_requested())
+            extras->facts->program.lowest_level =
+                g_strdup(clearance_allow(extras->clearance, levels.flags[i]));
+        g_free(levels.flags[i]);
+    }
+}
+
 static const struct {
     const char *name;
     void (*add)(const struct extras *extras);
 } all_extras[] = {
-    { "Clang's opinion", ask_clang },
-    { "more runs", measure_rate },
-    { "other targets", try_targets },
-    { "other releases", try_releases },
-    { "the failing tool's own input", reduce_inner_input },
+    { "Clang's opinion", ask_clang },   { "more runs", measure_rate },
+    { "other targets", try_targets },   { "other levels of optimization", find_lowest_level },
+    { "other releases", try_releases }, { "the failing tool's own input", reduce_inner_input },
 };
 
 void add_extras(const struct extras *extras)

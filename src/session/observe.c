@@ -12,8 +12,21 @@
 /* A failure may not show every time, so a quick command gets more tries. */
 enum { FIRST_TRIES = 5, TRYING_SECONDS = 4, RATE_RUNS = 12, RATE_SECONDS = 30 };
 
+static bool has_program(const struct observation *observation)
+{
+    return observation->pipeline && strcmp(observation->outcome->tool, TOOL_PROGRAM) == 0;
+}
+
+/* A program is built only once. */
 static bool run_again(struct observation *observation, GError **error)
 {
+    if (has_program(observation)) {
+        outcome_free(observation->outcome);
+        observation->outcome =
+            original_rerun(observation->original, observation->pipeline, NULL, 0);
+        observation->runs++;
+        return true;
+    }
     double start = clock_now();
     g_autoptr(Waiting) waiting = waiting_begin("running your command");
     g_clear_pointer(&observation->outcome, outcome_free);
@@ -109,7 +122,10 @@ void observe_rate(struct observation *observation, bool doubted)
         bool flaky = doubted || observation->failures < observation->runs;
         if (observation->runs >= (flaky ? RATE_RUNS : FIRST_TRIES))
             break;
-        g_autoptr(Outcome) again = original_run(observation->original, NULL, NULL, NULL);
+        g_autoptr(Outcome) again =
+            has_program(observation)
+                ? original_rerun(observation->original, observation->pipeline, NULL, 0)
+                : original_run(observation->original, NULL, NULL, NULL);
         if (!again || stop_requested())
             break;
         observation->runs++;

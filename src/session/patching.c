@@ -139,7 +139,7 @@ static bool judge(const struct patch *patch, guint count, void *data)
     bool is_a_bug = outcome_is_crash(outcome)
                         ? outcome_front_errors(outcome) == 0
                         : predicate_holds(&patcher->present.site->problem->predicate, outcome);
-    return is_a_bug && fails_elsewhere(patcher, count);
+    return is_a_bug && !patch->original->run && fails_elsewhere(patcher, count);
 }
 
 /* Other releases were tried only for the bug of the result. */

@@ -56,6 +56,8 @@ bool plan_suits(const struct plan *plan, const struct problem *problem)
 {
     if (manner_replays(plan->manner))
         return replay_suits(plan, problem);
+    if (problem_recipe(problem)->launch)
+        return false;
     if (plan->manner.kind == RUNNER_OBJECTS)
         return !has_prelude(problem_source(problem)) && problem_compiler(problem)->object_flags;
     if (plan->manner.form == FORM_BARE)

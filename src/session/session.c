@@ -9,6 +9,7 @@
 #include "problem/record.h"
 #include "session/advise.h"
 #include "session/begin.h"
+#include "session/controls.h"
 #include "session/destination.h"
 #include "session/observe.h"
 #include "session/patch_file.h"
@@ -42,12 +43,16 @@ static struct wishes wishes_of(const struct options *options)
 /* A program and a script are the likeliest not to fail every time, so their rate is always
  * measured. */
 static bool accept_observation(const struct session *session, struct observation *observation,
-                               GError **error)
+                               struct isolation *isolation, GError **error)
 {
     const struct options *options = session->options;
     const struct original *original = observation->original;
     summarize_failure(session->summary, observation->outcome, &original->toolkit);
-    if (!releases_exist(original->compiler, options->toolkits, error) || !vet(observation, error))
+    if (!releases_exist(original->compiler, options->toolkits, error) ||
+        !settle_control(observation, options, isolation, error))
+        return false;
+    summarize_failure(session->summary, observation->outcome, &original->toolkit);
+    if (!vet(observation, error))
         return false;
     say("found: %s", json_get_text(session->summary, "key"));
     if (observation->failures < observation->runs || options->request.run || options->request.test)
@@ -59,7 +64,7 @@ static bool accept_observation(const struct session *session, struct observation
 static bool turns_out_flaky(struct observation *observation)
 {
     const struct original *original = observation->original;
-    if (observation->runs > 1 || original->control.program || original->control.flags)
+    if (observation->runs > 1 || variation_is_set(&original->control))
         return false;
     observe_rate(observation, true);
     return observation->failures < observation->runs;
@@ -99,6 +104,9 @@ static struct reduction *begin_at_best_pace(const struct session *session,
 static struct result *improve(struct reduction *reduction, const struct result *result,
                               const struct publication *publication)
 {
+    /* Which releases compute a wrong result changes with any edit. */
+    if (reduction_problem(reduction)->failure->kind == OUTCOME_WRONG)
+        return NULL;
     if (!result->finished || stop_requested() || result->settings.witnesses->len == MOST_WITNESSES)
         return NULL;
     g_autofree char *witness = lost_witness(reduction, result, publication->facts);
@@ -157,11 +165,38 @@ static bool conclude(const struct session *session, struct reduction *reduction,
     return true;
 }
 
+/* Reduces the device code alone. Unless it `*is_done` then, the whole program is to be reduced. */
+static bool reduce_kernel(const struct session *session, const struct observation *whole,
+                          const struct isolation *isolation, struct store *store, const char *name,
+                          bool *is_done, GError **error)
+{
+    g_autoptr(Outcome) failure = outcome_new(OUTCOME_WRONG, TOOL_PROGRAM, whole->original->stage);
+    struct observation observation = *whole;
+    observation.outcome = failure;
+    observation.pipeline = isolation->pipeline;
+    observation.launch = isolation->launch;
+    struct beginning beginning = {
+        session->options, wishes_of(session->options), store, name, session->started, 0
+    };
+    g_autoptr(Reduction) reduction = begin(&beginning, &observation, BY_REPLAY, NULL);
+    g_autoptr(GError) problem = NULL;
+    struct result *result = reduction ? solve(reduction, &problem) : NULL;
+    *is_done = result || (problem && problem->code != ERROR_TROUBLE);
+    if (!*is_done)
+        say("the kernel alone gives no result that holds, so the whole program is reduced");
+    else if (!result)
+        g_propagate_error(error, g_steal_pointer(&problem));
+    else
+        summarize_failure(session->summary, failure, &whole->original->toolkit);
+    return result && conclude(session, reduction, result, &observation, error);
+}
+
 bool session_reduce(const struct options *options, json_t *summary, GError **error)
 {
     struct session session = { options, summary, clock_now() };
     g_autoptr(Observation) observation = observe(&options->request, error);
-    if (!observation || !accept_observation(&session, observation, error))
+    g_auto(Isolation) isolation = { 0 };
+    if (!observation || !accept_observation(&session, observation, &isolation, error))
         return false;
     g_autofree char *database = destination_database(options, observation->original->name);
     if (options->folder && !destination_is_free(options, NULL, database, error))
@@ -171,6 +206,11 @@ bool session_reduce(const struct options *options, json_t *summary, GError **err
     g_autofree char *name = unclaimed_name(options, observation, store);
     if (!options->folder && !destination_is_free(options, name, database, error))
         return false;
+    bool is_done = false;
+    bool succeeds = isolation.launch && !options->request.keep_includes &&
+                    reduce_kernel(&session, observation, &isolation, store, name, &is_done, error);
+    if (is_done)
+        return succeeds;
     g_autoptr(Reduction) reduction = begin_at_best_pace(&session, observation, store, name, error);
     return reduction && conclude(&session, reduction, solve(reduction, error), observation, error);
 }
@@ -212,7 +252,8 @@ bool session_check(const struct options *options, json_t *summary, GError **erro
     g_autoptr(Observation) observation = observe(&options->request, error);
     if (observation && options->database)
         summarize_files(summary, observation->original);
-    if (!observation || !accept_observation(&session, observation, error))
+    g_auto(Isolation) isolation = { 0 };
+    if (!observation || !accept_observation(&session, observation, &isolation, error))
         return false;
     if (!options->database)
         return give_second_opinion(&session, observation, error);

@@ -5,6 +5,8 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "session/deliver.h"
+#include "session/mend.h"
+#include "session/origins.h"
 #include "session/reduce.h"
 #include "session/verify.h"
 #include "source/prelude.h"
@@ -142,11 +144,30 @@ static struct result *deliver_again(struct reduction *reduction, int64_t step, G
     return try_delivery(reduction, DELIVER_AGAIN, 0, refusal);
 }
 
+/* No edit may add a hazard to a small text, so one that a kernel needs was likely the user's. */
+static bool needs_hazard(struct reduction *reduction, GError **refusal)
+{
+    const struct problem *problem = reduction_problem(reduction);
+    if (!problem_recipe(problem)->launch || problem->wishes.allow_invalid || stop_requested() ||
+        !has_hazard(reduction))
+        return false;
+    g_autofree char *lines =
+        describe_step(reduction_store(reduction), reduction_state(reduction)->step, true);
+    g_clear_error(refusal);
+    refuse(refusal, ERROR_ORDINARY,
+           "the difference needs an uninitialized read or a missing return, so the compiler "
+           "is not to blame and there is no report. Clang finds that in these lines of yours:\n%s",
+           lines);
+    return true;
+}
+
 static struct result *follow_plans(struct reduction *reduction, GError **refusal)
 {
     int64_t first_end = 0; /* scrubbed */
     for (const struct plan *plan = reduction_plan(reduction); plan;) {
         reduce(reduction);
+        if (needs_hazard(reduction, refusal))
+            return NULL;
         int64_t end = reduction_state(reduction)->step;
         if (!stop_requested() && !engine_misled(reduction_engine(reduction))) {
             struct result *result = try_delivery(reduction, DELIVER_FINISHED, 0, refusal);
@@ -183,6 +204,8 @@ static struct result *explained(struct result *result, GError *refusal, GError *
         refuse(error, ERROR_STOPPED,
                "stopped without a result, since none could be scrubbed and verified in time; the "
                "same command goes on from here");
+    else if (!result && refusal && refusal->code == ERROR_ORDINARY)
+        refuse(error, ERROR_ORDINARY, "%s", refusal->message);
     else if (!result && refusal)
         trouble(error, "there is no result: %s", refusal->message);
     else if (!result)

@@ -203,5 +203,7 @@ struct facts *survey(const struct problem *problem, const struct result *result,
     describe_limits(facts, problem, result);
     describe_commands(facts, problem, result, clearance);
     describe_system(facts, problem, clearance);
+    if (problem_recipe(problem)->run)
+        survey_program(facts, problem, result, clearance);
     return facts;
 }

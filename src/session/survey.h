@@ -9,3 +9,6 @@
 
 struct facts *survey(const struct problem *problem, const struct result *result,
                      struct clearance *clearance);
+/* The part of that for a recipe that runs a program. */
+void survey_program(struct facts *facts, const struct problem *problem, const struct result *result,
+                    struct clearance *clearance);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "runner/choice.h"
 #include "runner/cold.h"
+#include "session/program.h"
 
 enum {
     LEAST_RUNS = 2,    /* a failure that has always shown so far still gets a second run */
@@ -19,7 +20,7 @@ static size_t stack_for(const struct outcome *failure)
     return limit - limit / STACK_MARGIN;
 }
 
-static bool control_succeeds(const struct problem *problem, const struct result *result)
+static bool control_succeeds(const struct problem *problem, struct result *result)
 {
     const struct recipe *recipe = problem_recipe(problem);
     if (!recipe->control.compiler)
@@ -28,8 +29,11 @@ static bool control_succeeds(const struct problem *problem, const struct result 
                             .invocation =
                                 invocation_of(&recipe->control, result->settings.control_flags,
                                               &problem->conditions),
-                            .is_control = true };
+                            .is_control = true,
+                            .thorough = recipe->stage != NULL };
     g_autoptr(Outcome) outcome = cold_run(&how, result->bundle);
+    if (recipe->compares)
+        result->expected = g_strdup(outcome->output);
     return outcome->kind == OUTCOME_SUCCESS;
 }
 
@@ -56,9 +60,14 @@ struct result *verify(const struct problem *problem, const struct settings *sett
     struct conditions conditions = problem->conditions;
     conditions.stack = result->stack;
     const struct recipe *recipe = problem_recipe(problem);
+    if (recipe->launch && !complete_program(problem, result))
+        return NULL;
+    if (recipe->compares && !control_succeeds(problem, result))
+        return NULL;
     struct cold_run how = { .recipe = recipe,
                             .invocation =
-                                invocation_of(&recipe->build, settings->flags, &conditions) };
+                                invocation_of(&recipe->build, settings->flags, &conditions),
+                            .expected = result->expected };
     while (result->failures == 0 && result->runs < LEAST_RUNS * problem->predicate.repeats &&
            !stop_requested()) {
         outcome_free(result->failure);
@@ -68,7 +77,7 @@ struct result *verify(const struct problem *problem, const struct settings *sett
         if (result->failure->kind == OUTCOME_ERRORS)
             break;
     }
-    bool holds = result->failures > 0 && control_succeeds(problem, result) &&
+    bool holds = result->failures > 0 && (recipe->compares || control_succeeds(problem, result)) &&
                  witnesses_succeed(problem, result);
     return holds ? g_steal_pointer(&result) : NULL;
 }

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "predicate/signature.h"
 #include "problem/opinion.h"
-#include "runner/cold.h"
+
 #include "runner/original.h"
 #include "session/origins.h"
 #include "source/prelude.h"
@@ -49,7 +49,11 @@ static bool fails_at_all(const struct observation *observation, GError **error)
                          "the test script does not succeed on the input.", "");
     if (original->run)
         return turn_down(error, ERROR_PASSES, outcome,
-                         "the input does not fail: it builds and runs.", "");
+                         original->request->signature
+                             ? "the input does not fail: it builds and runs."
+                             : "the input does not fail: it builds and runs, and prints the same "
+                               "in each build that was tried.",
+                         "");
     g_autofree char *why =
         g_strdup_printf("the input does not fail: %s compiles it.", original->compiler->name);
     return turn_down(error, ERROR_PASSES, outcome, why, "");
@@ -72,11 +76,11 @@ static bool has_needed_control(const struct observation *observation, GError **e
 {
     const struct request *request = observation->original->request;
     const struct outcome *failure = observation->outcome;
-    if (failure->kind == OUTCOME_RUN && !has_control(request))
+    if (failure->kind == OUTCOME_RUN && !has_control(request) && !observation->original->stage)
         return trouble(
             error,
-            "the program fails, but without a control it would be reduced to `int main() { return "
-            "1; }`.\n"
+            "the program fails in each build that was tried, and without a control it would be "
+            "reduced to `int main() { return 1; }`.\n"
             "Say how it is built so that it works, with --good-flags, --good-nvcc or --good.");
     if (failure->kind != OUTCOME_ERRORS || failure->on_generated_code ||
         (has_control(request) && request->signature))
@@ -88,32 +92,14 @@ static bool has_needed_control(const struct observation *observation, GError **e
                      "--good-flags or --good.");
 }
 
-static struct outcome *run_control(const struct observation *observation, GError **error)
-{
-    const struct original *original = observation->original;
-    if (!original->request->good)
-        return original_run(original, &original->control, NULL, error);
-    g_autoptr(Subject) subject =
-        original->compiler->make_subject(observation, SUBJECT_FILES, error);
-    if (!subject)
-        return NULL;
-    const struct recipe *recipe = &subject->recipe;
-    g_autoptr(Bundle) bundle = bundle_make(subject->unit.text, FORM_BODY, NULL, false);
-    struct cold_run how = { .recipe = recipe,
-                            .invocation =
-                                invocation_of(&recipe->control, subject->settings.control_flags,
-                                              &original->conditions) };
-    return cold_run(&how, bundle);
-}
-
 static bool control_succeeds(const struct observation *observation, GError **error)
 {
     const struct original *original = observation->original;
-    if (!has_control(original->request))
+    if (!has_control(original->request) || observation->control_is_seen)
         return true;
     if (!original->compiler->run_original)
         return trouble(error, "a control goes only with a whole compile, not with one tool.");
-    g_autoptr(Outcome) outcome = run_control(observation, error);
+    g_autoptr(Outcome) outcome = control_run(observation, error);
     if (!outcome || outcome->kind == OUTCOME_SUCCESS)
         return outcome != NULL;
     if (outcome->kind == OUTCOME_CANCELLED)

@@ -34,7 +34,10 @@ static void begin_batch(struct batch *batch, const struct triage_options *option
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *second = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S");
+    double limit = stop_time();
+    stop_at(0); /* a job that the limit cuts off must still be listed as it is */
     batch->jobs = gather_jobs(options);
+    stop_at(limit);
     batch->facts = json_pack(
         "{so so sf sf sf sb}", "run",
         json_take_text(g_strdup_printf("%s.%06dZ", second, g_date_time_get_microsecond(now))),

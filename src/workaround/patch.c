@@ -21,7 +21,9 @@ struct patch *patch_new(const struct original *original, int workers)
     patch->request.overlay = tree_overlay(patch->tree);
     patch->request.keep_includes = false;
     patch->original = original_open(&patch->request, original->reading, NULL);
-    if (!patch->original)
+    if (patch->original)
+        patch->original->expected = g_strdup(original->expected);
+    else
         g_clear_pointer(&patch, patch_free);
     return patch;
 }

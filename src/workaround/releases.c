@@ -118,7 +118,8 @@ static void try_release(void *data, guint index)
     }
     struct cold_run how = { .recipe = problem_recipe(problem),
                             .invocation =
-                                problem_build(problem, comparison->result->settings.flags) };
+                                problem_build(problem, comparison->result->settings.flags),
+                            .expected = comparison->result->expected };
     how.invocation.program = release->program;
     g_autoptr(Outcome) outcome = cold_run(&how, comparison->result->bundle);
     release->verdict = compare(problem, outcome);

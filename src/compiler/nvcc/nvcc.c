@@ -13,6 +13,7 @@
 #include "compiler/nvcc/steps.h"
 #include "compiler/nvcc/subjects.h"
 #include "compiler/nvcc/toolkit.h"
+#include "compiler/nvcc/wrong_code.h"
 
 #include <string.h>
 
@@ -36,27 +37,43 @@ static char *find_pin(const struct observation *observation)
 static void add_varied_control(struct subject *subject, const struct original *original)
 {
     const struct variation *control = &original->control;
-    if (!control->program && !control->flags)
+    if (!variation_is_set(control))
         return;
     const char *program = control->program ? control->program : original->program;
     build_set(&subject->recipe.control, original->compiler, program,
-              strings_copy(subject->recipe.build.inputs));
+              (control->reversed ? strings_reversed : strings_copy)(subject->recipe.build.inputs));
     settings_replace(&subject->settings.control_flags,
                      flags_varied(original->compiler, subject->settings.flags, control->flags));
+}
+
+/* A kernel's unit is built as a program in the end. */
+static void add_launch(struct subject *subject, const struct observation *observation)
+{
+    GPtrArray *flags = flags_without(subject->settings.flags, FLAG_MODE);
+    strings_add(flags, "-o=" PROGRAM_NAME);
+    settings_replace(&subject->settings.flags, flags);
+    subject->recipe.launch = json_incref(observation->launch);
+    subject->recipe.run = g_strdup("./" PROGRAM_NAME);
 }
 
 static struct subject *make_subject(const struct observation *observation, enum subject_kind kind,
                                     GError **error)
 {
     const struct original *original = observation->original;
+    if (observation->launch && kind > SUBJECT_MARKED_UNIT)
+        return NULL;
     struct subject *subject = kind == SUBJECT_FILES ? files_subject(original, error)
                                                     : unit_subject(observation, kind, error);
     if (!subject)
         return NULL;
+    if (observation->launch)
+        add_launch(subject, observation);
     add_varied_control(subject, original);
+    subject->recipe.stage = g_strdup(original->stage);
     if (observation->pin)
         strings_add(subject->settings.flags, observation->pin);
-    if (original->run) {
+    if (original->run && !observation->launch) {
+        subject->recipe.compares = original->expected != NULL;
         subject->recipe.run = g_strdup(original->run);
         subject->recipe.signature = g_strdup(original->request->signature);
     }
@@ -106,10 +123,10 @@ static char *find_checker(const struct invocation *invocation)
     return nvcc_find_program(invocation, "compute-sanitizer");
 }
 
-static GPtrArray *checked_command(const char *checker)
+static GPtrArray *checked_command(const char *checker, const char *check)
 {
-    return strings_of(checker, "--error-exitcode", "99", "--target-processes", "all",
-                      "--require-cuda-init", "no", NULL);
+    return strings_of(checker, "--tool", check, "--error-exitcode", "99", "--target-processes",
+                      "all", "--require-cuda-init", "no", NULL);
 }
 
 static GPtrArray *object_flags(const GPtrArray *flags)
@@ -129,6 +146,7 @@ const struct compiler nvcc_compiler = {
     .mild_flags = mild_flags,
     .slowing_flags = "=-O\\d|^-G|^-rdc",
     .comparing_flags = "-w -Xcompiler=-O2,-w -D__LINE__=0",
+    .wrong_code = &nvcc_wrong_code,
     .open = nvcc_open,
     .run_original = nvcc_run_original,
     .find_pin = find_pin,

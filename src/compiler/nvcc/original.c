@@ -76,7 +76,7 @@ static void add_flag(GPtrArray *words, const struct command *command, const char
 
 /* Their paths are absolute, so they run in `folder`. */
 static struct outcome *run_parts(const struct invocation *whole, const GPtrArray *parts,
-                                 const char *folder)
+                                 const char *folder, struct pipeline *all)
 {
     g_autoptr(GPtrArray) runs = parts_for(parts, whole->flags, whole->inputs);
     g_autoptr(GString) said = g_string_new(NULL);
@@ -87,7 +87,16 @@ static struct outcome *run_parts(const struct invocation *whole, const GPtrArray
         struct invocation invocation = { whole->compiler, whole->program, part->flags, part->inputs,
                                          whole->conditions };
         outcome_free(outcome);
-        outcome = driver_run(&invocation, folder, NULL, NULL);
+        g_autoptr(Pipeline) own = NULL;
+        if (all) {
+            g_autofree char *kept = g_strdup_printf("%s/%u", folder, i);
+            folder_make(kept, 0700);
+            strings_add(part->flags, "-keep");
+            strings_addf(part->flags, "-keep-dir=%s", kept);
+        }
+        outcome = driver_run(&invocation, folder, NULL, all ? &own : NULL);
+        if (all)
+            pipeline_extend(all, own, own->steps->len);
         g_string_append(said, outcome->output);
     }
     g_assert(outcome);
@@ -112,7 +121,7 @@ struct outcome *nvcc_run_original(const struct original *original,
         if (pipeline)
             *pipeline = pipeline_new();
         struct invocation whole = { original->compiler, program, flags, inputs, conditions };
-        return run_parts(&whole, original->request->parts, folder);
+        return run_parts(&whole, original->request->parts, folder, pipeline ? *pipeline : NULL);
     }
     g_autoptr(GPtrArray) safe_flags = strings_new();
     g_autoptr(GPtrArray) rest = strings_new();

@@ -6,6 +6,7 @@
 #include "compiler/nvcc/diagnosis.h"
 #include "compiler/nvcc/flags.h"
 #include "compiler/nvcc/pipeline.h"
+#include "gpu/ptx.h"
 
 #include <string.h>
 
@@ -53,8 +54,7 @@ static GPtrArray *kernels_in(const struct step *ptxas, const char *directory)
 {
     g_autofree char *path = path_absolute(step_input(ptxas), directory);
     g_autoptr(GBytes) ptx = file_read(path);
-    g_autofree char *names = text_capture_all(bytes_text(ptx), "(?<!\\S)\\.entry\\s+([\\w$]+)");
-    return strings_from_shell(names);
+    return ptx_kernels(bytes_text(ptx));
 }
 
 char *ptxas_pin(const struct pipeline *pipeline, const char *directory,

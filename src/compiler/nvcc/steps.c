@@ -36,6 +36,8 @@ static bool find_steps(struct steps *steps, const struct outcome *failure)
     } else if (strcmp(failing->tool, "ptxas") == 0) {
         steps->back = failing;
         steps->front = pipeline_back_to(pipeline, failing, "cicc");
+        steps->assembly = step_input(failing);
+        steps->module = step_value(failing, "-o");
     } else if (tool_runs_alone(failing->tool)) {
         steps->front = failing;
     }

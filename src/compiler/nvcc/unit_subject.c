@@ -13,7 +13,8 @@ static const struct step *front_step(const struct observation *observation)
 {
     const struct outcome *failure = observation->outcome;
     const struct step *last = pipeline_last(observation->pipeline);
-    if (!last || failure->kind == OUTCOME_RUN || observation->original->request->good)
+    bool is_programs = strcmp(failure->tool, TOOL_PROGRAM) == 0 && !observation->launch;
+    if (!last || is_programs || observation->original->request->good)
         return NULL;
     if (failure->on_generated_code || strcmp(last->tool, "cudafe++") == 0)
         return pipeline_back_to(observation->pipeline, last, "cudafe++");

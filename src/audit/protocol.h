@@ -1,0 +1,14 @@
+/* What cureduce tells the library that the dynamic linker loads into a user's program as an
+ * auditor.
+ */
+#pragma once
+
+/* Names a file that gets a line for each kernel launch: its kernel, its threads, and a hash of the
+ * memory that it can reach afterwards. */
+#define ENV_LAUNCH_LOG "CUREDUCE_LAUNCH_LOG"
+/* With this number too, from 0, the file gets only that launch (gpu/dispatch.h), with the memory
+ * as it is before, and the program ends there. */
+#define ENV_LAUNCH_NUMBER "CUREDUCE_LAUNCH_NUMBER"
+
+/* A launch that can reach more memory than this is not recorded. */
+enum { MOST_LAUNCH_BYTES = 64 << 20 };

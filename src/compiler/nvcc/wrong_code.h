@@ -1,0 +1,5 @@
+#pragma once
+
+#include "compiler/wrong_code.h"
+
+extern const struct wrong_code_aids nvcc_wrong_code;

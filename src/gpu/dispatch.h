@@ -1,0 +1,57 @@
+/* A dispatch: one kernel launch with all that it can reach, so that it can be repeated without its
+ * program. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { PARAMETER_AREA = 0, WORD_BYTES = 4 };
+
+/* A place in a dispatch's memory. */
+struct spot {
+    uint32_t area, offset;
+};
+
+struct pointer {
+    struct spot at, to;
+};
+
+struct slot {
+    uint32_t offset, size;
+};
+
+struct dispatch {
+    char *kernel;
+    uint32_t grid[3], block[3], shared;
+    GArray *parameters; /* a struct slot in PARAMETER_AREA for each */
+    GPtrArray *areas;   /* of GByteArray: that one, and the allocations */
+    GArray *pointers;   /* the bytes at their places are 0 */
+};
+
+/* One thread, with no parameter. */
+struct dispatch *dispatch_new(const char *kernel);
+struct dispatch *dispatch_copy(const struct dispatch *dispatch);
+void dispatch_free(struct dispatch *dispatch);
+typedef struct dispatch Dispatch;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dispatch, dispatch_free)
+
+static inline GByteArray *dispatch_area(const struct dispatch *dispatch, uint32_t area)
+{
+    return dispatch->areas->pdata[area];
+}
+/* Adds one of zeros, and returns its number. */
+uint32_t dispatch_add_area(struct dispatch *dispatch, guint size);
+uint64_t dispatch_threads(const struct dispatch *dispatch);
+/* The pointer that has a byte at a spot, or NULL. */
+const struct pointer *dispatch_pointer_at(const struct dispatch *dispatch, struct spot spot);
+/* Bytes beyond an area's end read as 0, and are not written. */
+uint32_t dispatch_word(const struct dispatch *dispatch, struct spot spot);
+void dispatch_set_word(struct dispatch *dispatch, struct spot spot, uint32_t word);
+
+/* It has "kernel", "grid", "block" and "shared"; "parameters" as [offset, size]; "areas" in
+ * hexadecimal; and "pointers" as [area, offset, area, offset]. */
+json_t *dispatch_to_json(const struct dispatch *dispatch);
+/* NULL unless it is well-formed. */
+struct dispatch *dispatch_from_json(const json_t *json);

@@ -1,0 +1,44 @@
+#include "gpu/on_host.h"
+
+#include "base/files.h"
+#include "base/process.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { RUN_SECONDS = 20 };
+
+static const char stand_ins[] =
+    "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+    "#define __global__\n#define __device__\n#define __host__\n#define __shared__ static\n"
+    "#define __constant__\n#define __forceinline__ inline\n#define __noinline__\n"
+    "#define __launch_bounds__(...)\n#define __syncthreads()\n#define __syncwarp(...)\n"
+    "#define cudaDeviceSynchronize()\n"
+    "#define cudaMallocHost(p, size) *p = (int *)malloc(size)\n"
+    "const struct { unsigned x, y, z; } threadIdx = {}, blockIdx = {}, blockDim = {1, 1, 1}, "
+    "gridDim = {1, 1, 1};\n"
+    "extern \"C\" const char *__asan_default_options() { return \"detect_leaks=0\"; }\n";
+
+enum host_verdict run_on_host(const char *source, const char *standard)
+{
+    if (!strstr(source, "<<<1, 1>>>") || text_matches(source, "\\b_*asm_*\\b"))
+        return HOST_CANNOT;
+    g_autoptr(Scratch) folder = scratch_folder();
+    g_autofree char *called = text_replace_plainly(source, "<<<1, 1>>>", "");
+    g_autofree char *text = g_strconcat(stand_ins, called, NULL);
+    file_write(folder, "host.cpp", text, strlen(text));
+    g_autoptr(GPtrArray) compile =
+        strings_from_shell("c++ -w -fsanitize=undefined,address -fno-sanitize-recover=all "
+                           "-ffp-contract=off host.cpp -o host");
+    strings_addf(compile, "-std=%s", standard);
+    g_autofree char *said = process_ask(compile, NULL, folder);
+    if (!said)
+        return HOST_CANNOT;
+    g_autoptr(GPtrArray) command = strings_of("./host", NULL);
+    g_auto(Run) run = process_run(&(struct launch){ .arguments = command, .directory = folder },
+                                  &(struct patience){ .seconds = RUN_SECONDS });
+    if (run.ending == ENDED && run.status == 0)
+        return HOST_AGREES;
+    bool has_run = text_matches(run.output->str, "runtime error|ERROR: AddressSanitizer|^expected");
+    return has_run ? HOST_OBJECTS : HOST_CANNOT;
+}

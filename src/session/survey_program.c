@@ -1,0 +1,88 @@
+/* The facts of a program that is built and run. */
+#include "session/survey.h"
+
+#include "base/text.h"
+#include "gpu/gpu.h"
+#include "predicate/printed.h"
+#include "report/paths.h"
+
+#include <string.h>
+
+#define EXPECTED_FILE "expected.txt"
+
+/* It was made from checked sources alone. */
+static void add_product(struct facts *facts, const char *name, const char *text,
+                        struct clearance *clearance)
+{
+    struct document *document = document_new(clearance_allow(clearance, name), DOCUMENT_SCRIPT);
+    g_string_assign(document->text, clearance_allow(clearance, text));
+    g_ptr_array_add(facts->sources, document);
+}
+
+static void list_checks(GPtrArray *checks, const struct recipe *recipe, const struct result *result)
+{
+    if (recipe->checker && recipe->stage && gpu_identity())
+        g_ptr_array_add(checks, "compute-sanitizer (memcheck, initcheck, racecheck and synccheck)");
+    if (recipe->checks_host)
+        g_ptr_array_add(checks, "UBSan on the host code");
+    if (result->has_run_on_host)
+        g_ptr_array_add(checks,
+                        "UBSan and ASan on the kernel, which gives the expected value on the host");
+}
+
+static guint count_cuda_sources(const struct bundle *bundle)
+{
+    guint count = 0;
+    for (guint i = 0; i < bundle->names->len; i++)
+        count += g_str_has_suffix(strings_at(bundle->names, i), ".cu");
+    return count;
+}
+
+static void note_misuse(struct facts *facts, const struct problem *problem,
+                        const struct result *result, struct clearance *clearance)
+{
+    const char *flag = problem_compiler(problem)->wrong_code->linking_flag;
+    g_autoptr(GPtrArray) added =
+        strings_without(result->settings.control_flags, result->settings.flags);
+    if (added->len != 1 || strings_find(added, flag) != 0 ||
+        count_cuda_sources(result->bundle) < 2 || !result->finished)
+        return;
+    facts->program.missing_flag = g_strdup(clearance_allow(clearance, flag));
+    facts->tracker = NULL;
+}
+
+/* A program that only prints is made to check itself. */
+static void add_expected(struct facts *facts, const char *expected, struct clearance *clearance)
+{
+    g_autofree char *bare = without_paths(expected);
+    add_product(facts, EXPECTED_FILE, bare, clearance);
+    if (strstr(expected, UNSTEADY_WORD) || strcmp(bare, expected) != 0)
+        return;
+    g_autofree char *run = facts->run;
+    facts->run = g_strdup_printf("(%s) 2>&1 | diff " EXPECTED_FILE " -", run);
+    clearance_allow(clearance, facts->run);
+}
+
+void survey_program(struct facts *facts, const struct problem *problem, const struct result *result,
+                    struct clearance *clearance)
+{
+    const struct recipe *recipe = problem_recipe(problem);
+    struct run_facts *program = &facts->program;
+    list_checks(program->checks, recipe, result);
+    note_misuse(facts, problem, result, clearance);
+    program->by_order =
+        recipe->stage && !strings_equal(recipe->build.inputs, recipe->control.inputs);
+    if (recipe->stage && *recipe->stage)
+        program->stage = g_strdup(clearance_allow(clearance, recipe->stage));
+    if (count_cuda_sources(result->bundle) > 0 && gpu_identity()) {
+        program->gpu = g_strdup(clearance_allow(clearance, gpu_identity()->name));
+        program->driver = g_strdup(clearance_allow(clearance, gpu_identity()->driver));
+    }
+    if (result->expected)
+        add_expected(facts, result->expected, clearance);
+    program->is_kernel =
+        result->assembly && result->finished &&
+        g_strcmp0(recipe->stage, problem_compiler(problem)->wrong_code->assembler) == 0;
+    if (program->is_kernel)
+        add_product(facts, PROGRAM_NAME ".ptx", result->assembly, clearance);
+}
