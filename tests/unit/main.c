@@ -40,5 +40,6 @@ int main(int argc, char **argv)
     add_guess_tests();
     add_cache_tests();
     add_engine_tests();
+    add_gpu_tests();
     return g_test_run();
 }

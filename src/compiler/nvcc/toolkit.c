@@ -94,7 +94,7 @@ char *nvcc_explorer_name(const char *version)
 char *nvcc_help(const struct invocation *invocation)
 {
     g_autofree char *help = driver_ask_plainly(invocation, "--help");
-    return g_strconcat(help ? help : "", " Xcicc Xcudafe " NO_PRELUDE_FLAG, NULL);
+    return g_strconcat(help ? help : "", " Xcicc Xcudafe O0 " NO_PRELUDE_FLAG, NULL);
 }
 
 GPtrArray *nvcc_targets(const struct invocation *invocation)
