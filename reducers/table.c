@@ -43,6 +43,7 @@
     X(fold_specialization) \
     X(inline_alias) \
     X(inline_call) \
+    X(inline_method) \
     X(inline_variable) \
     X(lift_member) \
     X(loop_to_variable) \

@@ -10,6 +10,16 @@ static void put_objects_for_member(const struct syntax *s, struct proposals *p,
             put(p, use - 1, use + 1, is(s, use - 1, ".") ? "" : "[0]");
 }
 
+/* A{x} becomes a cast, which may narrow. */
+static void put_cast_for_braces(const struct syntax *s, struct proposals *p, int brace)
+{
+    if (opens_with(s, brace, "{") && !is(s, brace + 1, "}") &&
+        expression_end(s, brace + 1) == mate(s, brace)) {
+        put(p, brace, brace + 1, "(");
+        put(p, mate(s, brace), mate(s, brace) + 1, ")");
+    }
+}
+
 static void put_type_for_class(const struct syntax *s, struct proposals *p,
                                const struct node *class, struct range type)
 {
@@ -17,9 +27,10 @@ static void put_type_for_class(const struct syntax *s, struct proposals *p,
         g_autoptr(GArray) bindings = bindings_new();
         bind_list(s, texts_of(p), bindings, class->header, arguments_after(s, use));
         struct range range = use_range(s, use);
-        if (refers_to(s, use, class))
-            put(p, range.first, chain_end(s, range.first),
-                substitute(s, texts_of(p), type, bindings));
+        if (!refers_to(s, use, class))
+            continue;
+        put(p, range.first, chain_end(s, range.first), substitute(s, texts_of(p), type, bindings));
+        put_cast_for_braces(s, p, chain_end(s, range.first));
     }
 }
 

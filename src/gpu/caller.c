@@ -223,7 +223,8 @@ static void write_check(struct writer *writer, struct difference difference)
 char *caller_of(const struct dispatch *dispatch, const char *signature,
                 struct difference difference)
 {
-    struct writer writer = { .dispatch = dispatch, .out = g_string_new("int main() {\n") };
+    struct writer writer = { .dispatch = dispatch,
+                             .out = g_string_new("#include " CALLER_HEADER "\nint main() {\n") };
     read_signature(&writer, signature);
     write_areas(&writer);
     write_objects(&writer);

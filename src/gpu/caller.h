@@ -9,6 +9,8 @@
     "cudaFuncAttributeMaxDynamicSharedMemorySize dim3 memset printf alignas return "               \
     "\"expected %d, got %d\\n\""
 
+#define CALLER_HEADER "<cstdio>"
+
 /* `signature` is the kernel's demangled name. NULL if that would take too many of the user's
  * numbers. */
 char *caller_of(const struct dispatch *dispatch, const char *signature,

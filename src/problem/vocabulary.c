@@ -160,8 +160,10 @@ static void *gather(void *data)
     struct invocation driver = problem_driver(problem, settings->flags);
     add_code(vocabulary->words, own_words);
     add_code(vocabulary->words, keyword_macros);
-    if (problem_recipe(problem)->launch)
+    if (problem_recipe(problem)->launch) {
         add_code(vocabulary->words, CALLER_WORDS);
+        g_hash_table_add(vocabulary->words, g_strdup(CALLER_HEADER));
+    }
     add_options(vocabulary->options, &driver);
     const struct build *control = &problem_recipe(problem)->control;
     if (control->compiler && control->compiler != compiler) {

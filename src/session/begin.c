@@ -54,6 +54,8 @@ static bool prune_and_check(struct reduction *reduction, bool trusted)
             lift_function(reduction);
         if (!engine_prune(engine, origins_library_end(unit->origins)))
             return engine_misled(engine);
+        if (problem_recipe(reduction_problem(reduction))->launch && !reduction_equip(reduction))
+            return false; /* its floor has moved */
     }
     return engine_try(engine, "check", NULL) || engine_misled(engine);
 }

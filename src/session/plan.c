@@ -67,6 +67,10 @@ bool plan_suits(const struct plan *plan, const struct problem *problem)
 
 size_t plan_floor(const struct plan *plan, const struct problem *problem, GBytes *text)
 {
-    bool fixed = (plan->traits & FIXED) || problem->wishes.keep_includes;
+    /* A built-in function that is declared in another way computes anything. So a kernel's prelude
+     * is only pruned. */
+    bool is_pruned =
+        problem_recipe(problem)->launch && !prelude_is_intact(text, problem_source(problem));
+    bool fixed = (plan->traits & FIXED) || problem->wishes.keep_includes || is_pruned;
     return fixed && problem_gets_prelude(problem) ? prelude_end(text) : 0;
 }

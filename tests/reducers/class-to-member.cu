@@ -12,3 +12,8 @@ struct A { char *b; A(char *q) : b(q) { *b; } };
 struct A { struct { int *p; } b; }; int f(A *a) { return *a->b.p; }
 // after
 struct A { int *b; }; int f(A *a) { return *a->b; }
+
+// before
+struct A { short x; }; int f(int y) { return A{y}.x; }
+// after
+int f(int y) { return short(y); }

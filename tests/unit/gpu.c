@@ -83,7 +83,8 @@ static void test_only_needed_values_reach_the_program(void)
         caller_of(dispatch, "void p::k<q<1, 2> >(int, int const*, unsigned int*)", difference);
     g_assert_cmpstr(
         caller, ==,
-        "int main() {\n  int *r;\n  cudaMallocHost(&r, 12);\n  memset(r, 0, 12);\n  r[1] = 16;\n"
+        "#include <cstdio>\nint main() {\n  int *r;\n  cudaMallocHost(&r, 12);\n  memset(r, 0, "
+        "12);\n  r[1] = 16;\n"
         "  p::k<q<1, 2> ><<<1, 1>>>(0, r, (unsigned*)(r + 2));\n  cudaDeviceSynchronize();\n"
         "  printf(\"expected %d, got %d\\n\", 32, r[2]);\n  return r[2] != 32;\n}\n");
 }
