@@ -1,5 +1,5 @@
 bin_PROGRAMS = cureduce
-pkglibexec_PROGRAMS = cureduce-clang cureduce-gpu cureduce-preload.so cureduce-audit.so
+pkglibexec_PROGRAMS = cureduce-clang cureduce-gpu cureduce-nvrtc cureduce-preload.so cureduce-audit.so
 noinst_LIBRARIES = libcureduce.a
 
 # The program finds its companions by this path, so an installed tree can be moved.
@@ -33,7 +33,11 @@ cureduce_gpu_SOURCES = src/gpu_helper/device.c src/gpu_helper/device.h src/gpu_h
 	src/gpu_helper/tasks.h
 cureduce_gpu_LDADD = $(LDADD) -ldl
 
-cureduce_audit_so_SOURCES = src/audit/audit.c src/audit/audit.h src/audit/launches.c src/audit/protocol.h
+cureduce_nvrtc_SOURCES = src/nvrtc_helper/main.c
+cureduce_nvrtc_CFLAGS = $(BASE_CFLAGS) $(GLIB_CFLAGS)
+cureduce_nvrtc_LDADD = $(GLIB_LIBS) -ldl
+
+cureduce_audit_so_SOURCES = src/audit/audit.c src/audit/audit.h src/audit/launches.c src/audit/nvrtc.c src/audit/protocol.h
 cureduce_audit_so_CFLAGS = $(BASE_CFLAGS) -fPIC -fvisibility=hidden -pthread
 cureduce_audit_so_LDFLAGS = -shared
 

@@ -78,5 +78,7 @@ EXPORT unsigned int la_objopen(struct link_map *library, Lmid_t namespace, uintp
     (void)namespace, (void)cookie;
     if (strstr(library->l_name, "/libcuda.so") && getenv(ENV_LAUNCH_LOG))
         watch_driver(library);
+    if (strstr(library->l_name, "/libnvrtc") && getenv(ENV_NVRTC_FOLDER))
+        watch_nvrtc(library);
     return 0;
 }

@@ -13,3 +13,4 @@ void *library_symbol(const struct link_map *library, const char *name);
 void *library_redirect(const struct link_map *library, const char *name, void *wrapper);
 
 void watch_driver(const struct link_map *library);
+void watch_nvrtc(const struct link_map *library);

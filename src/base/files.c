@@ -34,6 +34,17 @@ char *file_contents(const char *path)
     return contents;
 }
 
+GPtrArray *file_strings(const char *path)
+{
+    g_autofree char *text = NULL;
+    gsize size = 0;
+    g_file_get_contents(path, &text, &size, NULL);
+    GPtrArray *list = strings_new();
+    for (gsize at = 0; at < size; at += strlen(text + at) + 1)
+        strings_add(list, text + at);
+    return list;
+}
+
 char *file_read_text(const char *path)
 {
     g_autoptr(GBytes) raw = file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path);

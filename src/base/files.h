@@ -7,6 +7,8 @@
 GBytes *file_read(const char *path);
 /* The same, or NULL if it cannot be read. */
 char *file_contents(const char *path);
+/* The strings of a file in which each ends in a NUL; none if it cannot be read. */
+GPtrArray *file_strings(const char *path);
 /* What an editor or a shell saved, as UTF-8 without a byte-order mark. "-" is standard input. */
 char *file_read_text(const char *path);
 /* Replaces the file in one step, so that a reader sees the old contents or the new. */

@@ -20,14 +20,6 @@ static bool is_nvcc(const char *executable)
                           strlen(BANNER));
 }
 
-bool is_host_compiler_name(const char *program)
-{
-    return text_matches(
-        program,
-        "(\\A|/"
-        ")(\\w+-(\\w+-)?linux-gnu-)?(gcc|g\\+\\+|cc|c\\+\\+|clang|clang\\+\\+)(-[\\d.]+)?\\z");
-}
-
 static bool is_nvcc_name(const char *program)
 {
     return text_matches(program, "(\\A|/)nvcc([-.][\\d.]+|\\.real)?\\z");

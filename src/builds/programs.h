@@ -1,6 +1,8 @@
 /* What the programs are that a build starts, and whether a command is a build at all. */
 #pragma once
 
+#include "compiler/host/flags.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -14,8 +16,6 @@ enum program_kind {
 
 /* That of a running `executable`, whose links are resolved. nvcc is known under any name. */
 enum program_kind program_kind(const char *executable, const GPtrArray *words);
-/* Whether a name or path is that of GCC's or Clang's driver. */
-bool is_host_compiler_name(const char *program);
 
 /* Whether the words after -- are a build, which starts compilers, and not a compiler's command or
  * flags. */

@@ -53,13 +53,7 @@ static char *link_of(pid_t id, const char *name)
 static GPtrArray *strings_of_process(pid_t id, const char *name)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/%s", id, name);
-    g_autofree char *text = NULL;
-    gsize size = 0;
-    g_file_get_contents(path, &text, &size, NULL);
-    GPtrArray *list = strings_new();
-    for (gsize at = 0; at < size; at += strlen(text + at) + 1)
-        strings_add(list, text + at);
-    return list;
+    return file_strings(path);
 }
 
 static pid_t status_field(pid_t id, const char *pattern)

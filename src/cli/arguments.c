@@ -30,7 +30,8 @@ struct arguments parse_arguments(int argc, char **argv, const char *usage, const
     g_auto(GStrv) words = g_new0(char *, 2 * own + 1);
     for (int i = 0, count = 0; i < own; i++) {
         bool attached = text_matches(argv[i], "\\A-j\\d+\\z"); /* as make takes it */
-        words[count++] = g_strdup(attached ? "-j" : argv[i]);
+        bool is_bare = strcmp(argv[i], "--nvrtc") == 0;        /* its value is optional */
+        words[count++] = is_bare ? g_strdup("--nvrtc=") : g_strdup(attached ? "-j" : argv[i]);
         if (attached)
             words[count++] = g_strdup(argv[i] + 2);
     }

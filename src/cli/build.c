@@ -9,6 +9,7 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "base/waiting.h"
+#include "builds/caught.h"
 #include "builds/recipe.h"
 #include "compiler/nvcc/command.h"
 #include "session/destination.h"
@@ -211,13 +212,33 @@ static int reduce_program(const struct options *options, const json_t *notes, bo
     return reduce_request(&of_program, only_checks, summary, json);
 }
 
+/* Its source was in memory, so there is no file to patch. */
+static int reduce_caught(struct options *options, unsigned count, bool only_checks, json_t *summary,
+                         bool json)
+{
+    struct request *request = &options->request;
+    say("the program crashed in NVRTC%s, on %s",
+        count > 1 ? " more than once. The first time was" : "",
+        strrchr(strings_at(request->files, 0), '/') + 1);
+    options->no_patch = TRUE;
+    request->run = NULL;
+    int status = reduce_request(options, only_checks, summary, json);
+    g_free(request->nvrtc);
+    g_ptr_array_unref(request->files);
+    g_ptr_array_unref(request->words);
+    return status;
+}
+
 int reduce_build(const struct options *options, bool only_checks, json_t *summary, bool json)
 {
     g_autofree char *jobs = scratch_folder();
     g_autofree char *folder = scratch_folder();
     struct watching watching = { options, jobs, folder };
     struct watcher watcher = { running, ended, attend, &watching, options->request.timeout, false };
+    g_autofree char *caught = scratch_folder();
+    catch_nvrtc_into(caught);
     int status = watch_build(options->request.words, &watcher);
+    catch_nvrtc_into(NULL);
     if (foreground_signal() || stop_requested()) {
         GError *stopped = NULL;
         refuse(&stopped, ERROR_STOPPED, "stopped during the build; nothing was written");
@@ -235,6 +256,10 @@ int reduce_build(const struct options *options, bool only_checks, json_t *summar
     }
     if (json_array_size(crashes) > 0)
         return reduce_one(options, json_array_get(crashes, 0), only_checks, summary, json);
+    struct options of_nvrtc = *options;
+    unsigned count = take_caught(caught, &of_nvrtc.request);
+    if (count > 0)
+        return reduce_caught(&of_nvrtc, count, only_checks, summary, json);
     if (options->request.run && status == 0)
         return reduce_program(options, notes, only_checks, summary, json);
     GError *error = NULL;

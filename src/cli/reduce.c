@@ -29,7 +29,12 @@ static void check_request(const struct request *request)
         die("--signature is empty. Leave it out to have the failure detected.");
     if (request->good && (request->good_flags || request->good_program))
         die("--good is a whole command, so it cannot go with --good-flags or --good-nvcc.");
-    if (request->test && (request->run || request->good || request->good_flags ||
+    if (request->slower_by > 0 && (request->slower_by <= 1 || request->run || request->signature))
+        die("--slower-by takes a number above 1, and goes with neither --run nor --signature.");
+    if (request->slower_by > 0 && !request->good_flags && !request->good_program)
+        die("--slower-by needs a control: --good-nvcc or --good-flags. Without one, --timeout "
+            "finds what takes the time.");
+    if (request->test && (request->nvrtc || request->run || request->good || request->good_flags ||
                           request->good_program || request->signature))
         die("--test alone decides what is interesting, so it cannot go with --run, --signature or "
             "a control.");
@@ -59,14 +64,15 @@ int reduce_request(const struct options *options, bool only_checks, json_t *summ
 
 static bool is_build(const struct request *request)
 {
-    return request->files->len == 0 && !request->test && is_build_command(request->words);
+    return request->files->len == 0 && !request->test && !request->nvrtc &&
+           is_build_command(request->words);
 }
 
 int run_reduce(int argc, char **argv)
 {
     struct options o = { .report = show_progress };
     g_autofree char *workers = NULL, *time_limit = NULL, *timeout = NULL, *memory = NULL,
-                    *commands = NULL;
+                    *commands = NULL, *slower_by = NULL;
     gboolean json = FALSE, check = FALSE, version = FALSE;
     const GOptionEntry entries[] = {
         VALUE_OPTION("signature", 0, o.request.signature, "TEXT",
@@ -78,6 +84,8 @@ int run_reduce(int argc, char **argv)
         JOBS_OPTION(workers),
         VALUE_OPTION("nvcc", 0, o.request.program, "PATH",
                      "The compiler (the command's own, $NVCC, $CUDACXX, PATH)"),
+        VALUE_OPTION("nvrtc", 0, o.request.nvrtc, "[PATH]",
+                     "Compile with NVRTC: the toolkit's library, or that one"),
         TIME_LIMIT_OPTION(time_limit),
         JSON_OPTION(json),
         SWITCH_OPTION(
@@ -97,6 +105,8 @@ int run_reduce(int argc, char **argv)
         VALUE_OPTION("good-nvcc", 0, o.request.good_program, "PATH",
                      "Control: with this nvcc it must succeed"),
         VALUE_OPTION("good", 0, o.request.good, "COMMAND", "Control: this command must succeed"),
+        VALUE_OPTION("slower-by", 0, slower_by, "N",
+                     "The failure is that a tool takes N times as long as under the control"),
         VALUE_OPTION("run", 0, o.request.run, "COMMAND",
                      "Run this after the build; the failure is its status and output"),
         VALUE_OPTION("test", 0, o.request.test, "SCRIPT",
@@ -119,6 +129,7 @@ int run_reduce(int argc, char **argv)
         o.workers = (int)MIN(positive_integer("-j", workers), 1024);
         o.request.timeout = positive_number("--timeout", timeout);
         o.request.memory = memory_size("--memory", memory);
+        o.request.slower_by = positive_number("--slower-by", slower_by);
         check_request(&o.request);
         stop_watch(positive_number("--time-limit", time_limit));
         json_t *summary = summary_begin(json);

@@ -64,3 +64,15 @@ GPtrArray *original_files(const struct original *original)
     }
     return paths;
 }
+
+void subject_add_control(struct subject *subject, const struct original *original)
+{
+    const struct variation *control = &original->control;
+    if (!variation_is_set(control))
+        return;
+    const char *program = control->program ? control->program : original->program;
+    build_set(&subject->recipe.control, original->compiler, program,
+              (control->reversed ? strings_reversed : strings_copy)(subject->recipe.build.inputs));
+    settings_replace(&subject->settings.control_flags,
+                     flags_varied(original->compiler, subject->settings.flags, control->flags));
+}

@@ -39,6 +39,10 @@ struct invocation {
     const struct conditions *conditions;
 };
 
+struct caller_script {
+    const char *interpreter, *name, *text;
+};
+
 struct compiler {
     const char *name;
     const char *tracker; /* where its bugs are reported */
@@ -55,6 +59,12 @@ struct compiler {
     const char *comparing_flags;
 
     const struct wrong_code_aids *wrong_code;
+    /* Whether it has CUDA's keywords and built-in names without any header. */
+    bool is_self_contained;
+    /* Whether its front ends can be stopped and forked: see runner/snapshots.h. */
+    bool has_snapshots;
+    /* For a library: the file that runs it in a result folder. Else NULL. */
+    const struct caller_script *caller;
 
     /* The user's command. */
 
@@ -103,6 +113,9 @@ struct compiler {
      * worth reducing in turn; else NULL. */
     GPtrArray *(*inner_command)(const struct invocation *invocation, const struct outcome *failure,
                                 const char *folder);
+    /* Runs the toolkit's other compiler likewise, and returns its name; NULL if there is none. */
+    const char *(*run_peer)(const struct invocation *invocation, const char *folder,
+                            struct outcome **outcome);
     /* The toolkit's memory checker, or NULL; and the words that run a command under it. */
     char *(*find_checker)(const struct invocation *invocation);
     GPtrArray *(*checked_command)(const char *checker, const char *check);
@@ -131,7 +144,7 @@ struct compiler {
     char *(*version_guard)(const char *first, const char *last);
     /* The name that Compiler Explorer has for a version, or NULL. */
     char *(*explorer_name)(const char *version);
-    /* With `version`: whether a run that fails in `tool` has got past the `earlier` tool. */
+    /* Whether a run that fails in `tool` has got past the `earlier` tool. */
     bool (*comes_after)(const char *tool, const char *earlier);
     /* The drivers that a path names or holds, or with NULL those in the usual places. */
     GPtrArray *(*find_drivers)(const char *path);
@@ -161,6 +174,9 @@ GPtrArray *invocation_command(const struct invocation *invocation);
 /* The compiler, the inputs and the headers that are not the vendor's: if one of these changes, so
  * may the outcome. */
 GPtrArray *original_files(const struct original *original);
+
+/* Gives a subject the original's control, if that is a variation of the build. */
+void subject_add_control(struct subject *subject, const struct original *original);
 
 /* Those of `flags` that have one of these roles. */
 GPtrArray *flags_with_role(const struct compiler *compiler, const GPtrArray *flags, unsigned roles);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/process.h"
+#include "compiler/remark.h"
 
 struct conditions {
     char **environment;
@@ -10,6 +11,7 @@ struct conditions {
     size_t memory;  /* for each process, in bytes */
     size_t stack;   /* likewise; 0: as ours */
     bool memory_was_asked;
+    struct remark remark; /* that makes a failure of a success */
 };
 
 /* Takes over `environment`. A limit of 0 gets its default. */

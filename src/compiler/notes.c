@@ -1,5 +1,7 @@
 #include "compiler/notes.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 const char *notes_find(const char *output, const char *end, const char *what, bool first)
@@ -24,4 +26,29 @@ int note_take_frames(struct outcome *outcome, const char *note)
     while (at && *at == ' ' && g_ascii_isxdigit(at[1]) && outcome->frame_count < NOTE_FRAMES)
         outcome->frames[outcome->frame_count++] = g_ascii_strtoull(at, &at, 16);
     return number;
+}
+
+/* A tool of ours has another name than what it runs, and GCC's and Clang's have many. */
+static bool is_of_tool(const char *name, const char *tool)
+{
+    bool is_nvccs = text_matches(name, "\\A(cudafe\\+\\+|cicc|ptxas|nvlink)");
+    return !is_nvccs || g_str_has_prefix(name, tool);
+}
+
+double notes_cpu_seconds(const char *output, const char *tool)
+{
+    g_autoptr(GPtrArray) notes =
+        text_capture_each(output ? output : "", NOTE_MARK "(\\S+ (?:cpu|spin) \\d+)");
+    double ended = 0, running = 0;
+    for (guint i = 0; i < notes->len; i++) {
+        const char *note = strings_at(notes, i);
+        if (!is_of_tool(note, tool))
+            continue;
+        running = g_ascii_strtod(strrchr(note, ' '), NULL) / 1000;
+        if (strstr(note, " cpu ")) {
+            ended += running;
+            running = 0;
+        }
+    }
+    return ended + running;
 }

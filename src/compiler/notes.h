@@ -8,3 +8,5 @@
 const char *notes_find(const char *output, const char *end, const char *what, bool first);
 /* Gives an outcome the frames of a note (NULL: none), and returns the note's number. */
 int note_take_frames(struct outcome *outcome, const char *note);
+/* The CPU time of the runs of a tool that have ended, and of one that spins. */
+double notes_cpu_seconds(const char *output, const char *tool);

@@ -20,6 +20,8 @@ static const char *const kind_names[] = {
     [OUTCOME_MEMORY] = "memory",
     [OUTCOME_RUN] = "run",
     [OUTCOME_WRONG] = "wrong code",
+    [OUTCOME_REMARK] = "output",
+    [OUTCOME_SLOW] = "slow",
     [OUTCOME_SCRIPT] = "script",
     [OUTCOME_ENVIRONMENT] = "environment",
     [OUTCOME_CANCELLED] = "cancelled",
@@ -58,6 +60,7 @@ struct outcome *outcome_copy(const struct outcome *outcome)
     copy->message = g_strdup(outcome->message);
     copy->errors = strings_copy(outcome->errors);
     copy->output = g_strdup(outcome->output);
+    copy->times = g_strdup(outcome->times);
     copy->assembly = copy->module = NULL;
     return copy;
 }
@@ -70,6 +73,7 @@ void outcome_free(struct outcome *outcome)
     g_free(outcome->message);
     g_free(outcome->output);
     g_ptr_array_unref(outcome->errors);
+    g_free(outcome->times);
     g_bytes_unref(outcome->assembly);
     g_bytes_unref(outcome->module);
     g_free(outcome);
@@ -148,6 +152,9 @@ char *outcome_title(const struct outcome *outcome)
     case OUTCOME_WRONG:
         return *message ? g_strdup_printf("%s generates wrong code", message)
                         : g_strdup("the program prints something else than the control's");
+    case OUTCOME_SLOW:
+        return g_strdup_printf("%s takes at least %s times as long as under the control", tool,
+                               message);
     case OUTCOME_SCRIPT:
         return g_strdup("the test script succeeds");
     case OUTCOME_ERRORS:

@@ -23,6 +23,8 @@ enum outcome_kind {
     OUTCOME_RUN,    /* the program that was built fails */
     OUTCOME_WRONG,  /* it computes another result than the control's; the message is the stage, if
                        known */
+    OUTCOME_REMARK, /* it succeeds, and says what is to be reduced: see remark.h */
+    OUTCOME_SLOW,   /* it takes longer than the control by a factor, which is the message */
     OUTCOME_SCRIPT, /* the user's script says so */
     /* No verdict on the input: */
     OUTCOME_ENVIRONMENT, /* a kill from outside, a full disk, a broken toolkit */
@@ -42,6 +44,8 @@ struct outcome {
     bool needs_whole_run;   /* no replay has what it fails on */
     bool on_generated_code; /* the host compiler fails on what the front end wrote */
     bool before_any_tool;   /* the driver gave up by itself, on its command or its installation */
+    bool lacks_resources;   /* its errors are of what the target has too little of */
+    char *times;            /* the notes of CPU time in its output (notes.h); or NULL */
     GBytes *assembly, *module; /* what a replay made, if it was asked to keep that; or NULL */
     char *output;              /* as a user would have seen it */
 };

@@ -9,6 +9,7 @@ static void free_step(void *data)
 {
     struct step *step = data;
     g_free(step->tool);
+    g_free(step->said);
     g_ptr_array_unref(step->arguments);
     g_free(step);
 }
@@ -36,7 +37,8 @@ void pipeline_extend(struct pipeline *pipeline, const struct pipeline *more, gui
 {
     for (guint i = 0; i < count; i++) {
         const struct step *step = more->steps->pdata[i];
-        struct step copy = { g_strdup(step->tool), strings_copy(step->arguments) };
+        struct step copy = { g_strdup(step->tool), strings_copy(step->arguments),
+                             g_strdup(step->said) };
         g_ptr_array_add(pipeline->steps, copy_of(&copy, sizeof copy));
     }
     strings_extend(pipeline->variables, more->variables);

@@ -6,6 +6,7 @@
 struct step {
     char *tool;           /* its name, or TOOL_HOST */
     GPtrArray *arguments; /* the program first */
+    char *said;           /* what it printed, if it was seen to run; or NULL */
 };
 
 struct pipeline {

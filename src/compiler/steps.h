@@ -11,7 +11,7 @@ struct steps {
     const struct step *front,
         *back; /* `front` stops soon after the failure's own errors; `back` may be NULL */
     GPtrArray *talkative; /* the arguments of `front` without that limit */
-    GPtrArray *traced;    /* the same, with a trace written */
+    GPtrArray *traced;    /* the same, with a trace written; or NULL */
     bool traces_back;  /* `back` runs after those too, since its messages name lines of the text */
     const char *input; /* that `front` reads, once, through fopen() */
     const char *preamble;          /* comes before the text in it */

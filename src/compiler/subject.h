@@ -31,7 +31,8 @@ struct recipe {
     /* If the text is device code alone: the "dispatch" that shows the failure, "values" that may
      * show it in another kernel, and the "unset" registers of its own. Else NULL. */
     json_t *launch;
-    char *checker; /* a memory checker, which the control's run must pass too; or NULL */
+    double fixed_seconds; /* for a slow compile: what the control's tool takes on an empty source */
+    char *checker;        /* a memory checker, which the control's run must pass too; or NULL */
 };
 
 struct subject {

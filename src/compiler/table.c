@@ -2,15 +2,22 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "compiler/host/host.h"
 #include "compiler/nvcc/command.h"
 #include "compiler/nvcc/foreign.h"
 #include "compiler/nvcc/nvcc.h"
+#include "compiler/nvrtc/nvrtc.h"
 #include "compiler/parts.h"
 #include "compiler/script/script.h"
 
 /* The first that recognises a request takes it. */
-static const struct compiler *const compilers[] = { &script_compiler, &tool_compiler,
-                                                    &nvcc_compiler };
+static const struct compiler *const compilers[] = { &script_compiler, &nvrtc_compiler,
+                                                    &clang_compiler,  &gcc_compiler,
+                                                    &tool_compiler,   &nvcc_compiler };
+
+/* A record tells the others apart by what else it holds. */
+static const struct compiler *const stored_by_name[] = { &nvrtc_compiler, &clang_compiler,
+                                                         &gcc_compiler };
 
 static const char *const stored_variables[] = {
     "PATH",         "LD_LIBRARY_PATH", "CPATH",         "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH",
@@ -34,9 +41,13 @@ struct original *original_open(const struct request *request, int reading, GErro
 static json_t *build_to_json(const struct build *build, const GPtrArray *flags)
 {
     const char *program = build->compiler == &script_compiler ? NULL : build->program;
-    return json_pack("{so sb so so}", "program", json_text(program), "is_nvcc",
-                     build->compiler == &nvcc_compiler, "flags", json_from_strings(flags), "inputs",
-                     json_from_strings(build->inputs));
+    json_t *json = json_pack("{so sb so so}", "program", json_text(program), "is_nvcc",
+                             build->compiler == &nvcc_compiler, "flags", json_from_strings(flags),
+                             "inputs", json_from_strings(build->inputs));
+    for (size_t i = 0; i < G_N_ELEMENTS(stored_by_name); i++)
+        if (build->compiler == stored_by_name[i])
+            json_set_text(json, "compiler", build->compiler->name);
+    return json;
 }
 
 json_t *subject_to_json(const struct subject *subject)
@@ -74,8 +85,11 @@ static void read_build(struct build *build, GPtrArray **flags, const json_t *jso
     g_autofree char *program = json_copy_text(json, "program");
     if (!program)
         return;
-    build_set(build, json_get_flag(json, "is_nvcc") ? &nvcc_compiler : other, program,
-              json_get_strings(json, "inputs"));
+    const struct compiler *compiler = json_get_flag(json, "is_nvcc") ? &nvcc_compiler : other;
+    for (size_t i = 0; i < G_N_ELEMENTS(stored_by_name); i++)
+        if (strcmp(json_get_text(json, "compiler"), stored_by_name[i]->name) == 0)
+            compiler = stored_by_name[i];
+    build_set(build, compiler, program, json_get_strings(json, "inputs"));
     settings_replace(flags, json_get_strings(json, "flags"));
 }
 

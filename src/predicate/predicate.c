@@ -10,7 +10,7 @@
 
 enum { MOST_REPEATS = 30 };
 
-/* A program's failure and a script's success are known as a crash is: by status and message. */
+/* The last few are known as a crash is: by status and message. */
 static const struct predicate kinds[] = {
     [OUTCOME_ERRORS] = { .matches = same_rejection },
     [OUTCOME_INTERNAL] = { .matches = same_crash },
@@ -19,6 +19,8 @@ static const struct predicate kinds[] = {
     [OUTCOME_MEMORY] = { .matches = same_runaway, .foresees = spins_alike },
     [OUTCOME_RUN] = { .matches = same_crash },
     [OUTCOME_WRONG] = { .matches = same_wrong_code },
+    [OUTCOME_REMARK] = { .matches = same_crash },
+    [OUTCOME_SLOW] = { .matches = same_crash },
     [OUTCOME_SCRIPT] = { .matches = same_crash },
 };
 

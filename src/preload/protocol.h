@@ -8,12 +8,13 @@
  *     signal N FRAME...     a fatal signal
  *     overflow N FRAME...   the same from a stack overflow, with the frames that recur
  *     message 0 FRAME...    where the first internal error was written
- *     spin 0 FRAME...       the frames common to all stack samples of the last period
+ *     spin MS FRAME...      its CPU time, and the frames common to all samples of the last period
+ *     cpu MS                its CPU time at its end
  *     open 0 NAME           a file was opened for writing (in a fork of a snapshot)
  *     fork 0                a fork of a snapshot has started
  *     exit N                and has ended
  *
- * A frame is a hexadecimal offset in the tool's own executable, innermost first.
+ * A frame is a hexadecimal offset in the tool's own executable or libraries, innermost first.
  */
 #pragma once
 
@@ -29,6 +30,9 @@
 #define XREF_FILE "cureduce.xref"
 /* The period of spin notes, in milliseconds of CPU time. */
 #define ENV_SPIN "CUREDUCE_SPIN_MS"
+
+/* Has GCC and Clang be watched too. */
+#define ENV_WATCH_HOST "CUREDUCE_WATCH_HOST"
 
 /* Names a folder of files that are read in place of others. Each is named after the device and the
  * inode of the one that it stands for. */

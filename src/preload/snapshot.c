@@ -139,6 +139,10 @@ EXPORT FILE *fopen(const char *path, const char *mode)
         }
         note("open", 0, NULL, 0, name);
     }
+    if (getenv(ENV_OVERLAY) && mode[0] == 'r' && !strchr(mode, '+')) { /* through overlay.c */
+        int descriptor = open(path, O_RDONLY);
+        return descriptor < 0 ? NULL : fdopen(descriptor, mode);
+    }
     FILE *file = real(path, mode);
     tracing |= strcmp(name, XREF_FILE) == 0;
     if (file && tracing && mode[0] == 'w' &&

@@ -11,17 +11,22 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { DEPTH = 96, SAMPLES = 8, HANDLER_STACK = 256 * 1024, OVERFLOW_REACH = 256 * 1024 };
 
 typedef int sigaction_function(int, const struct sigaction *, struct sigaction *);
 
-static const char *const tools[] = { "cudafe++", "cicc", "ptxas", "nvlink" };
+static const char *const tools[] = { "cudafe++", "cicc", "ptxas", "nvlink", "cureduce-nvrtc" };
+/* These are watched only where they are the compiler, and not nvcc's host. */
+static const char *const hosts[] = { "clang", "cc1" };
+/* A tool's own code is its executable and these. */
+static const char *const libraries[] = { "/libLLVM", "/libclang-cpp", "/libnvrtc" };
 static const int fatal_signals[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT };
 
 static bool watching;
-static uintptr_t image_base, image_start, image_end;
+
 static struct sigaction tool_handlers[NSIG];
 
 static char *put_text(char *out, const char *text)
@@ -54,15 +59,53 @@ void note(const char *what, int number, const uintptr_t *frames, int frame_count
         return;
 }
 
+struct backtrace {
+    void *addresses[DEPTH];
+    uintptr_t offsets[DEPTH]; /* 0 outside the tool's own code */
+    int depth;
+};
+
+static bool is_own_code(const char *name)
+{
+    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++)
+        if (strstr(name, libraries[i]))
+            return true;
+    return !*name && strcmp(program_invocation_short_name, "cureduce-nvrtc") != 0;
+}
+
+static int find_offsets(struct dl_phdr_info *module, size_t size, void *data)
+{
+    (void)size;
+    struct backtrace *trace = data;
+    for (int i = 0; is_own_code(module->dlpi_name) && i < module->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
+        for (int k = 0; segment->p_type == PT_LOAD && k < trace->depth; k++) {
+            uintptr_t offset = (uintptr_t)trace->addresses[k] - module->dlpi_addr;
+            if (offset - segment->p_vaddr < segment->p_memsz)
+                trace->offsets[k] = offset;
+        }
+    }
+    return 0;
+}
+
 /* The frames in the tool's own code. */
 static int take_frames(uintptr_t frames[DEPTH])
 {
-    void *addresses[DEPTH];
-    int depth = backtrace(addresses, DEPTH), count = 0;
-    for (int i = 0; i < depth; i++)
-        if ((uintptr_t)addresses[i] >= image_start && (uintptr_t)addresses[i] < image_end)
-            frames[count++] = (uintptr_t)addresses[i] - image_base;
+    struct backtrace trace = { 0 };
+    trace.depth = backtrace(trace.addresses, DEPTH);
+    dl_iterate_phdr(find_offsets, &trace);
+    int count = 0;
+    for (int i = 0; i < trace.depth; i++)
+        if (trace.offsets[i])
+            frames[count++] = trace.offsets[i];
     return count;
+}
+
+static int cpu_milliseconds(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (int)(used.tv_sec * 1000 + used.tv_nsec / 1000000);
 }
 
 static int occurrences(const uintptr_t *frames, int count, uintptr_t frame)
@@ -165,7 +208,7 @@ static void on_sample(int number)
         memcpy(common_frames, frames, (size_t)(common_count = count) * sizeof *frames);
     common_count = keep_frames(common_frames, common_count, frames, count, 1);
     if (samples_taken == SAMPLES) {
-        note("spin", 0, common_frames, common_count, NULL);
+        note("spin", cpu_milliseconds(), common_frames, common_count, NULL);
         samples_taken = 0;
     }
     errno = saved;
@@ -198,28 +241,33 @@ static ssize_t write_message(void *unused, const char *text, size_t size)
     return write(STDERR_FILENO, text, size);
 }
 
-static int find_image(struct dl_phdr_info *module, size_t size, void *unused)
+/* Clang exits with this status from where its back end gives up. */
+static void note_end(int status, void *unused)
 {
-    (void)size, (void)unused;
-    image_base = module->dlpi_addr;
-    for (int i = 0; i < module->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
-        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
-            continue;
-        image_start = image_start ? image_start : image_base + segment->p_vaddr;
-        image_end = image_base + segment->p_vaddr + segment->p_memsz;
-    }
-    return 1; /* the executable comes first */
+    enum { SOFTWARE_ERROR = 70 };
+    (void)unused;
+    uintptr_t frames[DEPTH];
+    if (status == SOFTWARE_ERROR)
+        note("message", 0, frames, take_frames(frames), NULL);
+    note("cpu", cpu_milliseconds(), NULL, 0, NULL);
+}
+
+static bool is_named(const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(program_invocation_short_name, names[i], strlen(names[i])) == 0)
+            return true;
+    return false;
 }
 
 __attribute__((constructor)) static void watch(void)
 {
     static char handler_stack[HANDLER_STACK];
-    for (size_t i = 0; i < sizeof tools / sizeof *tools; i++)
-        watching |= strncmp(program_invocation_short_name, tools[i], strlen(tools[i])) == 0;
+    watching = is_named(tools, sizeof tools / sizeof *tools) ||
+               (getenv(ENV_WATCH_HOST) && is_named(hosts, sizeof hosts / sizeof *hosts));
     if (!watching)
         return;
-    dl_iterate_phdr(find_image, NULL);
+    on_exit(note_end, NULL);
     uintptr_t frames[DEPTH];
     take_frames(frames); /* loads the unwinder, which a handler could not do safely */
     sigaltstack(&(stack_t){ .ss_sp = handler_stack, .ss_size = sizeof handler_stack }, NULL);

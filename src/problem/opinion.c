@@ -15,11 +15,23 @@ static const char behaviour_warnings[] =
     "-Werror=null-dereference -Werror=division-by-zero -Werror=array-bounds "
     "-Werror=return-stack-address -Werror=format -Werror=zero-length-array";
 
+static bool has_cxx(GBytes *text)
+{
+    g_autoptr(GArray) sections = sections_of(text);
+    bool any = false;
+    for (guint i = 0; i < sections->len; i++) {
+        if (g_str_has_suffix(sections_at(sections, i)->name, ".ptx"))
+            return false;
+        any |= dialect_of(sections_at(sections, i)->name) == DIALECT_CXX;
+    }
+    return any;
+}
+
 /* Files that keep their #include lines hold no library's text. */
 static char *libraries_of(const struct problem *problem, const GPtrArray *flags)
 {
     const struct compiler *compiler = problem_compiler(problem);
-    if (!compiler->preprocess || strstr(bytes_text(problem_source(problem)), ".ptx\n"))
+    if (!compiler->preprocess || !has_cxx(problem_source(problem)))
         return NULL;
     struct invocation driver = problem_driver(problem, flags);
     return compiler->preprocess(&driver, problem->subject->settings.includes);
@@ -28,7 +40,9 @@ static char *libraries_of(const struct problem *problem, const GPtrArray *flags)
 static char *context_of(const struct problem *problem, const GPtrArray *flags, GBytes *text,
                         size_t floor)
 {
-    if (!has_prelude(text))
+    if (strstr(bytes_text(text), BOUNDARY_MARK PROGRAM_NAME ".c\n") && has_prelude(text))
+        return NULL; /* it would be judged as C++ */
+    if (!has_prelude(text) || problem_compiler(problem)->is_self_contained)
         return libraries_of(problem, flags);
     return g_strdup_printf("%s%.*s", keyword_macros, (int)floor, bytes_text(text));
 }
@@ -43,12 +57,16 @@ struct clang *clang_for(const struct problem *problem, const GPtrArray *flags, G
     g_autofree char *standard = compiler->standard(flags);
     g_autoptr(GPtrArray) warnings =
         strings_from_shell(problem_recipe(problem)->run ? behaviour_warnings : "");
-    return clang_new(&(struct clang_setup){ .standard = standard,
-                                            .device = problem->subject->device,
-                                            .context = context,
-                                            .watchful = outcome_is_ambiguous(problem->failure) ||
-                                                        problem_recipe(problem)->launch,
-                                            .arguments = warnings });
+    const char *matching = remark_matching_warnings(problem->failure);
+    g_autoptr(GPtrArray) more = strings_from_shell(matching ? matching : "");
+    strings_extend(warnings, more);
+    return clang_new(&(struct clang_setup){
+        .minds_dead_code = matching && strstr(matching, "unreachable"),
+        .standard = standard,
+        .device = problem->subject->device,
+        .context = context,
+        .watchful = outcome_is_ambiguous(problem->failure) || problem_recipe(problem)->launch,
+        .arguments = warnings });
 }
 
 static struct opinion ask_once(struct clang *clang, const char *text, size_t own_code)

@@ -48,6 +48,16 @@ static inline GBytes *problem_source(const struct problem *problem)
 /* Whether the compiler puts a prelude of its own before a text whose prelude section stands for
  * that. */
 bool problem_gets_prelude(const struct problem *problem);
+/* Whether Clang must find each step no worse. A script alone decides what it wants. */
+static inline bool problem_is_guarded(const struct problem *problem)
+{
+    return !problem->wishes.allow_invalid && problem->failure->kind != OUTCOME_SCRIPT;
+}
+/* The form of a unit for a compiler that puts none there. */
+static inline enum form problem_plain_form(const struct problem *problem)
+{
+    return problem_compiler(problem)->is_self_contained ? FORM_WHOLE : FORM_BARE;
+}
 /* Its build with these flags; and the same with the toolkit's driver, for questions. They borrow
  * all. */
 struct invocation problem_build(const struct problem *problem, const GPtrArray *flags);

@@ -44,6 +44,8 @@ static json_t *deciding_setup(const struct problem *problem, const struct origin
     json_object_set_new(setup, "timeout", json_real(problem->conditions.timeout));
     json_object_set_new(setup, "asked_memory",
                         json_integer(original ? (json_int_t)original->request->memory : 0));
+    if (problem->conditions.remark.pattern)
+        json_set_text(setup, "pattern", problem->conditions.remark.pattern);
     return setup;
 }
 
@@ -67,6 +69,7 @@ static void add_circumstances(json_t *setup, const struct problem *problem,
     json_object_set_new(setup, "runs", json_integer(problem->runs));
     json_object_set_new(setup, "failures", json_integer(problem->failures));
     json_object_set_new(setup, "seconds", json_real(problem->seconds));
+    json_object_set_new(setup, "fixed_seconds", json_real(problem_recipe(problem)->fixed_seconds));
     if (!original)
         return;
     g_autoptr(GPtrArray) inputs = original_inputs(original);
@@ -122,6 +125,12 @@ static struct problem *problem_of_record(const struct reduction_record *record)
     problem->subject->unit =
         (struct unit){ g_bytes_ref(record->source), origins_decode(record->origins), NULL };
     problem->subject->device = json_get_flag(setup, "device");
+    problem->subject->recipe.fixed_seconds = json_get_number(setup, "fixed_seconds");
+    if (problem->failure->kind == OUTCOME_REMARK)
+        problem->conditions.remark = (struct remark){
+            g_intern_string(problem->failure->tool), g_intern_string(problem->failure->message),
+            g_intern_string(json_string_value(json_object_get(setup, "pattern")))
+        };
     problem->conditions.memory_was_asked = json_get_number(setup, "asked_memory") > 0;
     problem->predicate = predicate_for(problem->failure, problem->failures, problem->runs);
     return problem;
@@ -187,6 +196,7 @@ struct problem *problem_of_sighting(struct store *store, int64_t sighting, const
     outcome_free(problem->failure);
     problem->failure = outcome_from_json(identity);
     problem->runs = problem->failures = 1;
+    problem->conditions.remark = (struct remark){ 0 };
     problem->predicate = predicate_for(problem->failure, 1, 1);
     struct subject *subject = problem->subject;
     build_set(&subject->recipe.control, NULL, NULL, strings_new());

@@ -15,9 +15,11 @@ struct result {
     int runs, failures;      /* cold ones */
     size_t stack;            /* that they had, in bytes, if it is not ours */
     GHashTable *needed;      /* the private words and flags that probes showed to be needed */
-    char *expected;          /* what the control's program prints, where the recipe compares */
-    char *assembly;          /* of a kernel that is launched; else NULL */
-    bool has_run_on_host;    /* that kernel, with the result that is expected */
+    /* CPU time of the failing tool: in that run, under the control, and the least that is slow. */
+    double seconds, control_seconds, needed_seconds;
+    char *expected;       /* what the control's program prints, where the recipe compares */
+    char *assembly;       /* of a kernel that is launched; else NULL */
+    bool has_run_on_host; /* that kernel, with the result that is expected */
     bool finished;
     bool quick; /* it is finished, and a replay of it takes a moment */
 };

@@ -151,6 +151,20 @@ static void add_options(GHashTable *options, const struct invocation *invocation
     spellings_gather(options, help, strchr(help, '\0'));
 }
 
+static void add_prelude_of_driver(struct vocabulary *vocabulary)
+{
+    const struct problem *problem = vocabulary->problem;
+    const struct compiler *compiler = problem_compiler(problem);
+    if (!compiler->preprocess || !compiler->vendor_headers)
+        return;
+    g_autoptr(GPtrArray) flags = flags_with_role(compiler, problem->subject->settings.flags,
+                                                 FLAG_HOST_COMPILER | FLAG_STANDARD);
+    g_autoptr(GPtrArray) none = strings_new();
+    struct invocation driver = problem_driver(problem, flags);
+    g_autofree char *prelude = compiler->preprocess(&driver, none);
+    add_code(vocabulary->words, prelude ? prelude : "");
+}
+
 static void *gather(void *data)
 {
     struct vocabulary *vocabulary = data;
@@ -176,6 +190,8 @@ static void *gather(void *data)
         compiler->vendor_headers ? compiler->vendor_headers(&driver) : headers_new();
     vocabulary->whole = !stop_requested();
     add_headers(vocabulary);
+    if (compiler->is_self_contained)
+        add_prelude_of_driver(vocabulary);
     if (compiler->built_in_names)
         add_built_in_names(vocabulary, &driver);
     vocabulary->whole &= !stop_requested();
@@ -213,16 +229,7 @@ void vocabulary_free(struct vocabulary *vocabulary)
 
 void vocabulary_widen(struct vocabulary *vocabulary)
 {
-    const struct problem *problem = vocabulary->problem;
-    const struct compiler *compiler = problem_compiler(problem);
-    if (!compiler->preprocess)
-        return;
-    g_autoptr(GPtrArray) flags = flags_with_role(compiler, problem->subject->settings.flags,
-                                                 FLAG_HOST_COMPILER | FLAG_STANDARD);
-    g_autoptr(GPtrArray) none = strings_new();
-    struct invocation driver = problem_driver(problem, flags);
-    g_autofree char *prelude = compiler->preprocess(&driver, none);
-    add_code(finished(vocabulary)->words, prelude ? prelude : "");
+    add_prelude_of_driver(finished(vocabulary));
 }
 
 bool vocabulary_has_word(struct vocabulary *vocabulary, const char *word)

@@ -51,6 +51,7 @@ struct facts *facts_new(void)
                              .inner_command = strings_new(),
                              .failing_targets = strings_new(),
                              .other_targets = strings_new(),
+                             .growth = g_array_new(FALSE, FALSE, sizeof(struct timing)),
                              .releases = releases_new(),
                              .skipped = g_ptr_array_new() };
     return facts;
@@ -68,6 +69,7 @@ void facts_free(struct facts *facts)
                         facts->clang.error,
                         facts->clang.file,
                         facts->explorer_compiler,
+                        facts->peer_failure,
                         facts->program.stage,
                         facts->program.lowest_level,
                         facts->program.gpu,
@@ -91,6 +93,7 @@ void facts_free(struct facts *facts)
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_array_unref(facts->releases);
+    g_array_unref(facts->growth);
     outcome_free(facts->failure);
     g_free(facts);
 }

@@ -45,6 +45,12 @@ struct run_facts {
         missing_flag; /* that a program needs whose device code reaches across sources; else NULL */
 };
 
+/* The failing tool's CPU time, with a number in the source at some size. */
+struct timing {
+    int64_t size;
+    double seconds, control_seconds;
+};
+
 struct facts {
     char *title;
     bool finished;
@@ -71,7 +77,14 @@ struct facts {
     struct rate original_rate, cold_rate, tool_rate;
     GPtrArray *failing_targets, *other_targets;
     struct clang_verdict clang;
-    GArray *releases; /* oldest first */
+    struct timing timing; /* of a slow compile; else 0 */
+    GArray *growth;       /* of struct timing */
+    const char *peer;     /* the toolkit's other compiler, if that was tried */
+    char *peer_failure;   /* NULL if it succeeds */
+    bool peer_crashes;
+    const char
+        *matching_warnings; /* a literal: those of Clang that held a warning to being false */
+    GArray *releases;       /* oldest first */
     char *guard; /* a condition for #if that holds for the releases around ours that fail alike */
     GPtrArray *skipped; /* literals: what a stop request left untried */
 };

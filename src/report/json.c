@@ -127,6 +127,22 @@ static void add_program(struct document *out, json_t *report, const struct run_f
         document_own(out, strings_at(program->checks, i));
 }
 
+static void add_times(json_t *report, const struct facts *facts)
+{
+    if (facts->timing.seconds == 0)
+        return;
+    json_t *growth = json_array();
+    for (guint i = 0; i < facts->growth->len; i++) {
+        struct timing row = g_array_index(facts->growth, struct timing, i);
+        json_array_append_new(growth,
+                              json_pack("{sI sf sf}", "size", (json_int_t)row.size, "seconds",
+                                        row.seconds, "control_seconds", row.control_seconds));
+    }
+    json_object_update_new(report, json_pack("{sf sf so}", "seconds", facts->timing.seconds,
+                                             "control_seconds", facts->timing.control_seconds,
+                                             "growth", growth));
+}
+
 static void own_keys(struct document *out, json_t *json)
 {
     for (size_t i = 0; i < json_array_size(json); i++)
@@ -147,6 +163,11 @@ struct document *render_json(const struct facts *facts)
     add_sources(report, facts);
     add_commands(report, facts);
     add_program(out, report, &facts->program);
+    add_times(report, facts);
+    if (facts->peer)
+        json_object_set_new(report, "peer",
+                            json_pack("{ss so}", "compiler", facts->peer, "failure",
+                                      json_text(facts->peer_failure)));
     json_object_set_new(report, "versions",
                         json_pack("{so so so ss}", "nvcc", json_text(facts->version),
                                   "host_compiler", json_text(facts->host_version), "os",

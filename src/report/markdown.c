@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "report/history.h"
+#include "report/markdown.h"
 #include "syntax/spellings.h"
 
 #include <string.h>
@@ -21,26 +22,6 @@ static void add_block(struct document *out, const char *language, const char *te
     g_autofree char *valid = g_utf8_make_valid(trimmed, -1);
     document_write(out, "%s%s\n%s\n%s\n\n", fence->str, document_own(out, language), valid,
                    fence->str);
-}
-
-static void add_escaped(struct document *out, const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *escaped =
-        text_replace(valid, "[\\\\`*<>\\[\\]|&]|(?<!\\w)_|_(?!\\w)", "\\\\\\0");
-    document_write(out, "%s", escaped);
-}
-
-/* `lead` and `close` are literals. */
-static void add_list(struct document *out, const char *lead, const GPtrArray *items,
-                     const char *close)
-{
-    if (items->len == 0)
-        return;
-    g_autofree char *joined = strings_join(items, ", ");
-    document_write(out, "%s", document_own(out, lead));
-    add_escaped(out, joined);
-    document_write(out, "%s", document_own(out, close));
 }
 
 static void add_clang(struct document *out, const struct clang_verdict *clang)
@@ -82,51 +63,22 @@ static void add_history(struct document *out, const struct facts *facts)
     }
     g_autoptr(GPtrArray) later = release_names(facts, history.last + 1, facts->releases->len);
     if (history.fixed)
-        add_list(out,
-                 "It is fixed in the later releases that were tried, which compile the original "
-                 "program too: ",
-                 later, ".\n\n");
-}
-
-static void add_caveats(struct document *out, const struct run_facts *program)
-{
-    if (program->missing_flag)
-        document_write(out,
-                       "**This is a misuse, not a bug of the compiler.** The failure needs device "
-                       "code in two sources, "
-                       "and is gone with %s, without which one source's device code cannot use the "
-                       "other's.\n\n",
-                       program->missing_flag);
-    if (program->by_order)
-        document_write(
+        markdown_list(
             out,
-            "The control links the same code in the opposite order. That also changes what a "
-            "program does "
-            "that defines one thing in two ways, or depends on the order of its initializers.\n\n");
-}
-
-static void add_program(struct document *out, const struct run_facts *program)
-{
-    if (program->stage)
-        document_write(out, "- Stage at fault: %s\n", program->stage);
-    if (program->lowest_level)
-        document_write(out, "- Lowest optimization level that fails: %s\n", program->lowest_level);
-    for (guint i = 0; i < program->checks->len; i++)
-        document_own(out, strings_at(program->checks, i));
-    add_list(out, "- No undefined behaviour was found by: ", program->checks, "\n");
-    if (program->is_kernel && program->stage)
-        document_write(out, "- The PTX above is what the kernel compiles to, with -fmad=false.\n");
+            "It is fixed in the later releases that were tried, which compile the original "
+            "program too: ",
+            later, ".\n\n");
 }
 
 static void add_opening(struct document *out, const struct facts *facts)
 {
     document_write(out, "# ");
-    add_escaped(out, facts->title);
+    markdown_escaped(out, facts->title);
     document_write(out, "\n\n");
     if (!facts->finished)
         document_write(out, "**This reduction is unfinished.** The source still holds much of the "
                             "original program's logic.\n\n");
-    add_caveats(out, &facts->program);
+    markdown_caveats(out, facts);
     add_clang(out, &facts->clang);
     add_history(out, facts);
 }
@@ -136,7 +88,7 @@ static void add_sources(struct document *out, const struct facts *facts)
     document_write(out, "## Source\n\n");
     for (guint i = 0; i < facts->sources->len; i++) {
         const struct document *source = facts->sources->pdata[i];
-        add_escaped(out, source->name);
+        markdown_escaped(out, source->name);
         if (source->text->len > LONGEST_INLINE) {
             document_write(out, " is too long to show here.\n\n");
             continue;
@@ -179,17 +131,19 @@ static void add_commands(struct document *out, const struct facts *facts)
     }
     g_autofree char *limits = limits_of(facts);
     add_command(out, limits, facts->steps, facts->command, facts->run);
-    add_list(out, "Flags that matter: ", facts->needed_flags, ".\n\n");
+    markdown_list(out, "Flags that matter: ", facts->needed_flags, ".\n\n");
     if (facts->flags_reduced && facts->needed_flags->len + facts->left_out_arguments->len == 0)
         document_write(out, "No flag matters.\n\n");
-    add_list(out,
-             "It also has these, which name local files and so are left to you (`repro.sh` passes "
-             "its arguments on): ",
-             facts->left_out_arguments, ".\n\n");
-    add_list(out, "The run names these beside `repro.sh`, which cureduce has not copied there: ",
-             facts->left_out_files, ".\n\n");
-    add_list(out, "Targets that fail: ", facts->failing_targets, ".\n\n");
-    add_list(out, "Targets that do not fail in this way: ", facts->other_targets, ".\n\n");
+    markdown_list(
+        out,
+        "It also has these, which name local files and so are left to you (`repro.sh` passes "
+        "its arguments on): ",
+        facts->left_out_arguments, ".\n\n");
+    markdown_list(out,
+                  "The run names these beside `repro.sh`, which cureduce has not copied there: ",
+                  facts->left_out_files, ".\n\n");
+    markdown_list(out, "Targets that fail: ", facts->failing_targets, ".\n\n");
+    markdown_list(out, "Targets that do not fail in this way: ", facts->other_targets, ".\n\n");
     if (facts->inner_command->len > 0) {
         document_write(out, "The PTX alone fails in the same way:\n\n");
         add_command(out, "", NULL, facts->inner_command, NULL);
@@ -212,16 +166,17 @@ static void add_failure(struct document *out, const struct facts *facts)
         add_block(out, "", failure->output);
     if (!facts->program.stage) {
         document_write(out, "- Failing tool: ");
-        add_escaped(out, failure->tool);
+        markdown_escaped(out, failure->tool);
         document_write(out, "\n");
     }
-    add_program(out, &facts->program);
+    markdown_findings(out, facts);
     if (facts->timeout > 0)
         document_write(out, "- It was still running after %g s.\n", facts->timeout);
     g_autoptr(GPtrArray) frames = strings_new();
     for (int i = 0; i < MIN(failure->frame_count, FRAMES_SHOWN); i++)
         strings_addf(frames, "0x%" G_GINT64_MODIFIER "x", failure->frames[i]);
-    add_list(out, "- Its frames, innermost first, as offsets in its executable: ", frames, "\n");
+    markdown_list(out, "- Its frames, innermost first, as offsets in its executable: ", frames,
+                  "\n");
     document_write(out, "- Reproduces in %d of %d whole runs", facts->cold_rate.failures,
                    facts->cold_rate.runs);
     if (facts->tool_rate.runs > 0)
@@ -236,7 +191,7 @@ static void add_version(struct document *out, const char *label, const char *ver
     if (!version)
         return;
     document_write(out, "- %s: ", document_own(out, label));
-    add_escaped(out, version);
+    markdown_escaped(out, version);
     document_write(out, "\n");
 }
 
@@ -246,7 +201,7 @@ static void add_release(struct document *out, const struct release *release)
                    document_own(out, release_verdict_text(release->verdict)));
     if (release->failure) {
         document_write(out, ": ");
-        add_escaped(out, release->failure);
+        markdown_escaped(out, release->failure);
     }
     if (release->verdict == RELEASE_PASSES && release->original == ORIGINAL_FAILS)
         document_write(out, ", but the original program does not");
@@ -277,7 +232,7 @@ static void add_versions(struct document *out, const struct facts *facts)
     }
     for (guint i = 0; i < facts->skipped->len; i++)
         document_own(out, strings_at(facts->skipped, i));
-    add_list(out, "\nThe run was stopped before these were tried: ", facts->skipped, ".\n");
+    markdown_list(out, "\nThe run was stopped before these were tried: ", facts->skipped, ".\n");
 }
 
 static void add_links(struct document *out, const struct facts *facts)
@@ -306,6 +261,7 @@ struct document *render_markdown(const struct facts *facts)
     add_sources(out, facts);
     add_commands(out, facts);
     add_failure(out, facts);
+    markdown_growth(out, facts);
     add_versions(out, facts);
     add_links(out, facts);
     return out;

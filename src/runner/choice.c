@@ -7,6 +7,7 @@
 #include "runner/controlled.h"
 #include "runner/launches.h"
 #include "runner/replay.h"
+#include "runner/slower.h"
 #include "source/prelude.h"
 
 /* Snapshots get half of what is free, which the build and its control share. */
@@ -27,7 +28,7 @@ static struct runner *runner_for(const struct problem *problem, const struct col
                           manner.patient);
     /* A tool that adds no prelude must be given it. */
     enum form form = has_prelude(problem_source(problem)) && !problem_gets_prelude(problem)
-                         ? FORM_BARE
+                         ? problem_plain_form(problem)
                          : manner.form;
     return cold_runner(how, form, settings->includes, manner.kind == RUNNER_OBJECTS);
 }
@@ -73,6 +74,8 @@ static struct runner *controlled_runner(const struct problem *problem,
     if (!build || !problem_recipe(problem)->control.compiler || problem_recipe(problem)->launch)
         return build;
     struct runner *control = control_runner(problem, settings, manner);
+    if (control && problem->failure->kind == OUTCOME_SLOW)
+        return slower_new(build, control, problem->failure, problem_recipe(problem)->fixed_seconds);
     if (control)
         return controlled_new(build, control, &problem->predicate);
     runner_free(build);

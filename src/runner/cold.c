@@ -126,6 +126,7 @@ struct outcome *cold_run(const struct cold_run *how, const struct bundle *bundle
     }
     g_autoptr(GString) said = g_string_new(NULL);
     g_autoptr(Outcome) built = build(how, bundle, folder, said);
+    remark_apply(&how->invocation.conditions->remark, built);
     if (built->kind != OUTCOME_SUCCESS || !how->recipe->run)
         return g_steal_pointer(&built);
     return run_program(how, folder, g_string_append(said, built->output)->str);

@@ -93,8 +93,14 @@ struct runner *controlled_new(struct runner *main, struct runner *control,
 {
     struct controlled *both = g_new(struct controlled, 1);
     char *name = g_strconcat(main->name, " unless ", control->name, NULL);
-    *both = (struct controlled){ { run_both, explain_both, main->confirm ? confirm_main : NULL,
-                                   trace_both, rebase_both, free_both, name, main->slow },
+    *both = (struct controlled){ { .run = run_both,
+                                   .explain = explain_both,
+                                   .confirm = main->confirm ? confirm_main : NULL,
+                                   .trace = trace_both,
+                                   .rebase = rebase_both,
+                                   .free = free_both,
+                                   .name = name,
+                                   .slow = main->slow },
                                  main,
                                  control,
                                  predicate,

@@ -47,6 +47,7 @@ static struct outcome *run_in_tree(const struct original *original,
     g_autofree char *folder = scratch_folder();
     struct outcome *outcome =
         original->compiler->run_original(original, variation, conditions, folder, pipeline);
+    remark_apply(&conditions->remark, outcome);
     if (pipeline) {
         (*pipeline)->folder = g_strdup(folder);
         (*pipeline)->said = g_strdup(outcome->output);

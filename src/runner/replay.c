@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "compiler/notes.h"
 #include "runner/snapshots.h"
 
 #include <string.h>
@@ -141,6 +142,7 @@ static struct outcome *replay_draft(struct replay *replay, const struct draft *d
                           ? start_anew(replay, replay->steps->talkative, draft, folder, patience)
                           : run_front(replay, draft, folder, patience);
     struct outcome *outcome = go_on(replay, &run, replay->steps->back, folder, patience);
+    remark_apply(&replay->conditions->remark, outcome);
     if (run.ending == TIMED_OUT && replay->predicate->failure->kind != OUTCOME_HANG)
         outcome->frame_count = 0; /* it might have come to a good end */
     if (predicate_holds(replay->predicate, outcome))
@@ -159,6 +161,27 @@ static struct outcome *run_draft(struct runner *runner, const struct draft *draf
     struct replay *replay = (struct replay *)runner;
     struct patience patience = patience_of(replay, seconds, cancel);
     return replay_draft(replay, draft, &patience, false);
+}
+
+struct budget {
+    const char *tool;
+    double seconds;
+};
+
+static bool is_spent(const char *output, void *data)
+{
+    const struct budget *budget = data;
+    return notes_cpu_seconds(output, budget->tool) >= budget->seconds;
+}
+
+static struct outcome *run_within(struct runner *runner, const struct draft *draft,
+                                  double cpu_seconds, const atomic_bool *cancel)
+{
+    struct replay *replay = (struct replay *)runner;
+    struct budget budget = { replay->predicate->failure->tool, cpu_seconds };
+    return replay_draft(
+        replay, draft, &(struct patience){ replay->conditions->timeout, cancel, is_spent, &budget },
+        false);
 }
 
 static struct outcome *explain(struct runner *runner, const struct draft *draft, double seconds)
@@ -248,14 +271,16 @@ struct runner *replay_new(const struct invocation *invocation, const struct pred
         return NULL;
     /* A hang has no end to wait for. */
     bool may_be_misled = predicate->failure->kind == OUTCOME_MEMORY && !patient;
-    char **watched = watched_environment(invocation->conditions->environment, folder,
-                                         predicate->foresees ? PROBE_SPIN_MS : 0);
+    char **watched = watched_environment(
+        invocation->conditions->environment, folder,
+        predicate->foresees || predicate->failure->kind == OUTCOME_SLOW ? PROBE_SPIN_MS : 0);
     struct replay *replay = g_new(struct replay, 1);
     *replay = (struct replay){
         .runner = { .run = run_draft,
                     .explain = explain,
                     .confirm = may_be_misled ? confirm : NULL,
-                    .trace = trace,
+                    .trace = steps->traced ? trace : NULL,
+                    .run_within = run_within,
                     .free = free_replay,
                     .name = name_of(invocation, snapshot_memory > 0, patient) },
         .compiler = compiler,

@@ -17,6 +17,9 @@ struct runner {
                                const atomic_bool *cancel);
     /* Optional: what the front end does with a text (see compiler/trace.h), or NULL. */
     struct trace *(*trace)(struct runner *runner, GBytes *text, double seconds);
+    /* Optional: like `run`, but it ends once the failing tool has had so much CPU time. */
+    struct outcome *(*run_within)(struct runner *runner, const struct draft *draft,
+                                  double cpu_seconds, const atomic_bool *cancel);
     /* Optional: the drafts to come are made from this text. */
     void (*rebase)(struct runner *runner, GBytes *text);
     void (*free)(struct runner *runner);

@@ -41,7 +41,9 @@ static void tell_of_releases(const struct facts *facts, GString *advice)
     for (guint i = 0; i < facts->releases->len; i++) {
         const struct release *release = release_at(facts->releases, i);
         if (release->original == ORIGINAL_PASSES)
-            g_string_append_printf(advice, "Workaround: your command succeeds with %s %s (%s).\n",
+            g_string_append_printf(advice, "Workaround: your command %s with %s %s (%s).\n",
+                                   facts->failure->kind == OUTCOME_REMARK ? "does not print that"
+                                                                          : "succeeds",
                                    facts->compiler, release->version, release->program);
     }
 }
@@ -112,14 +114,17 @@ bool advise(struct reduction *reduction, const struct result *result,
     const struct facts *facts = publication->facts;
     struct store *store = reduction_store(reduction);
     g_autofree char *mistake =
-        facts->clang.error && !stop_requested() ? mistake_in_source(problem, NULL) : NULL;
+        facts->clang.error && !stop_requested() && result->failure->kind != OUTCOME_REMARK
+            ? mistake_in_source(problem, NULL)
+            : NULL;
     g_autoptr(GString) advice = g_string_new(mistake);
     tell_of_control(original, facts, advice);
     tell_of_releases(facts, advice);
     tell_of_kept(publication, advice);
     if (problem_recipe(problem)->run)
         tell_of_run(problem_recipe(problem)->run, advice);
-    if (result->finished && !mistake && !stop_requested())
+    if (result->finished && !mistake && !stop_requested() &&
+        result->failure->kind != OUTCOME_REMARK)
         tell_of_flag(reduction, result, original, advice);
     if (mistake)
         g_string_append(advice, "So there is no patch: mend that first.\n");

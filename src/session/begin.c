@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "compiler/notes.h"
 #include "problem/record.h"
 #include "session/lift.h"
 #include "source/prelude.h"
@@ -114,7 +115,8 @@ static void drop_control_of_other_code(struct problem *problem)
     const struct compiler *compiler = problem_compiler(problem);
     struct subject *subject = problem->subject;
     if (!subject->recipe.control.compiler || !has_prelude(subject->unit.text) ||
-        problem->wishes.keep_includes || problem->wishes.allow_invalid)
+        problem->wishes.keep_includes || problem->wishes.allow_invalid ||
+        problem->failure->kind == OUTCOME_SLOW)
         return;
     g_autofree char *ours = compiler->standard(subject->settings.flags);
     g_autofree char *its = compiler->standard(subject->settings.control_flags);
@@ -149,6 +151,21 @@ static void add_checker(struct problem *problem)
     }
 }
 
+static void measure_fixed_time(struct problem *problem)
+{
+    struct recipe *recipe = &problem->subject->recipe;
+    if (problem->failure->kind != OUTCOME_SLOW || !has_prelude(problem_source(problem)))
+        return;
+    g_autoptr(Scratch) folder = scratch_folder();
+    file_write(folder, strings_at(recipe->control.inputs, 0), "", 0);
+    struct invocation control = invocation_of(
+        &recipe->control, problem->subject->settings.control_flags, &problem->conditions);
+    g_autoptr(Outcome) outcome = control.compiler->run(&control, folder, NULL);
+    recipe->fixed_seconds = problem_gets_prelude(problem)
+                                ? notes_cpu_seconds(outcome->times, problem->failure->tool)
+                                : 0;
+}
+
 /* Takes over `subject`. */
 static struct reduction *try_subject(struct beginning *beginning,
                                      const struct observation *observation, struct subject *subject,
@@ -161,6 +178,7 @@ static struct reduction *try_subject(struct beginning *beginning,
         return NULL;
     drop_control_of_other_code(problem);
     add_checker(problem);
+    measure_fixed_time(problem);
     const struct plan *first = list->pdata[0];
     bool is_new = problem_store(problem, observation->original, beginning->store, first->name,
                                 clock_now() - beginning->started);

@@ -19,7 +19,7 @@ enum form usual_form(const struct problem *problem, const struct plan *plan, boo
     if (!has_prelude(problem_source(problem)))
         return FORM_BODY;
     if (!problem_gets_prelude(problem))
-        return FORM_BARE;
+        return problem_plain_form(problem);
     bool on_host = manner_replays(plan->manner) && strcmp(problem->failure->tool, TOOL_HOST) == 0;
     return on_host && !finished ? FORM_HOST : FORM_BODY;
 }
@@ -234,6 +234,7 @@ struct result *deliver(struct reduction *reduction, enum delivery delivery, doub
     result->needed = g_steal_pointer(&needed);
     result->finished = delivery != DELIVER_UNFINISHED;
     result->quick = result->finished && manner_replays(reduction_plan(reduction)->manner) &&
-                    !outcome_is_runaway(result->failure) && result->failure->kind != OUTCOME_WRONG;
+                    !outcome_is_runaway(result->failure) &&
+                    result->failure->kind != OUTCOME_WRONG && result->failure->kind != OUTCOME_SLOW;
     return result;
 }

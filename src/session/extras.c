@@ -11,6 +11,7 @@
 #include "report/history.h"
 #include "report/paths.h"
 #include "runner/cold.h"
+#include "session/variants.h"
 #include "source/prelude.h"
 #include "syntax/sections.h"
 #include "workaround/releases.h"
@@ -144,7 +145,8 @@ static void ask_clang(const struct extras *extras)
     GBytes *text = extras->result->text;
     struct clang *clang = engine_clang(reduction_engine(extras->reduction));
     size_t floor = reduction_floor(extras->reduction);
-    if (!clang || g_bytes_get_size(text) - floor > QUICK_BYTES)
+    if (!clang || g_bytes_get_size(text) - floor > QUICK_BYTES ||
+        extras->result->failure->kind == OUTCOME_SCRIPT)
         return;
     struct opinion opinion =
         opinion_of_files(extras, clang_opinion(clang, bytes_text(text) + floor, 0), floor);
@@ -218,6 +220,8 @@ static void reduce_inner_input(const struct extras *extras)
 static void try_releases(const struct extras *extras)
 {
     const struct problem *problem = problem_of(extras);
+    if (problem->failure->kind == OUTCOME_SLOW)
+        return;
     struct facts *facts = extras->facts;
     g_autoptr(GArray) releases = releases_known(problem, extras->toolkits);
     releases_try(releases, problem, extras->result, extras->original,
@@ -237,56 +241,13 @@ static void try_releases(const struct extras *extras)
     clearance_allow(extras->clearance, facts->guard);
 }
 
-enum { LEVELS = 3 };
-
-struct levels {
-    const struct extras *extras;
-    char *flags[LEVELS]; /* from level 1 on */
-    bool fails[LEVELS];
-};
-
-static void fail_at_level(void *data, guint index)
-{
-    struct levels *levels = data;
-    const struct problem *problem = problem_of(levels->extras);
-    const struct result *result = levels->extras->result;
-    g_autoptr(GPtrArray) more = strings_from_shell(levels->flags[index]);
-    g_autoptr(GPtrArray) flags =
-        flags_varied(problem_compiler(problem), result->settings.flags, more);
-    struct cold_run how = { .recipe = problem_recipe(problem),
-                            .invocation = problem_build(problem, flags),
-                            .expected = result->expected };
-    g_autoptr(Outcome) outcome = cold_run(&how, result->bundle);
-    levels->fails[index] = predicate_holds(&problem->predicate, outcome);
-}
-
-/* Where the control is a stage at level 0. */
-static void find_lowest_level(const struct extras *extras)
-{
-    const struct settings *settings = &extras->result->settings;
-    g_autoptr(GPtrArray) added = strings_without(settings->control_flags, settings->flags);
-    g_autofree char *easing = strings_to_shell(added);
-    if (!problem_recipe(problem_of(extras))->stage || !g_str_has_suffix(easing, "O0"))
-        return;
-    struct levels levels = { .extras = extras };
-    for (int i = 0; i < LEVELS; i++)
-        levels.flags[i] =
-            text_replace_plainly(easing, "O0", (char[]){ 'O', (char)('1' + i), '\0' });
-    parallel_each(reduction_workers(extras->reduction), LEVELS, fail_at_level, &levels);
-    for (int i = 0; i < LEVELS; i++) {
-        if (levels.fails[i] && !extras->facts->program.lowest_level && !stop_requested())
-            extras->facts->program.lowest_level =
-                g_strdup(clearance_allow(extras->clearance, levels.flags[i]));
-        g_free(levels.flags[i]);
-    }
-}
-
 static const struct {
     const char *name;
     void (*add)(const struct extras *extras);
 } all_extras[] = {
     { "Clang's opinion", ask_clang },   { "more runs", measure_rate },
     { "other targets", try_targets },   { "other levels of optimization", find_lowest_level },
+    { "other sizes", find_growth },     { "the toolkit's other compiler", try_peer },
     { "other releases", try_releases }, { "the failing tool's own input", reduce_inner_input },
 };
 

@@ -8,6 +8,7 @@
 #include "predicate/predicate.h"
 #include "predicate/signature.h"
 #include "runner/original.h"
+#include "session/successes.h"
 
 /* A failure may not show every time, so a quick command gets more tries. */
 enum { FIRST_TRIES = 5, TRYING_SECONDS = 4, RATE_RUNS = 12, RATE_SECONDS = 30 };
@@ -42,11 +43,14 @@ static struct observation *run_until_failure(struct original *original, GError *
 {
     g_autoptr(Observation) observation = g_new0(struct observation, 1);
     observation->original = original;
+    const struct request *request = original->request;
+    int tries = request->slower_by > 0 ? 1 : FIRST_TRIES;
     double deadline = clock_now() + TRYING_SECONDS;
     do {
         if (!run_again(observation, error))
             return NULL;
-    } while (observation->outcome->kind == OUTCOME_SUCCESS && observation->runs < FIRST_TRIES &&
+        take_remark(observation);
+    } while (observation->outcome->kind == OUTCOME_SUCCESS && observation->runs < tries &&
              clock_now() + observation->seconds < deadline);
     observation->failures = observation->outcome->kind != OUTCOME_SUCCESS;
     return g_steal_pointer(&observation);
@@ -110,6 +114,8 @@ struct observation *observe(const struct request *request, GError **error)
     const struct compiler *compiler = observation->original->compiler;
     if (request->signature && observation->outcome->kind == OUTCOME_ERRORS && compiler->error_kind)
         follow_named_error(observation->outcome, compiler, request->signature);
+    if (!take_slowdown(observation, error))
+        return NULL;
     observation->pin = compiler->find_pin ? compiler->find_pin(observation) : NULL;
     return g_steal_pointer(&observation);
 }

@@ -47,6 +47,12 @@ static bool replay_suits(const struct plan *plan, const struct problem *problem)
 {
     if (!has_prelude(problem_source(problem)) || problem->failure->needs_whole_run)
         return false;
+    /* A fork does not repeat what was printed or spent before it. */
+    bool needs_all_of_a_run =
+        problem->failure->kind == OUTCOME_REMARK || problem->failure->kind == OUTCOME_SLOW;
+    if (plan->manner.kind == RUNNER_SNAPSHOTS &&
+        (needs_all_of_a_run || !problem_compiler(problem)->has_snapshots))
+        return false;
     if (plan->traits & FIXED)
         return problem_gets_prelude(problem) && !problem->wishes.keep_includes;
     return !plan->manner.patient || problem->failure->kind == OUTCOME_MEMORY;

@@ -40,7 +40,7 @@ struct reduction *reduction_open(struct problem *problem, struct store *store,
     reduction->engine = engine_new(&(struct engine_setup){ .store = store,
                                                            .predicate = &problem->predicate,
                                                            .workers = reduction->workers,
-                                                           .guard = !problem->wishes.allow_invalid,
+                                                           .guard = problem_is_guarded(problem),
                                                            .report = options->report });
     return reduction;
 }

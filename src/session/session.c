@@ -64,7 +64,8 @@ static bool accept_observation(const struct session *session, struct observation
 static bool turns_out_flaky(struct observation *observation)
 {
     const struct original *original = observation->original;
-    if (observation->runs > 1 || variation_is_set(&original->control))
+    if (observation->runs > 1 || observation->outcome->kind == OUTCOME_SLOW ||
+        variation_is_set(&original->control))
         return false;
     observe_rate(observation, true);
     return observation->failures < observation->runs;
@@ -116,11 +117,14 @@ static struct result *improve(struct reduction *reduction, const struct result *
     return better;
 }
 
-/* A command that has errors of its own before its crash cannot succeed. */
+/* A command that has errors of its own before its crash cannot succeed, and no remedy saves time or
+ * resources. */
 static bool may_be_patched(const struct observation *observation)
 {
     const struct outcome *failure = observation->outcome;
-    return observation->original->compiler->read_again &&
+    bool compiles = failure->kind == OUTCOME_REMARK || failure->kind == OUTCOME_SLOW ||
+                    failure->lacks_resources;
+    return observation->original->compiler->read_again && !compiles &&
            !(outcome_is_crash(failure) && outcome_front_errors(failure) > 0);
 }
 
@@ -222,11 +226,12 @@ static bool give_second_opinion(const struct session *session,
     struct subject *subject = original->compiler->make_subject(observation, SUBJECT_UNIT, NULL);
     if (!subject &&
         !(subject = original->compiler->make_subject(observation, SUBJECT_FILES, error)))
-        return false;
+        return !*error && trouble(error, "the source cannot be preprocessed.");
     g_autoptr(Problem) problem =
         problem_new(original->name, observation, subject, wishes_of(session->options));
-    const char *verdict;
-    g_autofree char *mistake = mistake_in_source(problem, &verdict);
+    const char *verdict = "inconclusive";
+    g_autofree char *mistake =
+        original->request->test ? NULL : mistake_in_source(problem, &verdict);
     if (mistake)
         say_plainly(mistake);
     else
@@ -362,9 +367,13 @@ bool session_patch(const struct options *options, int64_t number, json_t *summar
     if (!words)
         return false;
     g_autoptr(GPtrArray) no_files = strings_new();
+    char *library = problem_compiler(problem)->caller ? problem->toolkit.program : NULL;
+    if (library)
+        g_ptr_array_remove_index(words, (guint)strings_find(words, library));
     const struct conditions *conditions = &problem->conditions;
     struct request request = { .files = no_files,
                                .words = words,
+                               .nvrtc = library,
                                .timeout = conditions->timeout,
                                .memory = conditions->memory };
     g_autoptr(Observation) observation = observe(&request, error);

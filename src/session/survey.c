@@ -36,7 +36,10 @@ static struct outcome *presentable_failure(const struct problem *problem,
         failure->message = g_strdup(problem->failure->message);
     }
     g_autofree char *output = failure->output;
-    failure->output = failure->kind == OUTCOME_SCRIPT ? g_strdup("") : without_warnings(output);
+    if (failure->kind == OUTCOME_SCRIPT || failure->kind == OUTCOME_REMARK)
+        failure->output = g_strdup(failure->kind == OUTCOME_REMARK ? output : "");
+    else
+        failure->output = without_warnings(output);
     replace_by_clean(&failure->output, clearance);
     replace_by_clean(&failure->message, clearance);
     for (guint i = 0; i < failure->errors->len; i++)
@@ -71,7 +74,10 @@ static void describe_command(GPtrArray *command, const struct invocation *invoca
 {
     const struct compiler *compiler = invocation->compiler;
     const char *program = strrchr(invocation->program, '/') + 1;
-    if (compiler->find_drivers)
+    if (compiler->caller) {
+        strings_add(command, clearance_allow(clearance, compiler->caller->interpreter));
+        strings_add(command, clearance_allow(clearance, compiler->caller->name));
+    } else if (compiler->find_drivers)
         strings_add(command, clearance_allow(clearance, compiler->name));
     else
         strings_add(command, compiler->steps ? clearance_allow(clearance, program)
@@ -149,6 +155,10 @@ static void describe_limits(struct facts *facts, const struct problem *problem,
                             const struct result *result)
 {
     facts->stack = result->stack;
+    if (problem->failure->kind == OUTCOME_SLOW)
+        facts->timing = (struct timing){ 0, result->seconds, result->control_seconds };
+    if (problem_is_guarded(problem))
+        facts->matching_warnings = remark_matching_warnings(problem->failure);
     if (problem->failure->kind == OUTCOME_HANG)
         facts->timeout = problem->conditions.timeout;
     if (problem->failure->kind == OUTCOME_MEMORY && !outcome_is_overflow(problem->failure))
@@ -200,6 +210,9 @@ struct facts *survey(const struct problem *problem, const struct result *result,
     facts->original_rate = (struct rate){ problem->runs, problem->failures };
     facts->cold_rate = (struct rate){ result->runs, result->failures };
     add_sources(facts, problem, result->bundle, clearance);
+    if (problem_compiler(problem)->caller)
+        survey_add_file(facts, problem_compiler(problem)->caller->name,
+                        problem_compiler(problem)->caller->text, clearance);
     describe_limits(facts, problem, result);
     describe_commands(facts, problem, result, clearance);
     describe_system(facts, problem, clearance);

@@ -12,3 +12,6 @@ struct facts *survey(const struct problem *problem, const struct result *result,
 /* The part of that for a recipe that runs a program. */
 void survey_program(struct facts *facts, const struct problem *problem, const struct result *result,
                     struct clearance *clearance);
+/* Adds a file to the sources that is our own, or was made from checked sources alone. */
+void survey_add_file(struct facts *facts, const char *name, const char *text,
+                     struct clearance *clearance);

@@ -10,9 +10,8 @@
 
 #define EXPECTED_FILE "expected.txt"
 
-/* It was made from checked sources alone. */
-static void add_product(struct facts *facts, const char *name, const char *text,
-                        struct clearance *clearance)
+void survey_add_file(struct facts *facts, const char *name, const char *text,
+                     struct clearance *clearance)
 {
     struct document *document = document_new(clearance_allow(clearance, name), DOCUMENT_SCRIPT);
     g_string_assign(document->text, clearance_allow(clearance, text));
@@ -55,7 +54,7 @@ static void note_misuse(struct facts *facts, const struct problem *problem,
 static void add_expected(struct facts *facts, const char *expected, struct clearance *clearance)
 {
     g_autofree char *bare = without_paths(expected);
-    add_product(facts, EXPECTED_FILE, bare, clearance);
+    survey_add_file(facts, EXPECTED_FILE, bare, clearance);
     if (strstr(expected, UNSTEADY_WORD) || strcmp(bare, expected) != 0)
         return;
     g_autofree char *run = facts->run;
@@ -84,5 +83,5 @@ void survey_program(struct facts *facts, const struct problem *problem, const st
         result->assembly && result->finished &&
         g_strcmp0(recipe->stage, problem_compiler(problem)->wrong_code->assembler) == 0;
     if (program->is_kernel)
-        add_product(facts, PROGRAM_NAME ".ptx", result->assembly, clearance);
+        survey_add_file(facts, PROGRAM_NAME ".ptx", result->assembly, clearance);
 }

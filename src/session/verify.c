@@ -3,8 +3,10 @@
 #include "base/machine.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "compiler/notes.h"
 #include "runner/choice.h"
 #include "runner/cold.h"
+#include "runner/slower.h"
 #include "session/program.h"
 
 enum {
@@ -34,7 +36,19 @@ static bool control_succeeds(const struct problem *problem, struct result *resul
     g_autoptr(Outcome) outcome = cold_run(&how, result->bundle);
     if (recipe->compares)
         result->expected = g_strdup(outcome->output);
+    result->control_seconds = notes_cpu_seconds(outcome->times, problem->failure->tool);
+    result->needed_seconds =
+        problem->failure->kind == OUTCOME_SLOW ? slowdown_needed(problem->failure, outcome) : 0;
     return outcome->kind == OUTCOME_SUCCESS;
+}
+
+static void judge_time(const struct outcome *failure, struct result *result)
+{
+    result->seconds = notes_cpu_seconds(result->failure->times, failure->tool);
+    bool has_run =
+        result->failure->kind == OUTCOME_SUCCESS || result->failure->kind == OUTCOME_HANG;
+    if (failure->kind == OUTCOME_SLOW && has_run && result->seconds >= result->needed_seconds)
+        slowdown_blame(result->failure, failure->tool, failure->message);
 }
 
 static bool witnesses_succeed(const struct problem *problem, const struct result *result)
@@ -62,7 +76,8 @@ struct result *verify(const struct problem *problem, const struct settings *sett
     const struct recipe *recipe = problem_recipe(problem);
     if (recipe->launch && !complete_program(problem, result))
         return NULL;
-    if (recipe->compares && !control_succeeds(problem, result))
+    bool control_comes_first = recipe->compares || problem->failure->kind == OUTCOME_SLOW;
+    if (control_comes_first && !control_succeeds(problem, result))
         return NULL;
     struct cold_run how = { .recipe = recipe,
                             .invocation =
@@ -72,12 +87,14 @@ struct result *verify(const struct problem *problem, const struct settings *sett
            !stop_requested()) {
         outcome_free(result->failure);
         result->failure = cold_run(&how, bundle);
+        judge_time(problem->failure, result);
         result->runs++;
         result->failures += predicate_holds(&problem->predicate, result->failure);
         if (result->failure->kind == OUTCOME_ERRORS)
             break;
     }
-    bool holds = result->failures > 0 && (recipe->compares || control_succeeds(problem, result)) &&
+    bool holds = result->failures > 0 &&
+                 (control_comes_first || control_succeeds(problem, result)) &&
                  witnesses_succeed(problem, result);
     return holds ? g_steal_pointer(&result) : NULL;
 }

@@ -54,8 +54,9 @@ static bool fails_at_all(const struct observation *observation, GError **error)
                              : "the input does not fail: it builds and runs, and prints the same "
                                "in each build that was tried.",
                          "");
-    g_autofree char *why =
-        g_strdup_printf("the input does not fail: %s compiles it.", original->compiler->name);
+    g_autofree char *why = g_strdup_printf(
+        "the input does not fail: %s compiles it%s.", original->compiler->name,
+        original->request->signature ? ", and prints no line that matches --signature" : "");
     return turn_down(error, ERROR_PASSES, outcome, why, "");
 }
 
@@ -83,13 +84,15 @@ static bool has_needed_control(const struct observation *observation, GError **e
             "reduced to `int main() { return 1; }`.\n"
             "Say how it is built so that it works, with --good-flags, --good-nvcc or --good.");
     if (failure->kind != OUTCOME_ERRORS || failure->on_generated_code ||
+        (failure->lacks_resources && request->signature) ||
         (has_control(request) && request->signature))
         return true;
     g_autofree char *why = g_strdup_printf("%s fails with ordinary errors only.",
                                            observation->original->compiler->name);
     return turn_down(error, ERROR_ORDINARY, failure, why,
-                     "If the code is valid, give --signature and a control: --good-nvcc, "
-                     "--good-flags or --good.");
+                     failure->lacks_resources ? "To find what takes too much, give --signature."
+                                              : "If the code is valid, give --signature and a "
+                                                "control: --good-nvcc, --good-flags or --good.");
 }
 
 static bool control_succeeds(const struct observation *observation, GError **error)

@@ -35,6 +35,17 @@ static void add_section(struct file *file, GBytes *text, const struct section *s
     }
 }
 
+/* Those that the text uses. */
+static void add_keyword_macros(struct file *file, GBytes *text)
+{
+    g_autoptr(GPtrArray) lines = text_capture_each(keyword_macros, "(.+\\n)");
+    for (guint i = 0; i < lines->len; i++) {
+        g_autofree char *keyword = text_capture(strings_at(lines, i), "define (\\w+)");
+        if (strstr(bytes_text(text), keyword))
+            add_lines(file, strings_at(lines, i));
+    }
+}
+
 static void add_prelude(struct file *file, GBytes *text, const struct section *section,
                         enum form form, const GPtrArray *includes, bool laid_out)
 {
@@ -44,7 +55,7 @@ static void add_prelude(struct file *file, GBytes *text, const struct section *s
         add_lines(file, "\n");
     }
     if (form == FORM_BARE)
-        add_lines(file, keyword_macros);
+        add_keyword_macros(file, text);
     if (form == FORM_HOST)
         add_lines(file, "#ifndef __CUDA_ARCH__\n");
     if (!left_out)

@@ -92,7 +92,8 @@ static enum release_verdict compare(const struct problem *problem, const struct 
     if (outcome->kind >= OUTCOME_ENVIRONMENT || outcome->before_any_tool)
         return RELEASE_NOT_RUN;
     if (strcmp(failure->tool, outcome->tool) != 0)
-        return problem_compiler(problem)->comes_after(outcome->tool, failure->tool)
+        return problem_compiler(problem)->comes_after &&
+                       problem_compiler(problem)->comes_after(outcome->tool, failure->tool)
                    ? RELEASE_STOPS_LATER
                    : RELEASE_FAILS;
     if (says_the_same(failure, outcome))

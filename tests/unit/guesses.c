@@ -42,7 +42,7 @@ static void assert_leaves(const struct syntax *s, const struct guess *guess, con
 static struct links *links_of(const struct syntax *s)
 {
     struct clang *clang =
-        clang_new(&(struct clang_setup){ "gnu++20", false, keyword_macros, false, NULL });
+        clang_new(&(struct clang_setup){ .standard = "gnu++20", .context = keyword_macros });
     g_autoptr(GBytes) records = links_ask(clang, s->text, 0, NULL);
     clang_free(clang);
     g_assert_nonnull(records);

@@ -37,7 +37,7 @@ static GPtrArray *proposed_texts(const struct reducer *reducer, const char *sour
     g_autoptr(Syntax) s = syntax_parse(text, 0, NULL);
     if (reducer->traits & NEEDS_FACTS) {
         struct clang *clang =
-            clang_new(&(struct clang_setup){ "gnu++20", false, keyword_macros, false, NULL });
+            clang_new(&(struct clang_setup){ .standard = "gnu++20", .context = keyword_macros });
         facts_learn(s, clang);
         clang_free(clang);
     }

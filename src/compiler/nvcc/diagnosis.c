@@ -17,6 +17,10 @@ static const char environment_pattern[] =
 /* The dynamic linker says this and goes on. Without our library no two signals can be told apart.
  */
 static const char preload_pattern[] = "^ERROR: ld\\.so: object '/proc/\\d+/fd/\\d+'.*";
+static const char resource_pattern[] =
+    "^(ptxas|nvlink) +(error|fatal).*(too much|[Tt]oo many|too (big|large)|exceed|Register "
+    "allocation failed|[Ss]pill|Local memory used)|^\\S.*[Ee]rror: Formal parameter space "
+    "overflowed";
 static const char memory_pattern[] =
     "(?i)error: out of memory|ERROR: out of memory|Memory allocation failure|std::bad_alloc";
 static const char internal_pattern[] =
@@ -165,6 +169,8 @@ struct outcome *outcome_read(const struct run *run, const char *tool)
     g_free(outcome->output);
     outcome->output = pipeline ? pipeline_strip(shown) : g_steal_pointer(&shown);
 
+    outcome->times = text_capture_all(valid, "(" NOTE_MARK "\\S+ (?:cpu|spin) \\d+)");
+    outcome->lacks_resources = text_matches(outcome->output, resource_pattern);
     struct evidence evidence = { 0 };
     g_auto(GStrv) lines = g_strsplit(outcome->output, "\n", -1);
     for (char **line = lines; *line; line++)

@@ -24,11 +24,11 @@ static const char *const search_variables[] = { "CPATH", "C_INCLUDE_PATH", "CPLU
                                                 "INCLUDES", "SYSTEM_INCLUDES" };
 
 /* The output of the host compiler with these arguments (a shell line), or "". */
-static char *ask_host(const struct pipeline *plan, char **environment, const char *arguments,
+static char *ask_host(const char *host, char **environment, const char *arguments,
                       const char *folder)
 {
     g_autoptr(GPtrArray) command = strings_from_shell(arguments);
-    g_ptr_array_insert(command, 0, g_strdup(strings_at(pipeline_last(plan)->arguments, 0)));
+    g_ptr_array_insert(command, 0, g_strdup(host));
     char *output = process_ask(command, environment, folder);
     return output ? output : g_strdup("");
 }
@@ -41,10 +41,9 @@ static void add_folders(GPtrArray *folders, const char *lines)
             g_ptr_array_add(folders, path_resolved(*line));
 }
 
-static GPtrArray *search_list(const struct pipeline *plan, char **environment,
-                              const char *arguments)
+static GPtrArray *search_list(const char *host, char **environment, const char *arguments)
 {
-    g_autofree char *output = ask_host(plan, environment, arguments, NULL);
+    g_autofree char *output = ask_host(host, environment, arguments, NULL);
     g_autofree char *lines =
         text_capture_all(output, "^ (/.*)$(?=(?:\\n /.*)*\\nEnd of search list)");
     GPtrArray *folders = strings_new();
@@ -53,12 +52,12 @@ static GPtrArray *search_list(const struct pipeline *plan, char **environment,
 }
 
 /* Its C++ library is what it searches for C++ and not for C. */
-static void add_host_folders(GPtrArray *folders, const struct pipeline *plan, char **environment)
+static void add_host_folders(GPtrArray *folders, const char *host, char **environment)
 {
-    g_autoptr(GPtrArray) for_cxx = search_list(plan, environment, "-E -v -x c++ /dev/null");
-    g_autoptr(GPtrArray) for_c = search_list(plan, environment, "-E -v -x c /dev/null");
+    g_autoptr(GPtrArray) for_cxx = search_list(host, environment, "-E -v -x c++ /dev/null");
+    g_autoptr(GPtrArray) for_c = search_list(host, environment, "-E -v -x c /dev/null");
     g_autoptr(GPtrArray) library = strings_without(for_cxx, for_c);
-    g_autofree char *own = ask_host(plan, environment, "-print-file-name=include", NULL);
+    g_autofree char *own = ask_host(host, environment, "-print-file-name=include", NULL);
     if (for_c->len > 0)
         strings_extend(folders, library);
     add_folders(folders, own);
@@ -91,11 +90,17 @@ static void add_c_library(GHashTable *files, const struct invocation *plain, con
         g_hash_table_add(files, path_resolved(strings_at(paths, i)));
 }
 
+static char **without_search_variables(char **environment)
+{
+    char **clean = g_strdupv(environment);
+    for (size_t i = 0; i < G_N_ELEMENTS(search_variables); i++)
+        clean = g_environ_unsetenv(clean, search_variables[i]);
+    return clean;
+}
+
 struct headers *nvcc_vendor_headers(const struct invocation *invocation)
 {
-    g_auto(GStrv) environment = g_strdupv(invocation->conditions->environment);
-    for (size_t i = 0; i < G_N_ELEMENTS(search_variables); i++)
-        environment = g_environ_unsetenv(environment, search_variables[i]);
+    g_auto(GStrv) environment = without_search_variables(invocation->conditions->environment);
     g_autoptr(GPtrArray) flags = flags_without(invocation->flags, ~(unsigned)FLAG_HOST_COMPILER);
     struct conditions clean = { .environment = environment };
     struct invocation plain = { invocation->compiler, invocation->program, flags, NULL, &clean };
@@ -107,8 +112,29 @@ struct headers *nvcc_vendor_headers(const struct invocation *invocation)
     /* A toolkit in /usr/include, as Debian's is, reports no folder. Then what its prelude reads
      * counts. */
     add_c_library(headers->files, &plain, headers->folders->len > 0 ? "library.cpp" : "library.cu");
-    add_host_folders(headers->folders, plan, environment);
+    add_host_folders(headers->folders, strings_at(pipeline_last(plan)->arguments, 0), environment);
     return headers;
+}
+
+struct headers *host_own_headers(const char *host, char **environment)
+{
+    g_auto(GStrv) clean = without_search_variables(environment);
+    struct headers *headers = headers_new();
+    add_host_folders(headers->folders, host, clean);
+    return headers;
+}
+
+GPtrArray *host_built_in_names(const char *host, char **environment, const GPtrArray *names)
+{
+    g_autoptr(Scratch) folder = scratch_folder();
+    g_autofree char *list = strings_join(names, "\n");
+    g_autofree char *text = text_replace(
+        list, ".+",
+        "#ifndef \\0\n#if __has_builtin(\\0) || __has_attribute(\\0)\n\\0\n#endif\n#endif");
+    file_write(folder, "names.cpp", text, strlen(text));
+    g_autofree char *known = ask_host(host, environment, "-E -P -w names.cpp", folder);
+    GPtrArray *found = strings_from_shell(known);
+    return found ? found : strings_new();
 }
 
 GPtrArray *nvcc_built_in_names(const struct invocation *invocation, const GPtrArray *names)
@@ -116,16 +142,8 @@ GPtrArray *nvcc_built_in_names(const struct invocation *invocation, const GPtrAr
     g_autoptr(Pipeline) plan = names->len > 0 ? nvcc_plain_plan(invocation) : NULL;
     if (!plan || !pipeline_last(plan))
         return strings_new();
-    g_autoptr(Scratch) folder = scratch_folder();
-    g_autofree char *list = strings_join(names, "\n");
-    g_autofree char *text = text_replace(
-        list, ".+",
-        "#ifndef \\0\n#if __has_builtin(\\0) || __has_attribute(\\0)\n\\0\n#endif\n#endif");
-    file_write(folder, "names.cpp", text, strlen(text));
-    g_autofree char *known =
-        ask_host(plan, invocation->conditions->environment, "-E -P -w names.cpp", folder);
-    GPtrArray *found = strings_from_shell(known);
-    return found ? found : strings_new();
+    return host_built_in_names(strings_at(pipeline_last(plan)->arguments, 0),
+                               invocation->conditions->environment, names);
 }
 
 static GPtrArray *list_headers(const struct invocation *invocation, const char *mode,

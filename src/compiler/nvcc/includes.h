@@ -9,3 +9,7 @@ GPtrArray *nvcc_headers_read(const struct invocation *invocation, const char *di
 /* The same without system headers. */
 GPtrArray *nvcc_own_headers(const struct invocation *invocation, const char *directory);
 char *nvcc_preprocess(const struct invocation *invocation, const GPtrArray *includes);
+
+/* The same for a host compiler alone, without the C library. */
+struct headers *host_own_headers(const char *host, char **environment);
+GPtrArray *host_built_in_names(const char *host, char **environment, const GPtrArray *names);

@@ -33,19 +33,6 @@ static char *find_pin(const struct observation *observation)
     return pin ? flag_join("-Xptxas", pin) : NULL;
 }
 
-/* The control that is the build with another nvcc or more flags, if one was asked for. */
-static void add_varied_control(struct subject *subject, const struct original *original)
-{
-    const struct variation *control = &original->control;
-    if (!variation_is_set(control))
-        return;
-    const char *program = control->program ? control->program : original->program;
-    build_set(&subject->recipe.control, original->compiler, program,
-              (control->reversed ? strings_reversed : strings_copy)(subject->recipe.build.inputs));
-    settings_replace(&subject->settings.control_flags,
-                     flags_varied(original->compiler, subject->settings.flags, control->flags));
-}
-
 /* A kernel's unit is built as a program in the end. */
 static void add_launch(struct subject *subject, const struct observation *observation)
 {
@@ -68,7 +55,7 @@ static struct subject *make_subject(const struct observation *observation, enum 
         return NULL;
     if (observation->launch)
         add_launch(subject, observation);
-    add_varied_control(subject, original);
+    subject_add_control(subject, original);
     subject->recipe.stage = g_strdup(original->stage);
     if (observation->pin)
         strings_add(subject->settings.flags, observation->pin);
@@ -147,6 +134,7 @@ const struct compiler nvcc_compiler = {
     .slowing_flags = "=-O\\d|^-G|^-rdc",
     .comparing_flags = "-w -Xcompiler=-O2,-w -D__LINE__=0",
     .wrong_code = &nvcc_wrong_code,
+    .has_snapshots = true,
     .open = nvcc_open,
     .run_original = nvcc_run_original,
     .find_pin = find_pin,

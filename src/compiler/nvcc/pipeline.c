@@ -48,21 +48,25 @@ static void add_step(struct pipeline *pipeline, const char *line)
     arguments->pdata[0] = expand_variables(pipeline, program);
     const char *tool = tool_of_program(program);
     struct step *step = g_new(struct step, 1);
-    *step = (struct step){ g_strdup(tool ? tool : TOOL_HOST), g_steal_pointer(&arguments) };
+    *step = (struct step){ g_strdup(tool ? tool : TOOL_HOST), g_steal_pointer(&arguments), NULL };
     g_ptr_array_add(pipeline->steps, step);
 }
 
 struct pipeline *pipeline_parse(const char *output)
 {
     struct pipeline *pipeline = pipeline_new();
-    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        if (!g_str_has_prefix(*line, "#$ "))
+    g_auto(GStrv) blocks = g_regex_split(text_pattern("^#\\$ "), output, 0);
+    for (char **block = blocks; *block && block[1]; block++) {
+        g_auto(GStrv) halves = g_strsplit(block[1], "\n", 2);
+        guint before = pipeline->steps->len;
+        if (!halves[0])
             continue;
-        if (text_matches(*line + 3, "\\A\\w+="))
-            strings_add(pipeline->variables, *line + 3);
+        if (text_matches(halves[0], "\\A\\w+="))
+            strings_add(pipeline->variables, halves[0]);
         else
-            add_step(pipeline, *line + 3);
+            add_step(pipeline, halves[0]);
+        if (pipeline->steps->len > before)
+            ((struct step *)pipeline->steps->pdata[before])->said = g_strdup(halves[1]);
     }
     return pipeline;
 }

@@ -185,6 +185,7 @@ const struct compiler tool_compiler = {
     .name = "nvcc",
     .tracker = NVIDIA_TRACKER,
     .recognises = recognises,
+    .has_snapshots = true,
     .open = open_tool,
     .find_pin = find_pin,
     .make_subject = make_subject,

@@ -149,7 +149,7 @@ static GPtrArray *own_system_folders(const struct command *command)
 static unsigned unit_options(const struct observation *observation, enum subject_kind kind)
 {
     bool marked = kind == SUBJECT_MARKED_UNIT || kind == SUBJECT_WIDE_MARKED_UNIT;
-    if (fails_on_warning(observation->outcome))
+    if (fails_on_warning(observation->outcome) || remark_is_warning(observation->outcome))
         marked = !marked; /* so those come first */
     return (marked ? UNIT_MARK_SYSTEM : 0) |
            (observation->original->request->keep_includes ? UNIT_KEEP_INCLUDES : 0);

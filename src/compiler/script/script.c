@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "compiler/single.h"
 #include "source/sources.h"
 #include "syntax/sections.h"
 
@@ -113,10 +114,34 @@ static struct outcome *run_script(const struct invocation *invocation, const cha
                           "");
 }
 
+/* libclang only helps the reducers here, so the newest dialect that reads most code will do. */
+static char *standard_of(const GPtrArray *flags)
+{
+    (void)flags;
+    return g_strdup("gnu++20");
+}
+
+/* What the host's compiler finds of the headers. */
+static char *preprocess(const struct invocation *invocation, const GPtrArray *includes)
+{
+    g_autofree char *lines = strings_join(includes, "\n");
+    g_autofree char *names = text_capture_all(lines, "^#\\s*include\\s*(<.*>)");
+    g_autofree char *text =
+        text_replace(names, ".+", "#if __has_include(\\0)\n#include \\0\n#endif");
+    g_autoptr(Scratch) folder = scratch_folder();
+    file_write(folder, "includes.cpp", text, strlen(text));
+    g_autoptr(GPtrArray) command = strings_from_shell("c++ -std=gnu++2a -E -dD -P -w includes.cpp");
+    g_autoptr(GBytes) headers =
+        *text ? preprocessed_by(command, folder, invocation->conditions) : NULL;
+    return g_strconcat(keyword_macros, headers ? bytes_text(headers) : "", NULL);
+}
+
 const struct compiler script_compiler = {
     .name = TOOL_SCRIPT,
     .recognises = recognises,
     .open = open_script,
     .make_subject = make_subject,
     .run = run_script,
+    .standard = standard_of,
+    .preprocess = preprocess,
 };

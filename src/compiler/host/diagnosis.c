@@ -1,0 +1,40 @@
+#include "compiler/host/diagnosis.h"
+
+#include "base/text.h"
+#include "compiler/notes.h"
+#include "compiler/nvcc/diagnosis.h"
+
+/* The dump of Clang's stack, and what the drivers say of a compiler that has crashed. */
+static const char aftermath[] =
+    "^(?:PLEASE submit a bug|Please (?:submit|include)|See <|Stack dump|\\d+\\.\\t|\\s*#\\d+ "
+    "0x|\\d+ +\\S+ +0x|0x[0-9a-f]+ |\\t\\S+:\\d+$|"
+    "\\S+: (?:error: (?:unable to execute|.*command failed)|note: diagnostic msg)|(?:.* )?clang "
+    "version |"
+    "Target: |Thread model: |InstalledDir: |\\*{10}).*\\n";
+
+struct outcome *host_outcome(const struct run *run, const char *tool)
+{
+    /* The rest is read as the messages of nvcc's tools are. */
+    static const char *const rewrites[][2] = {
+        { "^fatal error: error in backend: ", "LLVM ERROR: " },
+        { "^.*internal compiler error: (?:Segmentation fault|Aborted|Illegal instruction).*\\n",
+          "" },
+        { "(?<=Cannot select: )(?:0x[0-9a-f]+|t\\d+): (\\S+ = \\S+).*", "\\1" },
+    };
+    g_autofree char *brief = text_replace(run->output->str, aftermath, "");
+    struct run plain = *run;
+    plain.output = g_string_new(brief);
+    for (size_t i = 0; i < G_N_ELEMENTS(rewrites); i++) {
+        g_autofree char *rewritten =
+            text_replace(plain.output->str, rewrites[i][0], rewrites[i][1]);
+        g_string_assign(plain.output, rewritten);
+    }
+    struct outcome *outcome = outcome_read(&plain, tool);
+    run_release(&plain);
+    if (outcome->kind == OUTCOME_INTERNAL && g_str_has_prefix(outcome->message, "LLVM ERROR"))
+        note_take_frames(outcome, notes_find(brief, NULL, "message", true));
+    g_autofree char *valid = g_utf8_make_valid(brief, -1);
+    g_free(outcome->output);
+    outcome->output = text_replace(valid, NOTE_MARK ".*\\n?", "");
+    return outcome;
+}

@@ -1,0 +1,11 @@
+/* The options of GCC and Clang. */
+#pragma once
+
+#include "compiler/compiler.h"
+
+/* Whether a name or path is that of GCC's or Clang's driver. */
+bool is_host_compiler_name(const char *program);
+
+/* Sorts a command's arguments into its flags and inputs, and drops what names outputs. */
+bool host_take_arguments(struct command *command, GError **error);
+enum flag_role host_flag_role(const char *flag);

@@ -1,0 +1,315 @@
+#include "compiler/host/host.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "compiler/host/diagnosis.h"
+#include "compiler/host/flags.h"
+#include "compiler/nvcc/command.h"
+#include "compiler/nvcc/diagnosis.h"
+#include "compiler/nvcc/foreign.h"
+#include "compiler/nvcc/includes.h"
+#include "compiler/single.h"
+
+#include <string.h>
+
+static const char *const mild_flags[] = { "-O1", "-O0", NULL };
+
+static bool is_clang(const char *program)
+{
+    g_autofree char *real = path_resolved(program);
+    return strstr(strrchr(real, '/'), "clang") != NULL;
+}
+
+static const char *tool_of(const char *program)
+{
+    return is_clang(program) ? "clang" : "gcc";
+}
+
+/* Its path, if the request is for one of them. */
+static char *program_of(const struct request *request)
+{
+    g_autofree char *here = g_get_current_dir();
+    g_autoptr(Command) command = command_split(request->words, here);
+    if (!command->compiler || !is_host_compiler_name(command->compiler))
+        return NULL;
+    char *path = command_find_nvcc(command, request->program, NULL);
+    return path ? path : path_absolute(command->compiler, NULL);
+}
+
+static bool recognises_clang(const struct request *request)
+{
+    g_autofree char *program = program_of(request);
+    return program && is_clang(program);
+}
+
+static bool recognises_gcc(const struct request *request)
+{
+    g_autofree char *program = program_of(request);
+    return program != NULL;
+}
+
+static char *ask(const struct invocation *invocation, const char *argument)
+{
+    g_autoptr(GPtrArray) command = strings_of(invocation->program, argument, NULL);
+    return process_ask(command, invocation->conditions->environment, NULL);
+}
+
+static struct original *open_host(const struct request *request, int reading, GError **error)
+{
+    if (reading > 0)
+        return NULL;
+    g_autofree char *here = g_get_current_dir();
+    struct command *command = command_split(request->words, here);
+    g_autoptr(Original) original = original_new(request, command, command_environment(command));
+    original->program = program_of(request);
+    strings_extend(command->inputs, request->files);
+    if (!host_take_arguments(command, error) ||
+        !single_complete(original, command->compiler, error))
+        return NULL;
+    g_autofree char *banner = ask(
+        &(struct invocation){ .program = original->program, .conditions = &original->conditions },
+        "--version");
+    original->toolkit =
+        (struct toolkit){ g_strdup(original->program),
+                          banner ? text_capture(banner, "\\A.*\\s(\\d+\\.\\d+\\.\\d+)") : NULL,
+                          NULL };
+    original->control.program =
+        request->good_program ? process_find(request->good_program, NULL, NULL) : NULL;
+    if (!banner || (request->good_program && !original->control.program)) {
+        trouble(error, "cannot run %s.", banner ? request->good_program : command->compiler);
+        return NULL;
+    }
+    return g_steal_pointer(&original);
+}
+
+/* Clang would take a second to name its frames, and write files for a report. */
+static GPtrArray *settings_for_runs(void)
+{
+    return strings_of(ENV_WATCH_HOST "=1", "LLVM_DISABLE_SYMBOLIZATION=1", NULL);
+}
+
+/* Sets `*printed` (optional) to all of its output. */
+static struct outcome *run_in(const struct invocation *invocation, const char *directory,
+                              const char *folder, const struct patience *patience, char **printed)
+{
+    g_autoptr(GPtrArray) command = strings_of("env", NULL);
+    g_autoptr(GPtrArray) settings = settings_for_runs();
+    g_autoptr(GPtrArray) words = invocation_command(invocation);
+    strings_extend(command, settings);
+    strings_extend(command, words);
+    strings_addf(command, "-o%s/" PROGRAM_NAME, folder);
+    if (is_clang(invocation->program)) {
+        strings_add(command, "-fno-crash-diagnostics");
+        strings_add(command, "-fno-integrated-cc1");
+    }
+    g_auto(Run) run = run_watched(invocation->conditions, command, directory, patience);
+    if (printed)
+        *printed = g_strdup(run.output->str);
+    return host_outcome(&run, tool_of(invocation->program));
+}
+
+static struct outcome *run(const struct invocation *invocation, const char *folder,
+                           const struct patience *patience)
+{
+    return run_in(invocation, folder, folder, patience, NULL);
+}
+
+/* Its one step has for arguments what Clang said of the side that it was compiling for. */
+static struct outcome *run_original(const struct original *original,
+                                    const struct variation *variation,
+                                    const struct conditions *conditions, const char *folder,
+                                    struct pipeline **pipeline)
+{
+    g_autoptr(GPtrArray) flags =
+        flags_varied(original->compiler, original->command->flags, variation->flags);
+    g_autoptr(GPtrArray) modes = flags_with_role(original->compiler, flags, FLAG_MODE);
+    if (strings_find(modes, "-S") < 0 && strings_find(modes, "-fsyntax-only") < 0)
+        strings_add_once(flags, "-c");
+    struct invocation invocation = { original->compiler,
+                                     variation->program ? variation->program : original->program,
+                                     flags, original->command->inputs, conditions };
+    g_autofree char *printed = NULL;
+    struct outcome *outcome =
+        run_in(&invocation, original->command->directory, folder, NULL, &printed);
+    if (pipeline)
+        *pipeline = pipeline_of_tool(
+            outcome->tool,
+            text_capture_each(printed, "(?:-target-cpu|when compiling for) ([\\w-]+)"));
+    return outcome;
+}
+
+static bool is_cuda(const struct command *command)
+{
+    return strings_find(command->flags, "-xcuda") >= 0 ||
+           g_str_has_suffix(strings_at(command->inputs, 0), ".cu");
+}
+
+static const char *source_name(const struct original *original)
+{
+    const struct command *command = original->command;
+    bool is_c = g_str_has_suffix(strings_at(command->inputs, 0), ".c") &&
+                !strstr(strrchr(original->program, '/'), "++");
+    if (is_cuda(command))
+        return MAIN_FILE;
+    return is_c || strings_find(command->flags, "-xc") >= 0 ? PROGRAM_NAME ".c"
+                                                            : PROGRAM_NAME ".cpp";
+}
+
+/* The command's flags for one side alone: the one that failed, or the `other`. */
+static GPtrArray *flags_for_side(const struct observation *observation, bool other)
+{
+    const struct original *original = observation->original;
+    const GPtrArray *given = original->command->flags,
+                    *sides = pipeline_last(observation->pipeline)->arguments;
+    GPtrArray *flags = flags_with_role(original->compiler, given,
+                                       ~(unsigned)(FLAG_MODE | FLAG_TARGET | FLAG_LINKER));
+    if (!is_cuda(original->command))
+        return flags;
+    g_autoptr(GPtrArray) targets = flags_with_role(original->compiler, given, FLAG_TARGET);
+    const char *side = sides->len > 0 ? strings_at(sides, sides->len - 1) : NULL;
+    bool on_device =
+        side ? g_str_has_prefix(side, "sm_") : strings_find(given, "--cuda-host-only") < 0;
+    strings_add(flags, on_device != other ? "--cuda-device-only" : "--cuda-host-only");
+    if (side && on_device)
+        strings_addf(flags, "--cuda-gpu-arch=%s", side);
+    else if (targets->len > 0)
+        strings_add(flags, strings_at(targets, 0));
+    return flags;
+}
+
+static GBytes *preprocess(const struct invocation *invocation, const GPtrArray *given,
+                          const char *directory)
+{
+    g_autoptr(GPtrArray) command = invocation_command(invocation);
+    g_autoptr(GPtrArray) modes = flags_with_role(invocation->compiler, given, FLAG_MODE);
+    for (guint i = 0; i < modes->len; i++)
+        if (text_matches(strings_at(modes, i), "inc\\z|\\A-x"))
+            g_ptr_array_insert(command, 1, g_strdup(strings_at(modes, i)));
+    strings_add(command, "-E");
+    strings_add(command, "-w");
+    return preprocessed_by(command, directory, invocation->conditions);
+}
+
+static GBytes *preprocess_side(const struct observation *observation, bool other,
+                               const struct conditions *conditions)
+{
+    const struct original *original = observation->original;
+    g_autoptr(GPtrArray) flags = flags_for_side(observation, other);
+    struct invocation invocation = { original->compiler, original->program, flags,
+                                     original->command->inputs, conditions };
+    return preprocess(&invocation, original->command->flags, original->command->directory);
+}
+
+/* A wide unit is that of the other side. */
+static struct subject *make_subject(const struct observation *observation, enum subject_kind kind,
+                                    GError **error)
+{
+    (void)error;
+    const struct original *original = observation->original;
+    bool other = kind >= SUBJECT_WIDE_UNIT,
+         marks = kind == SUBJECT_MARKED_UNIT || kind == SUBJECT_WIDE_MARKED_UNIT;
+    if (kind == SUBJECT_FILES || (other && !is_cuda(original->command)))
+        return NULL;
+    g_autoptr(GPtrArray) all = flags_for_side(observation, other);
+    GPtrArray *flags =
+        flags_with_role(original->compiler, all, ~(unsigned)(FLAG_PREPROCESSOR | FLAG_LANGUAGE));
+    for (guint i = flags->len; observation->outcome->kind != OUTCOME_ERRORS && i-- > 0;)
+        if (g_str_has_prefix(strings_at(flags, i), "-Werror"))
+            g_ptr_array_remove_index(flags, i);
+    bool on_device = strings_find(flags, "--cuda-device-only") >= 0;
+    if (is_cuda(original->command))
+        strings_add(flags, "-nocudainc");
+    strings_add(flags, "-S");
+    marks ^= remark_is_warning(observation->outcome);
+    struct subject *subject = subject_of_preprocessed(
+        original, preprocess_side(observation, other, &original->conditions), source_name(original),
+        flags, marks ? UNIT_MARK_SYSTEM : 0);
+    if (subject)
+        subject->device = on_device;
+    return subject;
+}
+
+static GBytes *read_again(const struct observation *observation,
+                          const struct conditions *conditions)
+{
+    return normal_of_preprocessed(preprocess_side(observation, false, conditions),
+                                  source_name(observation->original));
+}
+
+static GPtrArray *headers_read(const struct invocation *invocation, const char *directory)
+{
+    g_autoptr(GPtrArray) flags =
+        flags_with_role(invocation->compiler, invocation->flags, ~(unsigned)FLAG_MODE);
+    struct invocation on_one_side = *invocation;
+    on_one_side.flags = flags;
+    if (is_clang(invocation->program))
+        strings_add(flags, "--cuda-host-only");
+    return headers_of_preprocessed(preprocess(&on_one_side, invocation->flags, directory),
+                                   directory);
+}
+
+/* The compiler proper, as the driver would run it. */
+static struct steps *steps_of(const struct invocation *invocation, const struct outcome *failure,
+                              const char *folder)
+{
+    (void)failure;
+    const char *input = strings_at(invocation->inputs, 0);
+    file_write(folder, input, "", 0);
+    g_autoptr(GPtrArray) command = invocation_command(invocation);
+    strings_add(command, "-###");
+    g_autofree char *plan = process_ask(command, invocation->conditions->environment, folder);
+    g_autofree char *line =
+        plan ? text_capture(plan, "^ (.*(?:\"-cc1\"|/cc1(?:plus)?\"?) .*)") : NULL;
+    GPtrArray *arguments = line ? strings_from_shell(line) : NULL;
+    if (!arguments)
+        return NULL;
+    struct pipeline *pipeline = pipeline_of_tool(tool_of(invocation->program), arguments);
+    g_autoptr(GPtrArray) settings = settings_for_runs();
+    strings_extend(pipeline->variables, settings);
+    return steps_of_tool(pipeline, input, keyword_macros);
+}
+
+static char *standard_of(const GPtrArray *flags)
+{
+    g_autofree char *all = strings_join(flags, "\n");
+    g_autofree char *year = text_capture(all, "(?s).*^--?std=\\w+\\+\\+(\\w+)");
+    return g_strconcat("gnu++", !year ? "17" : strcmp(year, "23") == 0 ? "2b" : year, NULL);
+}
+
+static char *help(const struct invocation *invocation)
+{
+    g_autofree char *listed = ask(invocation, "--help");
+    g_autofree char *taken = foreign_options(invocation);
+    g_autoptr(GPtrArray) standard = flags_with_role(invocation->compiler, invocation->flags,
+                                                    FLAG_TARGET | FLAG_STANDARD | FLAG_MODE);
+    g_autofree char *values = strings_join(standard, " ");
+    return g_strjoin("\n", listed ? listed : "", taken, values, NULL);
+}
+
+static struct headers *vendor_headers(const struct invocation *invocation)
+{
+    return host_own_headers(invocation->program, invocation->conditions->environment);
+}
+
+static GPtrArray *built_in_names(const struct invocation *invocation, const GPtrArray *names)
+{
+    return host_built_in_names(invocation->program, invocation->conditions->environment, names);
+}
+
+#define COMMON_MEMBERS                                                                             \
+    .mild_flags = mild_flags, .slowing_flags = "^-O", .comparing_flags = "-w -D__LINE__=0",        \
+    .open = open_host, .run_original = run_original, .make_subject = make_subject,                 \
+    .read_again = read_again, .run = run, .steps = steps_of, .diagnose = host_outcome,             \
+    .error_kind = outcome_error_kind, .flag_role = host_flag_role, .standard = standard_of,        \
+    .help = help, .vendor_headers = vendor_headers, .built_in_names = built_in_names,              \
+    .headers_read = headers_read
+
+const struct compiler clang_compiler = { .name = "Clang",
+                                         .tracker = "https://github.com/llvm/llvm-project/issues",
+                                         .recognises = recognises_clang,
+                                         COMMON_MEMBERS };
+const struct compiler gcc_compiler = { .name = "GCC",
+                                       .tracker = "https://gcc.gnu.org/bugs",
+                                       .recognises = recognises_gcc,
+                                       COMMON_MEMBERS };

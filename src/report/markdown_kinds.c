@@ -1,0 +1,106 @@
+/* What report.md says only of some kinds of failure. */
+#include "report/markdown.h"
+
+#include "base/text.h"
+#include "compiler/remark.h"
+
+static void add_program_caveats(struct document *out, const struct run_facts *program)
+{
+    if (program->missing_flag)
+        document_write(out,
+                       "**This is a misuse, not a bug of the compiler.** The failure needs device "
+                       "code in two sources, "
+                       "and is gone with %s, without which one source's device code cannot use the "
+                       "other's.\n\n",
+                       program->missing_flag);
+    if (program->by_order)
+        document_write(
+            out,
+            "The control links the same code in the opposite order. That also changes what a "
+            "program does "
+            "that defines one thing in two ways, or depends on the order of its initializers.\n\n");
+}
+
+static void add_program(struct document *out, const struct run_facts *program)
+{
+    if (program->stage)
+        document_write(out, "- Stage at fault: %s\n", program->stage);
+    if (program->lowest_level)
+        document_write(out, "- Lowest optimization level that fails: %s\n", program->lowest_level);
+    for (guint i = 0; i < program->checks->len; i++)
+        document_own(out, strings_at(program->checks, i));
+    markdown_list(out, "- No undefined behaviour was found by: ", program->checks, "\n");
+    if (program->is_kernel && program->stage)
+        document_write(out, "- The PTX above is what the kernel compiles to, with -fmad=false.\n");
+}
+
+static bool has_quiet_release(const struct facts *facts)
+{
+    for (guint i = 0; i < facts->releases->len; i++)
+        if (release_at(facts->releases, i)->verdict == RELEASE_PASSES &&
+            release_at(facts->releases, i)->original == ORIGINAL_PASSES)
+            return true;
+    return facts->control->len > 0;
+}
+
+/* An edit can turn a false warning into a true one. */
+static void add_warning_caveat(struct document *out, const struct facts *facts)
+{
+    bool by_clang = facts->matching_warnings && g_strcmp0(facts->clang.verdict, "accepts") == 0;
+    if (has_quiet_release(facts))
+        document_write(out, "Another build, which is shown below, gives this warning neither on "
+                            "the original program nor on this code.\n\n");
+    if (by_clang)
+        document_write(out, "Clang gives no such warning on it (%s).\n\n",
+                       document_own(out, facts->matching_warnings));
+    if (!by_clang && !has_quiet_release(facts))
+        document_write(out,
+                       "**Nothing showed that this warning is false.** It may be a true one here, "
+                       "even if it is false in "
+                       "the original program. A release that does not warn would hold it.\n\n");
+}
+
+void markdown_caveats(struct document *out, const struct facts *facts)
+{
+    add_program_caveats(out, &facts->program);
+    if (remark_is_warning(facts->failure) && facts->finished)
+        add_warning_caveat(out, facts);
+}
+
+static void add_peer(struct document *out, const struct facts *facts)
+{
+    if (!facts->peer_failure) {
+        document_write(out, "- %s compiles it.\n", facts->peer);
+        return;
+    }
+    document_write(out, "- %s %s: ", facts->peer,
+                   document_own(out, facts->peer_crashes ? "fails on it too"
+                                                         : "does not crash, but rejects it"));
+    markdown_escaped(out, facts->peer_failure);
+    document_write(out, "\n");
+}
+
+void markdown_findings(struct document *out, const struct facts *facts)
+{
+    add_program(out, &facts->program);
+    if (facts->peer)
+        add_peer(out, facts);
+    if (facts->timing.seconds > 0)
+        document_write(out, "- It takes %.2f s of CPU time, and %.2f s under the control.\n",
+                       facts->timing.seconds, facts->timing.control_seconds);
+}
+
+void markdown_growth(struct document *out, const struct facts *facts)
+{
+    if (facts->growth->len == 0)
+        return;
+    document_write(out,
+                   "| with this in place of %.0f | seconds | under the control |\n|---|---|---|\n",
+                   (double)g_array_index(facts->growth, struct timing, 1).size);
+    for (guint i = 0; i < facts->growth->len; i++) {
+        struct timing row = g_array_index(facts->growth, struct timing, i);
+        document_write(out, "| %.0f | %.2f | %.2f |\n", (double)row.size, row.seconds,
+                       row.control_seconds);
+    }
+    document_write(out, "\n");
+}
