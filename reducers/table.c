@@ -69,6 +69,7 @@
     X(plain_print) \
     X(shorten_syntax) \
     X(simplest_declaration) \
+    X(store_directly) \
     X(blank_text) \
     X(hide_name) \
     X(neutral_name) \

@@ -29,6 +29,8 @@ static const char *inlined(const struct syntax *s, struct proposals *p, const st
     g_autoptr(GArray) bindings = bindings_new();
     bind_list(s, texts_of(p), bindings, function->header, arguments_after(s, use));
     bind_list(s, texts_of(p), bindings, function->parameters, call_after(s, use));
+    if (function->scope == IN_CLASS && is(s, use - 1, "."))
+        bind_fields(s, texts_of(p), bindings, node_parent(s, function), object_before(s, use - 1));
     each_child(child, s, function)
         last = child;
     struct range body = inside(s, function->body);

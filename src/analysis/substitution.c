@@ -210,3 +210,26 @@ const char *deduced_arguments(const struct syntax *s, GStringChunk *texts, const
     }
     return g_string_chunk_insert(texts, arguments->str);
 }
+
+struct range object_before(const struct syntax *s, int end)
+{
+    int first = end;
+    while (is_one_of(s, first - 1, ".") || is(s, first - 1, "::") ||
+           (is_name(s, first - 1) && !is_name(s, first)) ||
+           (closes(s, first - 1) && !is_name(s, first)))
+        first = closes(s, first - 1) ? mate(s, first - 1) : first - 1;
+    return (struct range){ first, end };
+}
+
+void bind_fields(const struct syntax *s, GStringChunk *texts, GArray *bindings,
+                 const struct node *class, struct range object)
+{
+    g_autoptr(GArray) none = bindings_new();
+    const char *spelled = substitute(s, texts, object, none);
+    each_child(member, s, class) {
+        if (member->kind != NODE_VARIABLE || !is_name(s, member->name))
+            continue;
+        g_autofree char *field = g_strconcat(spelled, ".", word_at(s, member->name)->text, NULL);
+        bind_name(bindings, member->name, g_string_chunk_insert(texts, field), false);
+    }
+}

@@ -16,6 +16,12 @@ void bind_name(GArray *bindings, int name, const char *value, bool pack);
 void bind_list(const struct syntax *s, GStringChunk *texts, GArray *bindings, int parameters,
                int arguments);
 
+/* The object whose member follows at `end`, which is a . or a [ */
+struct range object_before(const struct syntax *s, int end);
+/* Binds the data members of a class to those of an object. */
+void bind_fields(const struct syntax *s, GStringChunk *texts, GArray *bindings,
+                 const struct node *class, struct range object);
+
 /* The text of a range with the bound names replaced. */
 const char *substitute(const struct syntax *s, GStringChunk *texts, struct range range,
                        const GArray *bindings);

@@ -31,6 +31,7 @@ static GPtrArray *split_leniently(const char *text)
         "\\s+\\(?(?:exited with|did not execute|returned non-zero|failed with|with args) .*",
         "\\s+\\[\\S+proj\\]\\z",
         "\\s*\\)\\z",
+        "(?<=\\.cu|\\.o|\\.cubin|\\.ptx)\\]\\z",
     };
     g_autofree char *command = without_list_marks(text);
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
@@ -40,6 +41,20 @@ static GPtrArray *split_leniently(const char *text)
     GPtrArray *words = strings_from_shell(command);
     g_autofree char *unclosed = words ? NULL : text_replace(command, "[\"'`][^\"'`]*\\z", "");
     return words ? words : strings_from_shell(unclosed);
+}
+
+/* A message in any language may quote the command as a whole. */
+static char *command_at(const char *line, int start)
+{
+    static const char *const quotes[][2] = { { "\"", "\"" }, { "“", "”" }, { "« ", " »" } };
+    g_autofree char *before = g_strndup(line, (size_t)start);
+    const char *command = line + start;
+    for (size_t i = 0; i < G_N_ELEMENTS(quotes); i++) {
+        const char *end = g_strrstr(command, quotes[i][1]);
+        if (end && g_str_has_suffix(before, quotes[i][0]))
+            return g_strndup(command, (size_t)(end - command));
+    }
+    return g_strdup(command);
 }
 
 /* What concerns Microsoft's compiler goes. */
@@ -93,7 +108,10 @@ bool line_command_find(struct line_command *found, const char *line)
     if (!g_regex_match(text_pattern(start_pattern), plain, 0, &match) ||
         !g_match_info_fetch_pos(match, 0, &start, NULL))
         return false;
-    g_autoptr(GPtrArray) words = split_leniently(plain + start);
+    g_autofree char *whole = command_at(plain, start);
+    g_autofree char *command = text_replace(whole, "\\s(`[^`]*`|\\$\\([^()]*\\))(?=\\s|\\z)", "");
+    found->lacks_words = strcmp(whole, command) != 0;
+    g_autoptr(GPtrArray) words = split_leniently(command);
     if (words ? !names_a_source(words) : !strstr(plain + start, ".cu"))
         return false;
     if (words && found->translated)

@@ -8,6 +8,7 @@ struct line_command {
     GPtrArray *words; /* from nvcc on; NULL if its quotes do not match */
     char *directory;  /* that the line changes to before, or NULL */
     bool translated;  /* it was for Windows */
+    bool lacks_words; /* that a shell would have got from another program */
 };
 
 /* Returns whether there is one. */

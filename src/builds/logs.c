@@ -14,6 +14,10 @@ static const char blame_pattern[] =
     "(?|\\*\\*\\* \\[(?:.*: )?(.+?)\\]|\\bFAILED: (?:\\[code=\\d+\\] )?(\\S+))";
 static const char crash_pattern[] = "Internal Compiler Error \\(|: internal error ?: |nvcc error "
                                     "+: '|(?:ptxas|nvlink) fatal.*[Ii]nternal";
+/* What a shell, a build tool or a CI system says of a program that did not end by itself. */
+static const char death_pattern[] =
+    "[Ss]egmentation fault|Killed|Terminated|timed? ?out|cancell?ed|core dumped|"
+    "(?i:error|code|exit|status):? (?:13[2-9]|143|-(?:4|6|9|11))\\b";
 static const char release_pattern[] =
     "(?:CUDA compiler identification is NVIDIA |Cuda compilation tools, release )(\\d+\\.\\d+)";
 
@@ -37,7 +41,7 @@ static struct logged *add_logged(GPtrArray *commands, struct command *command, c
                                  const char *name)
 {
     struct logged *logged = g_new(struct logged, 1);
-    *logged = (struct logged){ command, problem, g_strdup(name), false, false };
+    *logged = (struct logged){ command, problem, g_strdup(name), false, false, false };
     g_ptr_array_add(commands, logged);
     return logged;
 }
@@ -114,12 +118,14 @@ static struct logged *parse_in(const struct reading *reading, const struct line_
         map_each(command->flags, reading->maps); /* those of its options files */
         drop_other_words(command);
     }
-    const char *name = NULL;
+    g_autoptr(GPtrArray) sources = strings_new();
     for (guint i = 1; i < found->words->len; i++)
         if (is_source_name(strings_at(found->words, i)) && *strings_at(found->words, i) != '-')
-            name = strings_at(found->words, i);
+            strings_add(sources, strings_at(found->words, i));
+    g_autofree char *name = sources->len > 0 ? strings_join(sources, " ") : NULL;
     struct logged *logged = add_logged(commands, command, problem, name);
     logged->translated = found->translated;
+    logged->lacks_words = found->lacks_words;
     return logged;
 }
 
@@ -215,9 +221,8 @@ static bool any_failed(const GPtrArray *commands)
 static bool shows_success(const char *text)
 {
     return text_matches(text, "\\b(g?make|ninja)(\\[\\d+\\])?: ") &&
-           !text_matches(text, "\\*\\*\\*|FAILED|\\(ignored\\)|[Ss]egmentation fault|Killed|"
-                               "Terminated|timed? ?out|cancell?ed") &&
-           !text_matches(text, crash_pattern);
+           !text_matches(text, "\\*\\*\\*|FAILED|\\(ignored\\)") &&
+           !text_matches(text, death_pattern) && !text_matches(text, crash_pattern);
 }
 
 static bool blames_others(const struct reading *reading, const char *text)
@@ -230,14 +235,17 @@ static bool blames_others(const struct reading *reading, const char *text)
 /* A failure without its command must not pass for a quiet log. */
 static void add_missing_commands(struct reading *reading, const char *text)
 {
-    static const char missing[] = "the log does not hold its command. Have Make print commands "
-                                  "(VERBOSE=1), or run the build under `cureduce --`";
+    static const char missing[] = "the log holds no nvcc command for it. Have the build print its "
+                                  "commands (VERBOSE=1), or run it under `cureduce --`";
     for (guint i = 0; i < reading->unclaimed->len; i++) {
         const char *target = strings_at(reading->unclaimed, i);
         if (text_matches(target, "[._]cu\\.o(bj)?\\z|\\.(ptx|cubin|fatbin)\\z"))
             add_logged(reading->commands, NULL, g_strdup(missing), target)->failed = true;
     }
-    if (reading->commands->len == 0 && text_matches(text, crash_pattern))
+    bool may_have_died = text_matches(text, death_pattern) &&
+                         text_matches(text, "(?i)\\b(nvcc|ptxas)\\b|\\.cu\\b") &&
+                         !blames_others(reading, text);
+    if (reading->commands->len == 0 && (may_have_died || text_matches(text, crash_pattern)))
         add_logged(reading->commands, NULL, g_strdup(missing), NULL)->failed = true;
 }
 

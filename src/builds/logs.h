@@ -9,6 +9,7 @@ struct logged {
     char *name;              /* its source, or else what is known of it; may be NULL */
     bool failed;             /* the log says so; else only running it can tell */
     bool translated;         /* from Windows */
+    bool lacks_words;        /* a command substitution is left out */
 };
 
 struct log {

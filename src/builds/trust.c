@@ -125,6 +125,18 @@ static char *trusted_host_compiler(const char *written, const struct trusted *tr
     return is_compiler ? process_find(name, NULL, NULL) : NULL;
 }
 
+/* Where the log's is not here, the user's first one stands in. */
+static char *choose_host_compiler(const char *written, const struct trusted *trusted, char **doubt)
+{
+    char *same = trusted_host_compiler(written, trusted);
+    if (same || !trusted->host_compilers)
+        return same;
+    if (!*doubt)
+        *doubt = g_strdup_printf("it was checked with the host compiler %s, and the log's is %s",
+                                 trusted->host_compilers[0], written);
+    return process_find(trusted->host_compilers[0], NULL, NULL);
+}
+
 /* Nothing is linked, so those are left out. */
 static bool is_for_linker(const char *flag)
 {
@@ -133,13 +145,13 @@ static bool is_for_linker(const char *flag)
 }
 
 static bool add_flags(GPtrArray *words, const struct command *command,
-                      const struct trusted *trusted, const char *help, char **reason)
+                      const struct trusted *trusted, const char *help, char **reason, char **doubt)
 {
     for (guint i = 0; i < command->flags->len && !*reason; i++) {
         const char *flag = strings_at(command->flags, i);
         bool names_host = flag_role(flag) == FLAG_HOST_COMPILER;
         g_autofree char *host =
-            names_host ? trusted_host_compiler(flag_value(flag), trusted) : NULL;
+            names_host ? choose_host_compiler(flag_value(flag), trusted, doubt) : NULL;
         if (host)
             g_ptr_array_add(words, flag_join("-ccbin", host));
         else if (names_host)
@@ -173,7 +185,7 @@ GPtrArray *trusted_words(struct trusted *trusted, const struct command *command,
 {
     const struct driver *driver = choose_driver(trusted, command, release, doubt);
     g_autoptr(GPtrArray) words = strings_of(driver->path, NULL);
-    if (!add_flags(words, command, trusted, driver->help, reason) ||
+    if (!add_flags(words, command, trusted, driver->help, reason, doubt) ||
         !add_inputs(words, command, reason))
         return NULL;
     return g_steal_pointer(&words);

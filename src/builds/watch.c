@@ -25,6 +25,7 @@ struct watched {
     struct compile compile;
     GArray *tools;   /* the processes (pid_t) under it that are alive */
     pid_t attendant; /* the fork that it is held for, or 0 */
+    int told_to_end; /* by this signal; nvcc then exits as if it had failed */
 };
 
 struct watch {
@@ -111,6 +112,7 @@ static void begin_compile(struct watch *watch, pid_t id)
                                    (char **)g_ptr_array_free(variables, FALSE), clock_now(), 0,
                                    false, false },
                                  g_array_new(FALSE, FALSE, sizeof(pid_t)),
+                                 0,
                                  0 };
     char *program = program_to_run(kind, &watched->compile, executable);
     g_free(words->pdata[0]);
@@ -150,7 +152,8 @@ static bool on_exit_of(struct watch *watch, pid_t id, int status)
     struct watched *watched = watched_as(watch, id);
     if (!watched || watched->attendant)
         return false;
-    watched->compile.status = exit_status(status);
+    watched->compile.status =
+        watched->told_to_end && status != 0 ? 128 + watched->told_to_end : exit_status(status);
     if (watch->watcher->ended(&watched->compile, watch->watcher->data))
         start_attendant(watch->watcher, watched);
     if (watched->attendant)
@@ -163,9 +166,12 @@ static void on_signal(const struct watch *watch, pid_t id, int number)
 {
     bool is_fault = number == SIGSEGV || number == SIGABRT || number == SIGILL ||
                     number == SIGBUS || number == SIGFPE;
-    struct watched *watched = is_fault ? watched_around(watch, id) : NULL;
-    if (watched)
+    bool is_end = number == SIGTERM || number == SIGINT || number == SIGHUP;
+    struct watched *watched = is_fault || is_end ? watched_around(watch, id) : NULL;
+    if (watched && is_fault)
         watched->compile.faulted = true;
+    else if (watched)
+        watched->told_to_end = number;
 }
 
 static void on_stop(struct watch *watch, pid_t id, int status)

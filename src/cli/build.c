@@ -15,6 +15,7 @@
 #include "session/destination.h"
 #include "triage/saving.h"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* What the watcher's calls share. They leave a note for each compile that fails, and with --run for
@@ -75,6 +76,7 @@ static void attend(const struct compile *compile, void *data)
         return;
     json_object_set_new(summary, "words", json_from_strings(words));
     json_set_text(summary, "line", line);
+    json_object_set_new(summary, "stamp", json_take_text(stamp_of(summary)));
     leave_note(watching, compile, summary);
 }
 
@@ -105,6 +107,7 @@ static json_t *crashes_among(const json_t *notes)
 /* The last failure is the likeliest to have ended the build. */
 static bool explain_no_crash(const json_t *notes, int status, GError **error)
 {
+    enum { NOT_FOUND = 127 };
     static const struct {
         const char *status, *why;
         enum error_code code;
@@ -121,6 +124,8 @@ static bool explain_no_crash(const json_t *notes, int status, GError **error)
             last = json_array_get(notes, i);
     if (status == 0)
         return refuse(error, ERROR_PASSES, "the build succeeds, and no compiler crashed in it.");
+    if (!last && WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND)
+        return trouble(error, "the build fails because a program is not found.");
     if (!last)
         return trouble(
             error,
@@ -137,13 +142,10 @@ static bool explain_no_crash(const json_t *notes, int status, GError **error)
 
 static bool still_has_its_files(const json_t *crash)
 {
-    g_autoptr(GPtrArray) files = json_get_strings(crash, "files");
+    g_autofree char *stamp = stamp_of(crash);
     g_autoptr(GPtrArray) words = json_get_strings(crash, "words");
-    for (guint i = 0; i < files->len; i++)
-        if (!file_exists(strings_at(files, i)))
-            return false;
     g_autoptr(Command) command = command_take(words, "/", NULL);
-    return command != NULL;
+    return command && strcmp(stamp, json_get_text(crash, "stamp")) == 0;
 }
 
 /* A database that is there is for other files, so this one gets a name of its own. */
@@ -155,7 +157,8 @@ static int resume_saved(const struct options *options, const json_t *crash, bool
     struct options from_database = *options;
     from_database.database = file_exists(usual) ? strrchr(saved, '/') + 1 : usual;
     GError *error = NULL;
-    say("the build has deleted the files of that compile, so there can be no patch. They are kept "
+    say("the build has deleted or changed the files of that compile, so there can be no patch. "
+        "They are kept "
         "in %s",
         from_database.database);
     if (!file_exists(from_database.database) && !file_copy(saved, from_database.database))

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/message.h"
+#include "base/process.h"
 #include "base/strays.h"
 #include "base/text.h"
 #include "compiler/nvcc/command.h"
@@ -31,8 +32,13 @@ static void check_for_typo(const char *word)
     g_autoptr(GPtrArray) names = strings_of("capture", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
         strings_add(names, subcommands[i].name);
-    const char *meant =
-        *word == '-' || strchr(word, '.') || file_exists(word) ? NULL : nearest_word(word, names);
+    if (*word == '-' || strchr(word, '.') || file_exists(word))
+        return;
+    g_autofree char *program = process_find(word, NULL, NULL);
+    const char *meant = nearest_word(word, names);
+    if (program && !meant)
+        die("%s is a program, and a command goes after --. Did you mean `cureduce -- %s ...`?",
+            word, word);
     if (meant)
         die("%s is no file and no subcommand. Did you mean `cureduce %s`?", word, meant);
 }

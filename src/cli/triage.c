@@ -235,9 +235,12 @@ int run_capture(int argc, char **argv)
     first += first < argc && strcmp(argv[first], "--") == 0;
     if (first < argc && (attached || strcmp(argv[1], "--into") == 0))
         capture_run(attached ? argv[1] + strlen("--into=") : argv[2], argv + first);
+    bool asks_for_help = argc == 2 && strcmp(argv[1], "--help") == 0;
+    if (!asks_for_help)
+        say("capture takes --into DIR first, and then a command.");
     print_text("Usage:\n  cureduce capture --into DIR nvcc ARGUMENT...\n  cureduce capture --into "
                "DIR -- BUILD...\n\n"
                "Runs a compiler or a build unchanged, and saves each compile that crashes or may "
                "hang as a\njob for `cureduce triage DIR`.\n");
-    return argc == 2 && strcmp(argv[1], "--help") == 0 ? 0 : EXIT_TROUBLE;
+    return asks_for_help ? 0 : EXIT_TROUBLE;
 }

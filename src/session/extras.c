@@ -196,8 +196,11 @@ static void reduce_inner_input(const struct extras *extras)
 {
     const struct problem *problem = problem_of(extras);
     const struct result *result = extras->result;
+    bool needs_asking_for = problem->failure->kind == OUTCOME_ERRORS ||
+                            problem->failure->kind == OUTCOME_REMARK ||
+                            problem->failure->kind == OUTCOME_SLOW;
     if (!problem_compiler(problem)->inner_command || !has_prelude(result->text) ||
-        problem_recipe(problem)->launch)
+        needs_asking_for || problem_recipe(problem)->launch)
         return;
     struct invocation build = problem_build(problem, result->settings.flags);
     g_autoptr(GPtrArray) flags = bundle_flags(&build, result->bundle);

@@ -2,6 +2,8 @@
 
 #include "base/json.h"
 
+#include <string.h>
+
 const char *const stage_names[] = { "check", "reduce", "patch" };
 
 char *job_file(const struct batch *batch, const json_t *job, const char *name)
@@ -19,4 +21,9 @@ json_t *job_outcome(const struct batch *batch, const json_t *job, enum stage_of_
 {
     g_autofree char *path = job_outcome_path(batch, job, stage);
     return json_load_file(path, 0, NULL);
+}
+
+bool is_of_this_run(const struct batch *batch, const json_t *outcome)
+{
+    return strcmp(json_get_text(outcome, "run"), json_get_text(batch->facts, "run")) == 0;
 }

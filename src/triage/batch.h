@@ -35,15 +35,13 @@ char *job_file(const struct batch *batch, const json_t *job, const char *name);
 /* The path of a job's check.json, reduce.json or patch.json, and its contents or NULL. */
 char *job_outcome_path(const struct batch *batch, const json_t *job, enum stage_of_triage stage);
 json_t *job_outcome(const struct batch *batch, const json_t *job, enum stage_of_triage stage);
+bool is_of_this_run(const struct batch *batch, const json_t *outcome);
 
 /* stale.c */
-/* Changes when any of the files that a check read does. */
-char *stamp_of(const json_t *check);
 /* Deletes what is known of jobs that would read other files now, or changed ones. */
 void forget_stale_jobs(const struct batch *batch, int cores);
 
 /* pending.c */
-bool is_of_this_run(const struct batch *batch, const json_t *outcome);
 /* The jobs (not owned) that this run has yet to take through a stage, the cheapest first. */
 GPtrArray *pending_jobs(const struct batch *batch, enum stage_of_triage stage);
 /* Those of them that are for one of `count` tasks which work at the same time. */

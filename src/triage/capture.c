@@ -49,6 +49,8 @@ static void save_failed(const char *folder, const struct compile *compile)
     }
     g_autoptr(GPtrArray) none = strings_new();
     g_autoptr(json_t) summary = save_crash(folder, compile, none);
+    if (summary)
+        forget_command(folder, compile);
     bool crashed = compile->faulted || compile->status > 2;
     bool is_unconfirmed =
         crashed && text_matches(json_get_text(summary, "status"), "trouble|passes");
@@ -70,7 +72,7 @@ static void attend(const struct compile *compile, void *folder)
 
 static bool ended(const struct compile *compile, void *folder)
 {
-    if (is_suspect(compile) || compile->status == 0)
+    if (compile->status == 0)
         forget_command(folder, compile);
     return compile_may_be_bug(compile);
 }

@@ -134,6 +134,10 @@ static void add_logged(struct gathering *g, const struct log *log, const struct 
         json_set_text(
             job, "doubt",
             "its command is for Windows, and shows no bug when it is translated for Linux");
+    } else if (job && logged->lacks_words) {
+        json_set_text(
+            job, "doubt",
+            "it shows no bug without its command substitution, which is not run for a log");
     } else if (job && doubt) {
         json_set_text(job, "doubt", doubt);
     }

@@ -8,6 +8,8 @@
 #include "compiler/nvcc/toolkit.h"
 #include "report/render.h"
 
+#include <string.h>
+
 static char *note_in(const char *folder)
 {
     g_autoptr(GPtrArray) entries = folder_entries(folder);
@@ -104,15 +106,18 @@ static json_t *toolkits_in_use(const struct batch *batch)
 static const char *state_on(const struct batch *batch, const json_t *report, json_t *toolkits)
 {
     const char *state = "not tried";
+    const char *found_on = json_get_text(json_object_get(report, "versions"), "nvcc");
     if (json_object_get(report, "run") || !json_object_get(report, "command"))
         return state;
+    bool is_newer = false;
     for (void *at = json_object_iter(toolkits); at; at = json_object_iter_next(toolkits, at)) {
         g_autoptr(json_t) summary = trial_on_toolkit(batch, report, json_object_iter_value(at));
         if (!json_object_get(summary, "failure"))
             return "not tried";
         if (strcmp(json_get_text(summary, "status"), "passes") != 0)
             return "not fixed";
-        state = "fixed";
+        is_newer |= strverscmp(json_object_iter_key(at), found_on) >= 0;
+        state = is_newer ? "fixed" : "too old";
     }
     return state;
 }
@@ -157,6 +162,11 @@ char *known_sentence(const json_t *bug)
         g_string_append_printf(sentence, "(%s) ", note);
     if (strcmp(state, "fixed") == 0)
         g_string_append_printf(sentence, "is fixed: its reproducer passes on %s.", versions);
+    else if (strcmp(state, "too old") == 0)
+        g_string_append_printf(sentence,
+                               "failed no job, and is not on %s, which is older than the release "
+                               "that it was found on.",
+                               versions);
     else if (strcmp(state, "not fixed") == 0)
         g_string_append(sentence, "failed no job, but its reproducer still fails.");
     else

@@ -5,11 +5,6 @@
 #include "base/lists.h"
 #include "base/text.h"
 
-bool is_of_this_run(const struct batch *batch, const json_t *outcome)
-{
-    return strcmp(json_get_text(outcome, "run"), json_get_text(batch->facts, "run")) == 0;
-}
-
 /* A group needs the first of its members that this run has not given up on. */
 static json_t *member_to_reduce(const struct batch *batch, const json_t *group)
 {

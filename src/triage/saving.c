@@ -11,6 +11,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* A configure script has the host compiler fail on purpose, hundreds of times. */
@@ -163,4 +164,17 @@ void forget_command(const char *folder, const struct compile *compile)
     g_autofree char *copy = g_strconcat(path, ".cup", NULL);
     remove(file);
     remove(copy);
+}
+
+char *stamp_of(const json_t *check)
+{
+    g_autoptr(GPtrArray) files = json_get_strings(check, "files");
+    GString *stamp = g_string_new(NULL);
+    for (guint i = 0; i < files->len; i++) {
+        struct stat status = { 0 };
+        stat(strings_at(files, i), &status);
+        g_string_append_printf(stamp, "%lx.%lx.%lx ", (long)status.st_size,
+                               (long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    }
+    return g_string_free(stamp, FALSE);
 }

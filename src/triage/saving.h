@@ -26,3 +26,6 @@ char *save_command_with_copy(const char *folder, const struct compile *compile, 
 bool has_saved_command(const char *folder, const struct compile *compile);
 /* Deletes what one of those two has written. */
 void forget_command(const char *folder, const struct compile *compile);
+
+/* Changes if one of the files does that a check has read. */
+char *stamp_of(const json_t *check);

@@ -8,21 +8,7 @@
 #include "base/text.h"
 #include "compiler/nvcc/command.h"
 #include "compiler/table.h"
-
-#include <sys/stat.h>
-
-char *stamp_of(const json_t *check)
-{
-    g_autoptr(GPtrArray) files = json_get_strings(check, "files");
-    GString *stamp = g_string_new(NULL);
-    for (guint i = 0; i < files->len; i++) {
-        struct stat status = { 0 };
-        stat(strings_at(files, i), &status);
-        g_string_append_printf(stamp, "%lx.%lx.%lx ", (long)status.st_size,
-                               (long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-    }
-    return g_string_free(stamp, FALSE);
-}
+#include "triage/saving.h"
 
 /* A header may have appeared that was missing, or that hides another. */
 static bool reads_other_files(const json_t *job, const json_t *check)

@@ -11,6 +11,7 @@
 #include "base/share.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "triage/saving.h"
 
 #include <stdio.h>
 

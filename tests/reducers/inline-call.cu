@@ -14,3 +14,8 @@ int make() { int n; fill(&n); return n; }
 // after
 void fill(int *p); int main() { int n; fill(&n); use(n); }
 void fill(int *p) { *p = 1; }
+
+// before
+struct A { int x; int f(int y) { x += y; return x; } }; void g(A a, int *p) { *p = a.f(2); }
+// after
+struct A { int x; }; void g(A a, int *p) { a.x += 2; *p = a.x; }

@@ -206,6 +206,9 @@ static bool take_inputs(struct original *original, GError **error)
         if (!first && command_compiles(command, strings_at(command->inputs, i)))
             first = strings_at(command->inputs, i);
     }
+    if (!first && strings_find(command->arguments, "-") >= 0)
+        return trouble(error, "the command reads its source from standard input. Put that in a "
+                              "file, and name the file.");
     if (!first)
         return trouble(error, "the command names no source file to reduce. For a name that nvcc "
                               "does not know, add -x cu.");

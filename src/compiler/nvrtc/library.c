@@ -85,6 +85,15 @@ char *nvrtc_setting(const struct invocation *invocation)
     return g_strconcat("LD_LIBRARY_PATH=", folder, users ? ":" : NULL, users, NULL);
 }
 
+struct run nvrtc_run(const struct invocation *invocation, const char *folder,
+                     const struct patience *patience)
+{
+    g_autoptr(GPtrArray) command = nvrtc_command(invocation);
+    g_ptr_array_insert(command, 0, nvrtc_setting(invocation));
+    g_ptr_array_insert(command, 0, g_strdup("env"));
+    return run_watched(invocation->conditions, command, folder, patience);
+}
+
 /* The library's file may have the third number. */
 char *nvrtc_version(const struct invocation *invocation)
 {

@@ -13,3 +13,5 @@ char *nvrtc_version(const struct invocation *invocation);
 /* The helper's command, and the variable that lets the library find its other half. */
 GPtrArray *nvrtc_command(const struct invocation *invocation);
 char *nvrtc_setting(const struct invocation *invocation);
+struct run nvrtc_run(const struct invocation *invocation, const char *folder,
+                     const struct patience *patience);

@@ -11,6 +11,7 @@
 #include "compiler/nvcc/includes.h"
 #include "compiler/nvcc/toolkit.h"
 #include "compiler/nvrtc/library.h"
+#include "compiler/nvrtc/preprocess.h"
 #include "compiler/single.h"
 
 #include <string.h>
@@ -101,10 +102,7 @@ static struct original *open_nvrtc(const struct request *request, int reading, G
 static struct outcome *run(const struct invocation *invocation, const char *folder,
                            const struct patience *patience)
 {
-    g_autoptr(GPtrArray) command = nvrtc_command(invocation);
-    g_ptr_array_insert(command, 0, nvrtc_setting(invocation));
-    g_ptr_array_insert(command, 0, g_strdup("env"));
-    g_auto(Run) ran = run_watched(invocation->conditions, command, folder, patience);
+    g_auto(Run) ran = nvrtc_run(invocation, folder, patience);
     return outcome_read(&ran, TOOL);
 }
 
@@ -124,49 +122,6 @@ static struct outcome *run_original(const struct original *original,
     return run(&invocation, original->command->directory, NULL);
 }
 
-static void add_predefined(GPtrArray *command, const struct invocation *invocation)
-{
-    g_autofree char *version = nvrtc_version(invocation);
-    g_autoptr(GPtrArray) numbers = text_capture_each(version ? version : "", "(\\d+)");
-    const char *target = flags_last(invocation->flags, FLAG_TARGET);
-    g_autofree char *capability = text_capture(target ? target : "_75", "_(\\d+)");
-    static const char *const parts[] = { "MAJOR", "MINOR", "BUILD" };
-    for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
-        strings_addf(command, "-D__CUDACC_VER_%s__=%s", parts[i],
-                     i < numbers->len ? strings_at(numbers, i) : "0");
-    strings_addf(command, "-D__CUDA_ARCH__=%s0", capability ? capability : "75");
-    strings_addf(command, "-D__CUDA_ARCH_LIST__=%s0", capability ? capability : "75");
-    g_autofree char *all = strings_join(invocation->flags, "\n");
-    if (text_matches(all, "device-int128"))
-        strings_add(command, "-D__CUDACC_RTC_INT128__");
-}
-
-/* NVRTC cannot only preprocess, so the host's compiler does that, with NVRTC's macros for its own.
- * The keywords of CUDA stay as they are. */
-static GBytes *preprocess(const struct invocation *invocation, const char *directory)
-{
-    g_autoptr(GPtrArray) command = strings_from_shell(
-        "c++ -E -w -x c++ -nostdinc -undef -D__CUDACC__ -D__CUDACC_RTC__ -D__EDG__ -D__LP64__ "
-        "-D__NVCC_DIAG_PRAGMA_SUPPORT__ -U__EXCEPTIONS -fno-exceptions -fno-rtti");
-    g_autofree char *standard = flags_standard(invocation->flags);
-    strings_addf(command, "-std=c%s", standard + strlen("gnu"));
-    add_predefined(command, invocation);
-    for (guint i = 0; i < invocation->flags->len; i++) {
-        static const char *const spellings[][2] = {
-            { "\\A(-D|--define-macro)", "-D" },
-            { "\\A(-U|--undefine-macro)", "-U" },
-            { "\\A(-I|--include-path)", "-I" },
-            { "\\A(-include|--pre-include)", "-include" },
-        };
-        for (size_t k = 0; k < G_N_ELEMENTS(spellings); k++)
-            if (text_matches(strings_at(invocation->flags, i), spellings[k][0]))
-                strings_addf(command, "%s%s", spellings[k][1],
-                             flag_value(strings_at(invocation->flags, i)));
-    }
-    strings_extend(command, invocation->inputs);
-    return preprocessed_by(command, directory, invocation->conditions);
-}
-
 /* A variable for each name expression has that instantiated. */
 static GBytes *preprocess_original(const struct original *original,
                                    const struct conditions *conditions)
@@ -174,7 +129,7 @@ static GBytes *preprocess_original(const struct original *original,
     const struct command *command = original->command;
     struct invocation invocation = { original->compiler, original->program, command->flags,
                                      command->inputs, conditions };
-    g_autoptr(GBytes) text = preprocess(&invocation, command->directory);
+    g_autoptr(GBytes) text = nvrtc_preprocess(&invocation, command->directory);
     if (!text)
         return NULL;
     GString *whole = g_string_new(bytes_text(text));
@@ -212,7 +167,7 @@ static GBytes *read_again(const struct observation *observation,
 
 static GPtrArray *headers_read(const struct invocation *invocation, const char *directory)
 {
-    return headers_of_preprocessed(preprocess(invocation, directory), directory);
+    return headers_of_preprocessed(nvrtc_preprocess(invocation, directory), directory);
 }
 
 static struct steps *steps_of(const struct invocation *invocation, const struct outcome *failure,

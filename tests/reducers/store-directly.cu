@@ -1,0 +1,9 @@
+// before
+struct S { S(int &); void add(int); }; void f(float *p, int x) { int room; S(room).add(x); }
+// after
+struct S { S(int &); void add(int); }; void f(float *p, int x) { int room; *p = x; }
+
+// before
+struct S { S(int &); void add(); }; void f() { int room; S(room).add(); }
+// after
+struct S { S(int &); void add(); }; void f() { int room; *(volatile int *)&room = 0; }
