@@ -19,7 +19,8 @@ include $(srcdir)/src/sources.am
 
 cureduce_SOURCES = $(CLI_SOURCES) src/base/pool.c
 
-cureduce_clang_SOURCES = src/clang_helper/helper.h src/clang_helper/links.c src/clang_helper/main.c
+cureduce_clang_SOURCES = src/clang_helper/dead_code.c src/clang_helper/helper.h src/clang_helper/links.c \
+	src/clang_helper/main.c
 cureduce_clang_CFLAGS = $(BASE_CFLAGS) $(CLANG_CFLAGS)
 cureduce_clang_LDADD = $(CLANG_LIBS)
 

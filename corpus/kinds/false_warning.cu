@@ -9,9 +9,9 @@ template <int Width> struct Norm {
 
     __host__ __device__ float operator()(const Row &row) const
     {
+        float sum = 0;
         if constexpr (Width == 1)
             return fabsf(row[0]);
-        float sum = 0;
         for (int i = 0; i < Width; i++)
             sum += row[i] * row[i];
         return sqrtf(sum);

@@ -8,3 +8,5 @@
 long offset_of(CXSourceLocation location);
 /* Writes LINKS_FILE (syntax/link_record.h), and returns whether it could. */
 bool write_links(CXTranslationUnit unit);
+/* Prints an error for each statement that follows a jump. */
+void print_dead_code(CXTranslationUnit unit);

@@ -111,6 +111,9 @@ int main(int argc, char **argv)
                        CXTranslationUnit_CreatePreambleOnFirstParse;
     CXIndex index = clang_createIndex(1, 0);
     CXTranslationUnit unit = NULL;
+    bool minds_dead_code = false;
+    for (int i = 2; i < argc; i++)
+        minds_dead_code |= strcmp(argv[i], "-Werror=unreachable-code-aggressive") == 0;
     for (int request; (request = getchar()) != EOF; fflush(stdout)) {
         if (unit &&
             clang_reparseTranslationUnit(unit, 0, NULL, clang_defaultReparseOptions(unit)) != 0) {
@@ -127,6 +130,8 @@ int main(int argc, char **argv)
             else if (write_links(unit))
                 puts("linked");
         }
+        if (unit && request != 'l' && minds_dead_code)
+            print_dead_code(unit);
         if (unit && request == 'e')
             clang_visitChildren(clang_getTranslationUnitCursor(unit), visit, NULL);
         puts(unit ? "\nend" : "\nfailed\nend");

@@ -61,7 +61,7 @@ struct clang *clang_for(const struct problem *problem, const GPtrArray *flags, G
     g_autoptr(GPtrArray) more = strings_from_shell(matching ? matching : "");
     strings_extend(warnings, more);
     return clang_new(&(struct clang_setup){
-        .minds_dead_code = matching && strstr(matching, "unreachable"),
+
         .standard = standard,
         .device = problem->subject->device,
         .context = context,

@@ -1,5 +1,6 @@
 #include "problem/problem.h"
 
+#include "base/text.h"
 #include "source/prelude.h"
 
 struct problem *problem_new(const char *name, const struct observation *observation,
@@ -46,4 +47,12 @@ struct invocation problem_driver(const struct problem *problem, const GPtrArray 
     struct invocation invocation = problem_build(problem, flags);
     invocation.program = problem->toolkit.program;
     return invocation;
+}
+
+bool problem_lacks_linking(const struct problem *problem, const struct settings *settings)
+{
+    const struct wrong_code_aids *aids = problem_compiler(problem)->wrong_code;
+    g_autoptr(GPtrArray) added = strings_without(settings->control_flags, settings->flags);
+    return aids && problem_recipe(problem)->build.inputs->len > 1 && added->len == 1 &&
+           strings_find(added, aids->linking_flag) == 0;
 }

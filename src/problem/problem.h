@@ -62,3 +62,5 @@ static inline enum form problem_plain_form(const struct problem *problem)
  * all. */
 struct invocation problem_build(const struct problem *problem, const GPtrArray *flags);
 struct invocation problem_driver(const struct problem *problem, const GPtrArray *flags);
+/* Whether all that the control adds is the linking of device code across several sources. */
+bool problem_lacks_linking(const struct problem *problem, const struct settings *settings);

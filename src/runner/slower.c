@@ -2,12 +2,13 @@
 
 #include "compiler/notes.h"
 
-/* Times vary by a quarter on a busy machine, and a reduction ends at the edge. */
+/* Times vary, so near the least that is slow each probe is a toss-up. A text should keep a margin.
+ * One that does not is timed beside the text that it was made from, and must lose next to nothing.
+ */
 #define MARGIN 1.5
+#define KEPT_SHARE 0.92
 
-enum {
-    LARGE_BYTES = 100000
-}; /* such a text still has its prelude's cost, and is far from the end */
+enum { PRELUDE_BYTES = 1000000 }; /* about; a smaller text has lost some of its cost */
 
 struct slower {
     struct runner runner;
@@ -37,26 +38,51 @@ void slowdown_blame(struct outcome *outcome, const char *tool, const char *facto
     outcome->frame_count = 0;
 }
 
-/* The control is the quicker, and tells how long the build need run. */
-static struct outcome *run_draft(struct runner *runner, const struct draft *draft, double seconds,
-                                 const atomic_bool *cancel)
+/* Sets `*excess` to the build's time over the time needed, or to 0 if either fails. The control is
+ * the quicker, and tells how long the build need run. */
+static struct outcome *measure(const struct slower *slower, const struct draft *draft,
+                               double seconds, const atomic_bool *cancel, double *excess)
 {
-    const struct slower *slower = (struct slower *)runner;
     const struct outcome *failure = slower->failure;
+    *excess = 0;
     g_autoptr(Outcome) control = slower->control->run(slower->control, draft, seconds, cancel);
     if (control->kind != OUTCOME_SUCCESS)
         return g_steal_pointer(&control);
     struct runner *build = slower->build;
     double needed = slowdown_needed(failure, control);
-    if (draft_size(draft) < LARGE_BYTES)
-        needed = MARGIN *
-                 (needed + (build->run_within ? factor_of(failure) * slower->fixed_seconds : 0));
-    struct outcome *outcome = build->run_within ? build->run_within(build, draft, needed, cancel)
-                                                : build->run(build, draft, G_MAXDOUBLE, cancel);
+    double lost_share = MAX(1 - (double)draft_size(draft) / PRELUDE_BYTES, 0);
+    if (build->run_within)
+        needed += (factor_of(failure) - 1) * lost_share * slower->fixed_seconds;
+    struct outcome *outcome = build->run_within
+                                  ? build->run_within(build, draft, MARGIN * needed, cancel)
+                                  : build->run(build, draft, G_MAXDOUBLE, cancel);
     bool has_run = outcome->kind == OUTCOME_SUCCESS || outcome->kind == OUTCOME_HANG;
-    if (has_run && outcome->error_count == 0 &&
-        notes_cpu_seconds(outcome->times, failure->tool) >= needed)
-        slowdown_blame(outcome, failure->tool, failure->message);
+    if (has_run && outcome->error_count == 0)
+        *excess = notes_cpu_seconds(outcome->times, failure->tool) / needed;
+    return outcome;
+}
+
+static double excess_before(const struct slower *slower, const struct draft *draft, double seconds,
+                            const atomic_bool *cancel)
+{
+    struct draft unedited = draft_make(draft->base, NULL);
+    double excess;
+    outcome_free(measure(slower, &unedited, seconds, cancel, &excess));
+    draft_release(&unedited);
+    return excess;
+}
+
+static struct outcome *run_draft(struct runner *runner, const struct draft *draft, double seconds,
+                                 const atomic_bool *cancel)
+{
+    const struct slower *slower = (struct slower *)runner;
+    double excess;
+    struct outcome *outcome = measure(slower, draft, seconds, cancel, &excess);
+    bool is_slow = excess >= 1;
+    if (is_slow && excess < MARGIN && draft->shared < g_bytes_get_size(draft->base))
+        is_slow = excess >= KEPT_SHARE * excess_before(slower, draft, seconds, cancel);
+    if (is_slow && !(cancel && *cancel))
+        slowdown_blame(outcome, slower->failure->tool, slower->failure->message);
     return outcome;
 }
 

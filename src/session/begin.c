@@ -129,12 +129,13 @@ static void drop_control_of_other_code(struct problem *problem)
 }
 
 /* The host's sanitizer and a memory checker guard a program that is run, if the control passes
- * them. */
+ * them. They take most of a probe's time, and a misuse accuses nobody. */
 static void add_checker(struct problem *problem)
 {
     const struct compiler *compiler = problem_compiler(problem);
     struct recipe *recipe = &problem->subject->recipe;
-    if (!recipe->run || !recipe->control.compiler || !compiler->find_checker)
+    if (!recipe->run || !recipe->control.compiler || !compiler->find_checker ||
+        problem_lacks_linking(problem, &problem->subject->settings))
         return;
     struct invocation driver = problem_driver(problem, problem->subject->settings.flags);
     recipe->checker = compiler->find_checker(&driver);

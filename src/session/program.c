@@ -2,14 +2,19 @@
 
 #include "base/files.h"
 #include "base/message.h"
+#include "base/stop.h"
 #include "base/text.h"
 #include "gpu/caller.h"
 #include "gpu/on_host.h"
 #include "gpu/ptx.h"
 #include "runner/launches.h"
 #include "session/faults.h"
+#include "syntax/sections.h"
+#include "syntax/shapes.h"
 
 #include <string.h>
+
+enum { MOST_SINGLE_TRIES = 6 };
 
 static char *signature_of(const char *kernel)
 {
@@ -54,4 +59,49 @@ bool complete_program(const struct problem *problem, struct result *result)
     result->has_run_on_host = verdict == HOST_AGREES;
     result->assembly = ptx_plain(showing.assembly);
     return verdict != HOST_OBJECTS;
+}
+
+static bool gives_program(const struct reduction *reduction)
+{
+    const struct state *state = reduction_state(reduction);
+    g_autoptr(Result) result = g_new(struct result, 1);
+    *result = (struct result){ .text = g_bytes_ref(state->text),
+                               .settings = settings_copy(&state->settings),
+                               .bundle = bundle_make(state->text, FORM_BODY,
+                                                     state->settings.includes, false) };
+    return complete_program(reduction_problem(reduction), result);
+}
+
+/* An edit for each `int` that stands alone. */
+static GArray *making_unsigned(GBytes *text)
+{
+    g_autoptr(Syntax) s = syntax_parse(text, prelude_end(text), NULL);
+    GArray *edits = edits_new();
+    for (int i = 1; i < s->count; i++)
+        if (is(s, i, "int") && !is(s, i - 1, "unsigned") && !is(s, i - 1, "signed"))
+            edits_add(edits, s->tokens[i].offset, s->tokens[i].offset + strlen("int"), "unsigned");
+    return edits;
+}
+
+static bool try_mending(struct reduction *reduction, const GArray *all, guint first, guint count)
+{
+    int64_t before = reduction_state(reduction)->step;
+    g_autoptr(GArray) edits = edits_new();
+    g_array_append_vals(edits, &g_array_index(all, struct edit, first), count);
+    if (engine_try(reduction_engine(reduction), "make-unsigned", edits) && gives_program(reduction))
+        return true;
+    reduction_return_to(reduction, before);
+    return false;
+}
+
+void mend_arithmetic(struct reduction *reduction)
+{
+    if (stop_requested() || gives_program(reduction))
+        return;
+    g_autoptr(GArray) edits = making_unsigned(reduction_state(reduction)->text);
+    for (guint i = 0; i < MIN(edits->len, MOST_SINGLE_TRIES); i++)
+        if (try_mending(reduction, edits, i, 1))
+            return;
+    if (edits->len > 1)
+        try_mending(reduction, edits, 0, edits->len);
 }

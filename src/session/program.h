@@ -1,8 +1,12 @@
 #pragma once
 
-#include "problem/problem.h"
 #include "problem/result.h"
+#include "session/reduction.h"
 
 /* Makes a program that checks itself of a result that is device code alone. Returns false if that
  * cannot be done, or the program has a fault of its own. */
 bool complete_program(const struct problem *problem, struct result *result);
+
+/* An edit may have made a kernel's arithmetic overflow, or shift a negative number. If the kernel
+ * gives no program as it is, this tries unsigned types, with which neither can happen. */
+void mend_arithmetic(struct reduction *reduction);

@@ -161,6 +161,21 @@ static bool needs_hazard(struct reduction *reduction, GError **refusal)
     return true;
 }
 
+/* Only the program around a kernel shows undefined behaviour, so the last edits may have added
+ * some. Reducing further would add it again. */
+static struct result *deliver_earlier_kernel(struct reduction *reduction, int64_t end,
+                                             GError **refusal)
+{
+    int64_t scrubbed = reduction_state(reduction)->step;
+    if (!go_back_with_plan(reduction, end, reduction_plan(reduction), true))
+        return NULL;
+    say("the last steps give no sound program, so an earlier one is the result");
+    struct result *result = try_delivery(reduction, DELIVER_FINISHED, 0, refusal);
+    if (!result)
+        reduction_return_to(reduction, scrubbed);
+    return result;
+}
+
 static struct result *follow_plans(struct reduction *reduction, GError **refusal)
 {
     int64_t first_end = 0; /* scrubbed */
@@ -171,6 +186,8 @@ static struct result *follow_plans(struct reduction *reduction, GError **refusal
         int64_t end = reduction_state(reduction)->step;
         if (!stop_requested() && !engine_misled(reduction_engine(reduction))) {
             struct result *result = try_delivery(reduction, DELIVER_FINISHED, 0, refusal);
+            if (!result && problem_recipe(reduction_problem(reduction))->launch)
+                result = deliver_earlier_kernel(reduction, end, refusal);
             if (result)
                 return result;
             first_end = first_end ? first_end : reduction_state(reduction)->step;

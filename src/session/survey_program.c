@@ -41,9 +41,7 @@ static void note_misuse(struct facts *facts, const struct problem *problem,
                         const struct result *result, struct clearance *clearance)
 {
     const char *flag = problem_compiler(problem)->wrong_code->linking_flag;
-    g_autoptr(GPtrArray) added =
-        strings_without(result->settings.control_flags, result->settings.flags);
-    if (added->len != 1 || strings_find(added, flag) != 0 ||
+    if (!problem_lacks_linking(problem, &result->settings) ||
         count_cuda_sources(result->bundle) < 2 || !result->finished)
         return;
     facts->program.missing_flag = g_strdup(clearance_allow(clearance, flag));

@@ -34,6 +34,8 @@ static const char *const strict_arguments[] = {
     "-Werror=c++17-extensions",
     "-Werror=c++2b-extensions",
     "-Werror=extra-qualification",
+    "-Werror=return-mismatch",
+    "-Werror=c++11-narrowing",
     "-Werror=static-inline-explicit-instantiation",
 };
 
@@ -65,7 +67,7 @@ struct clang {
     char *context, *folder;
     char **environment;
     double seconds;
-    bool watchful, minds_dead_code;
+    bool watchful;
     GAsyncQueue *idle; /* of struct helper, the warmest first */
 };
 
@@ -129,10 +131,7 @@ struct clang *clang_new(const struct clang_setup *setup)
         strings_add(arguments, strict_arguments[i]);
     if (setup->arguments)
         strings_extend(arguments, setup->arguments);
-    struct clang *clang =
-        create(arguments, g_strconcat(launch_support, setup->context, NULL), setup->watchful);
-    clang->minds_dead_code = setup->minds_dead_code;
-    return clang;
+    return create(arguments, g_strconcat(launch_support, setup->context, NULL), setup->watchful);
 }
 
 struct clang *clang_extended(const struct clang *clang, const char *more)
@@ -341,20 +340,11 @@ static char *one_source(GBytes *text, const GArray *sections, guint index)
     return alone;
 }
 
-/* In normal form: a jump that nothing guards, or a constant does, and then a statement. */
-static const char dead_code_pattern[] =
-    "(?:[;{}]|\\bif\\s(?:constexpr\\s)?\\(\\s(?:true|[1-9]\\w*)\\s\\))\\s((?:return|throw)\\b[^;{}]"
-    "*|break\\s|continue\\s);\\s(?!\\}|case\\b|default\\b|else\\b)";
-
 struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_code)
 {
     struct opinion opinion = {
         .known = true, .disputed = strstr(text, "requires") && text_matches(text, disputed_pattern)
     };
-    if (clang->minds_dead_code) {
-        g_autoptr(GPtrArray) dead = text_capture_each(text + own_code, dead_code_pattern);
-        opinion.hazards = (int)dead->len;
-    }
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
     g_autoptr(GArray) sections = sections_of(bytes);
     if (sections->len <= 1 || prelude_end(bytes) > 0) {

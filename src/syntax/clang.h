@@ -8,11 +8,10 @@
 #include <stdint.h>
 
 struct clang_setup {
-    const char *standard; /* as in -std= */
-    bool device;          /* the text was preprocessed for the device */
-    const char *context;  /* comes before each text, is parsed once, and is not judged */
-    bool watchful;        /* its opinions count hazards */
-    bool minds_dead_code; /* and each statement after a jump, which Clang overlooks in templates */
+    const char *standard;       /* as in -std= */
+    bool device;                /* the text was preprocessed for the device */
+    const char *context;        /* comes before each text, is parsed once, and is not judged */
+    bool watchful;              /* its opinions count hazards */
     const GPtrArray *arguments; /* optional: more of them */
 };
 
