@@ -68,7 +68,7 @@ from_conda_forge() {
 }
 
 need_toolkit() {
-    from_conda_forge "cuda-$1" "cuda-nvcc-impl=$1" "cuda-cudart-dev=$1" cuda-cccl "cuda-version=$1"
+    from_conda_forge "cuda-$1" "cuda-nvcc-impl=$1" "cuda-cudart-dev=$1" "cuda-nvrtc-dev=$1" cuda-cccl "cuda-version=$1"
 }
 
 # Later releases have fixed half of the corpus, so 13.0 is the one that is installed.

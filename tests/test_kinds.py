@@ -97,7 +97,6 @@ class Kinds(Test):
             self.write("device.cu", "template <class> __device__ void f() {}\ntemplate __device__ void f<int>();\n")
             self.write("host.cpp", "template <class> void f() {}\ntemplate void f<int>();\nint spare;\n")
         bad, good = "nvcc -O0 main.cpp device.cu host.cpp -o app", "nvcc -O0 main.cpp host.cpp device.cu -o app"
-        self.assertIn("without a control", self.cureduce("--run", "./app", "--", bad, status=2).stderr)
         data = self.write("secret/input.txt", "1\n")
         summary = self.reduce("--run", f"./app <{data} 2>/dev/null", "--good", good, "--", bad)
         self.assertIn(f"./file1.txt in place of {data}", summary["said"])

@@ -176,12 +176,14 @@ class Triage(Test):
         shutil.rmtree(self.folder / "project")
         self.assertEqual([bug["status"] for bug in self.triage("jobs")["bugs"]], ["reduced"] * 2)
 
-    def test_capture_changes_nothing_that_a_build_sees(self):
+    def test_capture_adds_one_line_to_what_a_build_sees(self):
         self.write("a.cu", CODEGEN)
         self.write("file", "")
         direct = subprocess.run(["nvcc", "-c", "a.cu"], cwd=self.folder, capture_output=True, text=True, check=False)
         captured = self.cureduce("capture", "--into", "file/jobs", "nvcc", "-c", "a.cu", status=direct.returncode)
-        self.assertEqual((captured.stdout, captured.stderr), (direct.stdout, direct.stderr))
+        *theirs, ours = captured.stderr.splitlines(keepends=True)
+        self.assertEqual((captured.stdout, "".join(theirs)), (direct.stdout, direct.stderr))
+        self.assertIn("cannot save a job in", ours)
         with self.start("capture", "--into", "jobs", "sh", "-c", "echo started; exec sleep 60") as process:
             process.stdout.readline()
             process.terminate()

@@ -46,7 +46,10 @@ tests:
       - cureduce --version
   - package_contents:
       files:
+        - libexec/cureduce/cureduce-audit.so
         - libexec/cureduce/cureduce-clang
+        - libexec/cureduce/cureduce-gpu
+        - libexec/cureduce/cureduce-nvrtc
         - libexec/cureduce/cureduce-preload.so
 
 about:

@@ -4,15 +4,20 @@
 #include "base/text.h"
 #include "compiler/remark.h"
 
-static void add_program_caveats(struct document *out, const struct run_facts *program)
+static void add_program_caveats(struct document *out, const struct facts *facts)
 {
-    if (program->missing_flag)
+    const struct run_facts *program = &facts->program;
+    if (program->missing_flag && facts->finished)
+        document_write(out, "**This is a misuse, not a bug of the compiler.** The failure needs "
+                            "device code in two sources, and ");
+    else if (program->missing_flag)
         document_write(out,
-                       "**This is a misuse, not a bug of the compiler.** The failure needs device "
-                       "code in two sources, "
-                       "and is gone with %s, without which one source's device code cannot use the "
-                       "other's.\n\n",
-                       program->missing_flag);
+                       "**This is probably a misuse, not a bug of the compiler.** The failure ");
+    if (program->missing_flag)
+        document_write(
+            out,
+            "is gone with %s, without which one source's device code cannot use the other's.\n\n",
+            program->missing_flag);
     if (program->by_order)
         document_write(
             out,
@@ -62,7 +67,7 @@ static void add_warning_caveat(struct document *out, const struct facts *facts)
 
 void markdown_caveats(struct document *out, const struct facts *facts)
 {
-    add_program_caveats(out, &facts->program);
+    add_program_caveats(out, facts);
     if (remark_is_warning(facts->failure) && facts->finished)
         add_warning_caveat(out, facts);
 }

@@ -42,7 +42,7 @@ static void note_misuse(struct facts *facts, const struct problem *problem,
 {
     const char *flag = problem_compiler(problem)->wrong_code->linking_flag;
     if (!problem_lacks_linking(problem, &result->settings) ||
-        count_cuda_sources(result->bundle) < 2 || !result->finished)
+        count_cuda_sources(result->bundle) < 2)
         return;
     facts->program.missing_flag = g_strdup(clearance_allow(clearance, flag));
     facts->tracker = NULL;

@@ -1,0 +1,81 @@
+"""Programs that compute a wrong result. Those of the class OnGpu are skipped where there is none."""
+
+import shutil
+import subprocess
+
+from harness import CORPUS, Test, add_tests, tokens
+
+TIMED = """\
+#include <chrono>
+#include <cstdio>
+int main() { std::printf("took %lld ns\\n", (long long)std::chrono::steady_clock::now().time_since_epoch().count()); }
+"""
+OVERFLOWING = """\
+#include <cstdio>
+int grows(int x) { int y = x + 1; return y > x; }
+int main(int argc, char **) { std::printf("%d\\n", grows(2147483646 + argc)); }
+"""
+BUILD = ["nvcc", "-O3", "-arch=sm_90"]
+
+
+def has_gpu():
+    return (
+        bool(shutil.which("nvidia-smi"))
+        and subprocess.run("nvidia-smi", capture_output=True, check=False).returncode == 0
+    )
+
+
+class OnHost(Test):
+    def run_app(self, *arguments, status):
+        return self.cureduce("--check", "--run", "./app", "--", "nvcc", *arguments, "-o", "app", status=status).stderr
+
+    def test_what_differs_between_two_runs_is_no_failure(self):
+        self.write("a.cpp", TIMED)
+        self.assertIn("does not fail", self.run_app("-O3", "a.cpp", status=1))
+
+    def test_undefined_behaviour_is_named_with_its_line(self):
+        self.write("a.cpp", OVERFLOWING)
+        said = self.run_app("-O3", "a.cpp", status=1)
+        self.assertRegex(said, r"(?s)not to blame.*a\.cpp:2:\d+: runtime error: signed integer overflow")
+
+    def test_a_control_is_found_for_a_program_that_only_prints_another_thing(self):
+        self.write("main.cpp", '#include <cstdio>\nint pick();\nint main() { std::printf("%d\\n", pick()); }\n')
+        self.write("a.cpp", "__attribute__((weak)) int pick() { return 1; }\n")
+        self.write("b.cpp", "__attribute__((weak)) int pick() { return 2; }\nint spare;\n")
+        summary = self.reduce("--run", "./app", "--", "nvcc", "main.cpp", "a.cpp", "b.cpp", "-o", "app")
+        self.assertIn("opposite order", summary["said"])
+        self.assertIn("defines one thing in two ways", self.read("main.repro/report.md"))
+        self.assertEqual(
+            (self.run_repro("main.repro").returncode, self.run_repro("main.repro", "control").returncode), (1, 0)
+        )
+
+
+class OnGpu(Test):
+    def setUp(self):
+        super().setUp()
+        if not has_gpu():
+            self.skipTest("needs a GPU")
+        self.need_default("13.0")
+
+    def miscompiled(self, source):
+        shutil.copy(source, self.folder / "a.cu")
+        self.reduce("--run", "./app", "--", *BUILD, "a.cu", "-o", "app")
+        self.assertLessEqual(tokens(self.read("a.repro/repro.cu")), 120)
+        self.assertRegex(self.read("a.repro/report.md"), r"(?s)Stage at fault: ptxas.*Lowest.*GPU: .*Driver: ")
+        self.assertIn(".entry", self.read("a.repro/repro.ptx"))
+        self.assertEqual(
+            (self.run_repro("a.repro").returncode, self.run_repro("a.repro", "control").returncode), (1, 0)
+        )
+
+    def at_fault(self, name, words):
+        shutil.copy(CORPUS / f"wrong_code/not_the_compiler/{name}.cu", self.folder / "a.cu")
+        said = self.cureduce("--run", "./app", "--", *BUILD, "a.cu", "-o", "app", status=1).stderr
+        self.assertRegex(said, rf"(?s)not to blame.*{words}.*a\.cu:\d+")
+        self.assertFalse((self.folder / "a.repro").exists())
+
+
+FAULTS = {"fused": "FMA", "global_race": "race", "shared_race": "race"}
+FAULTS |= {"unset_global": "uninitialized", "unset_shared": "uninitialized"}
+SOURCES = [path for path in CORPUS.glob("wrong_code/*/*.cu") if path.stem not in FAULTS]
+add_tests(OnGpu, {path.parent.name: (path,) for path in SOURCES}, OnGpu.miscompiled)
+add_tests(OnGpu, {name: (name, words) for name, words in FAULTS.items()}, OnGpu.at_fault)
