@@ -7,7 +7,9 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from corpus import Case, count_tokens
@@ -57,10 +59,11 @@ def prepare(case: Case, work: Path) -> None:
     script.chmod(0o755)
 
 
-def run_cvise(case: Case, cvise: str, jobs: int, limit: float) -> Run:
+def run_cvise(write_files: Callable[[Path], None], cvise: str, jobs: int, limit: float) -> Run:
+    """`write_files` puts unit.cpp and test.sh into a folder. Each run of the test adds a byte to `probes` there."""
     with tempfile.TemporaryDirectory(prefix="cvise-bench-") as scratch:
         work = Path(scratch)
-        prepare(case, work)
+        write_files(work)
         unit = work / "unit.cpp"
         samples = [(0.0, unit.read_bytes())]
 
@@ -88,7 +91,7 @@ def cached_run(case: Case, cvise: str, jobs: int, limit: float, cache: Path) -> 
         run = Run(**json.loads(kept.read_text()))
         if run.finished or run.wall >= limit:
             return run
-    run = run_cvise(case, cvise, jobs, limit)
+    run = run_cvise(partial(prepare, case), cvise, jobs, limit)
     cache.mkdir(parents=True, exist_ok=True)
     kept.write_text(json.dumps(asdict(run)))
     return run

@@ -71,6 +71,11 @@ class Nvrtc(Test):
 
 
 class Others(Test):
+    def test_clang_takes_the_variables_that_a_kernel_has_built_in(self):
+        self.need_default("13.0")
+        self.write("a.cu", trigger("ternary-aggregate") + "__global__ void k(int *p) { p[threadIdx.x] = warpSize; }\n")
+        self.assertIn("Clang finds no mistake", self.cureduce("--check", "a.cu", "--", "-std=c++20").stderr)
+
     def test_clang_crashes_on_cuda(self):
         self.write("a.cu", "int unused(int x) { return x; }\n" + trigger("clang-int128"))
         summary = self.reduce("--", *CLANG.split(), "a.cu")

@@ -10,6 +10,11 @@ TIMED = """\
 #include <cstdio>
 int main() { std::printf("took %lld ns\\n", (long long)std::chrono::steady_clock::now().time_since_epoch().count()); }
 """
+COIN = """\
+#include <cstdio>
+#include <random>
+int main() { std::puts(std::random_device()() % 2 ? "heads" : "tails and more"); }
+"""
 OVERFLOWING = """\
 #include <cstdio>
 int grows(int x) { int y = x + 1; return y > x; }
@@ -32,6 +37,14 @@ class OnHost(Test):
     def test_what_differs_between_two_runs_is_no_failure(self):
         self.write("a.cpp", TIMED)
         self.assertIn("does not fail", self.run_app("-O3", "a.cpp", status=1))
+
+    def test_output_that_varies_by_chance_is_no_failure(self):
+        self.write("a.cpp", COIN)
+        self.assertIn("differs between two runs", self.run_app("-O3", "a.cpp", status=1))
+
+    def test_a_program_that_always_fails_is_quoted(self):
+        self.write("a.cpp", '#include <cstdio>\nint main() { return std::puts("no in.txt here") > 0; }\n')
+        self.assertRegex(self.run_app("a.cpp", status=2), "(?s)no in.txt here.*scratch folder")
 
     def test_undefined_behaviour_is_named_with_its_line(self):
         self.write("a.cpp", OVERFLOWING)
@@ -70,12 +83,12 @@ class OnGpu(Test):
     def at_fault(self, name, words):
         shutil.copy(CORPUS / f"wrong_code/not_the_compiler/{name}.cu", self.folder / "a.cu")
         said = self.cureduce("--run", "./app", "--", *BUILD, "a.cu", "-o", "app", status=1).stderr
-        self.assertRegex(said, rf"(?s)not to blame.*{words}.*a\.cu:\d+")
+        self.assertRegex(said, rf"(?s)no report.*{words}.*a\.cu:\d+")
         self.assertFalse((self.folder / "a.repro").exists())
 
 
-FAULTS = {"fused": "FMA", "global_race": "race", "shared_race": "race"}
-FAULTS |= {"unset_global": "uninitialized", "unset_shared": "uninitialized"}
+FAULTS = {"fused": "FMA", "global_race": "race", "shared_race": "race", "warp_race": "race"}
+FAULTS |= {"unset_global": "uninitialized", "unset_shared": "uninitialized", "overflow": "overflow"}
 SOURCES = [path for path in CORPUS.glob("wrong_code/*/*.cu") if path.stem not in FAULTS]
 add_tests(OnGpu, {path.parent.name: (path,) for path in SOURCES}, OnGpu.miscompiled)
 add_tests(OnGpu, {name: (name, words) for name, words in FAULTS.items()}, OnGpu.at_fault)

@@ -16,7 +16,7 @@ char *run_renamed(const char *run, const char *output, GError **error)
         g_strdup_printf("(?<![^\\s'\"=;&|(])(\\./)?%s(?![^\\s'\";&|)<>])", escaped);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     if (!regex || !g_regex_match(regex, run, 0, NULL)) {
-        trouble(error, "--run must run what the command builds, %s.", output);
+        trouble(error, "the command must link a program, and --run must run that: %s.", output);
         return NULL;
     }
     return g_regex_replace_literal(regex, run, -1, 0, "./" PROGRAM_NAME, 0, NULL);

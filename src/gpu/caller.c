@@ -68,12 +68,12 @@ static void write_address(struct writer *writer, struct spot to, const char *typ
     g_string_append(writer->out, address);
 }
 
-/* Fills a variable with the bytes of an area from `first` to before `end`. */
-static void write_contents(struct writer *writer, const char *name, struct spot first,
-                           uint32_t size, bool is_zeroed)
+static void write_contents(struct writer *writer, const char *name, uint32_t area)
 {
+    guint size = dispatch_area(writer->dispatch, area)->len;
+    bool is_zeroed = size > FEW_WORDS * WORD_BYTES;
     for (uint32_t at = 0; at < size; at += WORD_BYTES) {
-        struct spot spot = { first.area, first.offset + at };
+        struct spot spot = { area, at };
         const struct pointer *pointer = dispatch_pointer_at(writer->dispatch, spot);
         uint32_t word = dispatch_word(writer->dispatch, spot);
         if (pointer && pointer->at.offset == spot.offset) {
@@ -105,8 +105,7 @@ static void write_areas(struct writer *writer)
     }
     for (uint32_t i = 1; i < areas->len; i++) {
         g_autofree char *name = name_of(writer, i);
-        guint size = dispatch_area(writer->dispatch, i)->len;
-        write_contents(writer, name, (struct spot){ i, 0 }, size, size > FEW_WORDS * WORD_BYTES);
+        write_contents(writer, name, i);
     }
 }
 
@@ -146,18 +145,38 @@ static void write_number(struct writer *writer, struct slot slot, const char *ty
         g_string_append_printf(writer->out, "%" PRId64, value.integer);
 }
 
-/* An argument of a class is built from its bytes. */
+/* Eight bytes of a parameter, of which the last may lack four. */
+static void write_bytes(struct writer *writer, struct spot spot, bool has_upper_word)
+{
+    const struct pointer *pointer = dispatch_pointer_at(writer->dispatch, spot);
+    if (pointer) {
+        write_address(writer, pointer->to, "long");
+        return;
+    }
+    uint64_t lower = dispatch_word(writer->dispatch, spot);
+    spot.offset += WORD_BYTES;
+    uint64_t upper = has_upper_word ? dispatch_word(writer->dispatch, spot) : 0;
+    writer->numbers += (lower != 0) + (upper != 0);
+    g_string_append_printf(writer->out, "%" PRId64, (int64_t)(upper << 32 | lower));
+}
+
+/* An argument of a class is copied from its bytes. */
 static void write_objects(struct writer *writer)
 {
     const struct dispatch *dispatch = writer->dispatch;
     for (guint i = 0; i < dispatch->parameters->len; i++) {
         struct slot slot = g_array_index(dispatch->parameters, struct slot, i);
-        g_autofree char *name = name_of(writer, dispatch->areas->len + i);
         if (is_plain(type_of(writer, i)))
             continue;
-        g_string_append_printf(writer->out, "  alignas(16) int %s[%u] = {};\n", name,
-                               (slot.size + WORD_BYTES - 1) / WORD_BYTES);
-        write_contents(writer, name, (struct spot){ PARAMETER_AREA, slot.offset }, slot.size, true);
+        g_autofree char *name = name_of(writer, dispatch->areas->len + i);
+        g_string_append_printf(writer->out, "  long %s0[] = {", name);
+        for (uint32_t at = 0; at < slot.size; at += 2 * WORD_BYTES) {
+            g_string_append(writer->out, at ? ", " : "");
+            write_bytes(writer, (struct spot){ PARAMETER_AREA, slot.offset + at },
+                        at + WORD_BYTES < slot.size);
+        }
+        g_string_append_printf(writer->out, "};\n  %s %s;\n  memcpy(&%s, %s0, %u);\n",
+                               type_of(writer, i), name, name, name, slot.size);
     }
 }
 
@@ -170,7 +189,7 @@ static void write_argument(struct writer *writer, guint index)
     const char *type = type_of(writer, index);
     g_autofree char *name = name_of(writer, dispatch->areas->len + index);
     if (!is_plain(type))
-        g_string_append_printf(writer->out, "*(%s *)%s", type, name);
+        g_string_append(writer->out, name);
     else if (pointer)
         write_address(writer, pointer->to, type);
     else

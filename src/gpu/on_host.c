@@ -15,16 +15,22 @@ static const char stand_ins[] =
     "#define __launch_bounds__(...)\n#define __syncthreads()\n#define __syncwarp(...)\n"
     "#define cudaDeviceSynchronize()\n"
     "#define cudaMallocHost(p, size) *p = (int *)malloc(size)\n"
-    "const struct { unsigned x, y, z; } threadIdx = {}, blockIdx = {}, blockDim = {1, 1, 1}, "
-    "gridDim = {1, 1, 1};\n"
+    "struct dim3 { unsigned x, y, z; dim3(int x = 0, int y = 1, int z = 1) : x(x), y(y), z(z) {} }"
+    " threadIdx, blockIdx, blockDim, gridDim;\n"
+    "#define EACH_IN(i, n) for (i.z = 0; i.z < n.z; i.z++) for (i.y = 0; i.y < n.y; i.y++) for "
+    "(i.x = 0; i.x < n.x; i.x++)\n"
+    "#define EACH_THREAD(grid, block) gridDim = grid; blockDim = block; EACH_IN(blockIdx, gridDim) "
+    "EACH_IN(threadIdx, blockDim)\n"
     "extern \"C\" const char *__asan_default_options() { return \"detect_leaks=0\"; }\n";
 
-enum host_verdict run_on_host(const char *source, const char *standard)
+/* The threads run one after another. */
+enum host_verdict run_on_host(const char *source, const char *standard, char **finding)
 {
-    if (!strstr(source, "<<<1, 1>>>") || text_matches(source, "\\b_*asm_*\\b"))
+    bool cooperates = !strstr(source, "<<<1, 1>>>") && text_matches(source, "__shared__|__sync");
+    if (cooperates || text_matches(source, "\\b_*asm_*\\b"))
         return HOST_CANNOT;
     g_autoptr(Scratch) folder = scratch_folder();
-    g_autofree char *called = text_replace_plainly(source, "<<<1, 1>>>", "");
+    g_autofree char *called = text_replace(source, "^(.*)<<<(.*)>>>", "EACH_THREAD(\\2) \\1");
     g_autofree char *text = g_strconcat(stand_ins, called, NULL);
     file_write(folder, "host.cpp", text, strlen(text));
     g_autoptr(GPtrArray) compile =
@@ -39,6 +45,7 @@ enum host_verdict run_on_host(const char *source, const char *standard)
                                   &(struct patience){ .seconds = RUN_SECONDS });
     if (run.ending == ENDED && run.status == 0)
         return HOST_AGREES;
+    *finding = text_capture(run.output->str, "runtime error: (.*)");
     bool has_run = text_matches(run.output->str, "runtime error|ERROR: AddressSanitizer|^expected");
     return has_run ? HOST_OBJECTS : HOST_CANNOT;
 }

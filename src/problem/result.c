@@ -8,6 +8,7 @@ void result_free(struct result *result)
     outcome_free(result->failure);
     g_free(result->expected);
     g_free(result->assembly);
+    g_free(result->undefined);
     g_clear_pointer(&result->needed, g_hash_table_unref);
     g_free(result);
 }

@@ -219,14 +219,25 @@ static void take_difference(struct observation *observation, const struct outcom
     observation->failures = observation->runs;
 }
 
+/* Output that varies by chance can repeat a few times, so a quick program gets many runs. */
 static void steady(struct observation *observation)
 {
-    if (observation->outcome->kind != OUTCOME_SUCCESS)
-        return;
-    outcome_free(observation->outcome);
-    observation->outcome =
-        original_rerun(observation->original, observation->pipeline, NULL, STEADYING_RUNS);
-    observation->failures += observation->outcome->kind != OUTCOME_SUCCESS;
+    enum { MOST_RUNS = 20, MOST_SECONDS = 2 };
+    double deadline = clock_now() + MOST_SECONDS;
+    for (int runs = 0; runs < MOST_RUNS && (runs < STEADYING_RUNS || clock_now() < deadline);
+         runs++) {
+        if (observation->outcome->kind != OUTCOME_SUCCESS)
+            return;
+        g_autoptr(Outcome) earlier = observation->outcome;
+        observation->outcome =
+            original_rerun(observation->original, observation->pipeline, NULL, 0);
+        if (observation->outcome->kind != OUTCOME_SUCCESS) {
+            observation->failures++;
+            return;
+        }
+        g_autofree char *latest = observation->outcome->output;
+        observation->outcome->output = printed_steadily(earlier->output, latest);
+    }
 }
 
 /* A whole command is not built in the user's tree, and so is only compared. */

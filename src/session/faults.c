@@ -82,12 +82,11 @@ static char *fault_in_reports(const char *printed, const GPtrArray *own_files, b
         { "Race reported", "has a race in shared memory" },
         { "Barrier error", "misuses a barrier" },
     };
-    g_autoptr(GPtrArray) reports =
-        text_capture_each(printed, "^=+ ((?:Error: )?\\S.*\\n(?:=+  .*\\n)+)");
+    g_autoptr(GPtrArray) reports = text_capture_each(printed, "^=+ (\\S.*\\n(?:=+  .*\\n)+)");
     for (guint i = 0; i < reports->len * G_N_ELEMENTS(kinds); i++) {
         const char *report = strings_at(reports, i / G_N_ELEMENTS(kinds)),
                    *const *kind = kinds[i % G_N_ELEMENTS(kinds)];
-        g_autofree char *headline = text_capture(report, "(?:Error: )?(.*)");
+        g_autofree char *headline = text_capture(report, "(?:Error: |Warning: )?(.*)");
         if (!g_str_has_prefix(headline, kind[0]))
             continue;
         g_autofree char *marked = g_strconcat("= ", report, NULL);

@@ -17,6 +17,7 @@
 enum {
     MOST_KERNELS = 6, /* whose launches are recorded, each by a run of the program */
     SAMPLES = 12,     /* of each area, among the values */
+    NEIGHBOURS = 4,   /* words on each side of the wrong one, which may be members of its object */
     MOST_VALUES = 64,
     LAUNCH_SECONDS = 10,
 };
@@ -103,6 +104,10 @@ static json_t *values_of(const struct dispatch *dispatch, struct difference diff
          spot.offset < dispatch_area(dispatch, PARAMETER_AREA)->len; spot.offset += WORD_BYTES)
         add_value(values, dispatch_word(dispatch, spot));
     add_value(values, 1);
+    double word_share = (double)WORD_BYTES / dispatch_area(dispatch, difference.spot.area)->len;
+    for (int i = -NEIGHBOURS; i <= NEIGHBOURS; i++)
+        if (fraction + i * word_share >= 0 && fraction + i * word_share < 1)
+            add_word(values, dispatch, difference.spot.area, fraction + i * word_share);
     for (int i = 0; i < SAMPLES; i++)
         for (uint32_t area = 1; area < dispatch->areas->len; area++)
             add_word(values, dispatch, area, (double)i / SAMPLES);

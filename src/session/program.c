@@ -55,13 +55,15 @@ bool complete_program(const struct problem *problem, struct result *result)
         return false;
     append_to_source(result->bundle, caller);
     g_autofree char *standard = problem_compiler(problem)->standard(result->settings.flags);
-    enum host_verdict verdict = run_on_host(strings_at(result->bundle->texts, 0), standard);
+    enum host_verdict verdict =
+        run_on_host(strings_at(result->bundle->texts, 0), standard, &result->undefined);
     result->has_run_on_host = verdict == HOST_AGREES;
     result->assembly = ptx_plain(showing.assembly);
-    return verdict != HOST_OBJECTS;
+    return verdict != HOST_OBJECTS || problem->wishes.allow_invalid;
 }
 
-static bool gives_program(const struct reduction *reduction)
+/* Sets `*undefined` (optional) to what UBSan finds in it. */
+static bool gives_program(const struct reduction *reduction, char **undefined)
 {
     const struct state *state = reduction_state(reduction);
     g_autoptr(Result) result = g_new(struct result, 1);
@@ -69,7 +71,10 @@ static bool gives_program(const struct reduction *reduction)
                                .settings = settings_copy(&state->settings),
                                .bundle = bundle_make(state->text, FORM_BODY,
                                                      state->settings.includes, false) };
-    return complete_program(reduction_problem(reduction), result);
+    bool gives = complete_program(reduction_problem(reduction), result);
+    if (undefined)
+        *undefined = g_steal_pointer(&result->undefined);
+    return gives;
 }
 
 /* An edit for each `int` that stands alone. */
@@ -88,20 +93,23 @@ static bool try_mending(struct reduction *reduction, const GArray *all, guint fi
     int64_t before = reduction_state(reduction)->step;
     g_autoptr(GArray) edits = edits_new();
     g_array_append_vals(edits, &g_array_index(all, struct edit, first), count);
-    if (engine_try(reduction_engine(reduction), "make-unsigned", edits) && gives_program(reduction))
+    if (engine_try(reduction_engine(reduction), "make-unsigned", edits) &&
+        gives_program(reduction, NULL))
         return true;
     reduction_return_to(reduction, before);
     return false;
 }
 
-void mend_arithmetic(struct reduction *reduction)
+char *mend_arithmetic(struct reduction *reduction)
 {
-    if (stop_requested() || gives_program(reduction))
-        return;
+    g_autofree char *undefined = NULL;
+    if (stop_requested() || gives_program(reduction, &undefined) || !undefined)
+        return NULL;
     g_autoptr(GArray) edits = making_unsigned(reduction_state(reduction)->text);
     for (guint i = 0; i < MIN(edits->len, MOST_SINGLE_TRIES); i++)
         if (try_mending(reduction, edits, i, 1))
-            return;
-    if (edits->len > 1)
-        try_mending(reduction, edits, 0, edits->len);
+            return NULL;
+    if (edits->len > 1 && try_mending(reduction, edits, 0, edits->len))
+        return NULL;
+    return g_steal_pointer(&undefined);
 }

@@ -5,7 +5,6 @@
 #include "base/stop.h"
 #include "problem/opinion.h"
 #include "session/mend.h"
-#include "session/program.h"
 #include "session/same_bug.h"
 #include "session/trim.h"
 #include "source/prelude.h"
@@ -104,6 +103,4 @@ void reduce(struct reduction *reduction)
         run_reducers(reduction);
     if (goes_on(reduction) && !reduction_problem(reduction)->wishes.allow_invalid)
         mend_hazards(reduction);
-    if (goes_on(reduction) && problem_recipe(reduction_problem(reduction))->launch)
-        mend_arithmetic(reduction);
 }

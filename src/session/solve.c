@@ -7,6 +7,7 @@
 #include "session/deliver.h"
 #include "session/mend.h"
 #include "session/origins.h"
+#include "session/program.h"
 #include "session/reduce.h"
 #include "session/verify.h"
 #include "source/prelude.h"
@@ -144,36 +145,58 @@ static struct result *deliver_again(struct reduction *reduction, int64_t step, G
     return try_delivery(reduction, DELIVER_AGAIN, 0, refusal);
 }
 
-/* No edit may add a hazard to a small text, so one that a kernel needs was likely the user's. */
-static bool needs_hazard(struct reduction *reduction, GError **refusal)
+/* The state's lines, with the user's that they come from, follow `why`. */
+static struct result *blame_kernel(struct reduction *reduction, const char *why, GError **refusal)
 {
-    const struct problem *problem = reduction_problem(reduction);
-    if (!problem_recipe(problem)->launch || problem->wishes.allow_invalid || stop_requested() ||
-        !has_hazard(reduction))
-        return false;
     g_autofree char *lines =
         describe_step(reduction_store(reduction), reduction_state(reduction)->step, true);
     g_clear_error(refusal);
-    refuse(refusal, ERROR_ORDINARY,
-           "the difference needs an uninitialized read or a missing return, so the compiler "
-           "is not to blame and there is no report. Clang finds that in these lines of yours:\n%s",
-           lines);
-    return true;
+    refuse(refusal, ERROR_ORDINARY, "%s\nThis is what is left of your kernel:\n%s", why, lines);
+    return NULL;
 }
 
 /* Only the program around a kernel shows undefined behaviour, so the last edits may have added
- * some. Reducing further would add it again. */
+ * some. Reducing further would add it again. The state stays if there is no such step. */
 static struct result *deliver_earlier_kernel(struct reduction *reduction, int64_t end,
                                              GError **refusal)
 {
-    int64_t scrubbed = reduction_state(reduction)->step;
+    int64_t reached = reduction_state(reduction)->step;
     if (!go_back_with_plan(reduction, end, reduction_plan(reduction), true))
         return NULL;
-    say("the last steps give no sound program, so an earlier one is the result");
     struct result *result = try_delivery(reduction, DELIVER_FINISHED, 0, refusal);
     if (!result)
-        reduction_return_to(reduction, scrubbed);
+        reduction_return_to(reduction, reached);
     return result;
+}
+
+static struct result *deliver_defined_kernel(struct reduction *reduction, const char *undefined,
+                                             GError **refusal)
+{
+    int64_t end = reduction_state(reduction)->step;
+    g_autoptr(Result) earlier = deliver_earlier_kernel(reduction, end, refusal);
+    if (earlier && earlier->has_run_on_host)
+        return g_steal_pointer(&earlier);
+    reduction_return_to(reduction, end);
+    g_autofree char *why = g_strdup_printf("the difference was not seen without undefined "
+                                           "behaviour, so there is no report. UBSan says: %s",
+                                           undefined);
+    return stop_requested() ? NULL : blame_kernel(reduction, why, refusal);
+}
+
+/* No edit may add a hazard to a small text, so one that a kernel needs was likely the user's. */
+static struct result *deliver_kernel(struct reduction *reduction, GError **refusal)
+{
+    if (!reduction_problem(reduction)->wishes.allow_invalid && has_hazard(reduction))
+        return blame_kernel(reduction,
+                            "the difference needs an uninitialized read or a missing return, as "
+                            "Clang finds. So the compiler is not to blame, and there is no report.",
+                            refusal);
+    g_autofree char *undefined = mend_arithmetic(reduction);
+    if (undefined)
+        return deliver_defined_kernel(reduction, undefined, refusal);
+    int64_t end = reduction_state(reduction)->step;
+    struct result *result = try_delivery(reduction, DELIVER_FINISHED, 0, refusal);
+    return result ? result : deliver_earlier_kernel(reduction, end, refusal);
 }
 
 static struct result *follow_plans(struct reduction *reduction, GError **refusal)
@@ -181,14 +204,12 @@ static struct result *follow_plans(struct reduction *reduction, GError **refusal
     int64_t first_end = 0; /* scrubbed */
     for (const struct plan *plan = reduction_plan(reduction); plan;) {
         reduce(reduction);
-        if (needs_hazard(reduction, refusal))
-            return NULL;
         int64_t end = reduction_state(reduction)->step;
         if (!stop_requested() && !engine_misled(reduction_engine(reduction))) {
-            struct result *result = try_delivery(reduction, DELIVER_FINISHED, 0, refusal);
-            if (!result && problem_recipe(reduction_problem(reduction))->launch)
-                result = deliver_earlier_kernel(reduction, end, refusal);
-            if (result)
+            struct result *result = problem_recipe(reduction_problem(reduction))->launch
+                                        ? deliver_kernel(reduction, refusal)
+                                        : try_delivery(reduction, DELIVER_FINISHED, 0, refusal);
+            if (result || (*refusal && (*refusal)->code == ERROR_ORDINARY))
                 return result;
             first_end = first_end ? first_end : reduction_state(reduction)->step;
         }

@@ -9,6 +9,7 @@
 #include "predicate/signature.h"
 #include "problem/opinion.h"
 
+#include "predicate/printed.h"
 #include "runner/original.h"
 #include "session/origins.h"
 #include "source/prelude.h"
@@ -52,7 +53,8 @@ static bool fails_at_all(const struct observation *observation, GError **error)
                          original->request->signature
                              ? "the input does not fail: it builds and runs."
                              : "the input does not fail: it builds and runs, and prints the same "
-                               "in each build that was tried.",
+                               "in each build that was tried, but for what differs between two "
+                               "runs of one build (" UNSTEADY_WORD ").",
                          "");
     g_autofree char *why = g_strdup_printf(
         "the input does not fail: %s compiles it%s.", original->compiler->name,
@@ -78,11 +80,11 @@ static bool has_needed_control(const struct observation *observation, GError **e
     const struct request *request = observation->original->request;
     const struct outcome *failure = observation->outcome;
     if (failure->kind == OUTCOME_RUN && !has_control(request) && !observation->original->stage)
-        return trouble(
-            error,
-            "the program fails in each build that was tried, and without a control it would be "
-            "reduced to `int main() { return 1; }`.\n"
-            "Say how it is built so that it works, with --good-flags, --good-nvcc or --good.");
+        return turn_down(error, ERROR_TROUBLE, failure,
+                         "the program fails in each build that was tried.",
+                         "It runs in a scratch folder, so give its files by absolute paths. If the "
+                         "compiler is at fault, say how it is built so that it works, with "
+                         "--good-flags, --good-nvcc or --good.");
     if (failure->kind != OUTCOME_ERRORS || failure->on_generated_code ||
         (failure->lacks_resources && request->signature) ||
         (has_control(request) && request->signature))

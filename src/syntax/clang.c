@@ -18,9 +18,11 @@ enum { MOST_HELPERS = 16, LARGE_CONTEXT = 100000, CORES_PER_LARGE_HELPER = 4 };
 
 const size_t clang_text_offset = sizeof CONTEXT_LINE - 1;
 
-/* A launch calls one of these, depending on the release of Clang. */
+/* A launch calls one of the functions, depending on the release of Clang. The attribute is all that
+ * makes threadIdx and its like the device's. */
 static const char launch_support[] =
-    "int cudaConfigureCall(...);\nunsigned __cudaPushCallConfiguration(...);\n";
+    "#define device_builtin device\nint cudaConfigureCall(...);\nunsigned "
+    "__cudaPushCallConfiguration(...);\n";
 
 /* Clang allows these by default, and other compilers do not. */
 static const char *const strict_arguments[] = {

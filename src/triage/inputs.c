@@ -123,7 +123,8 @@ static void add_logged(struct gathering *g, const struct log *log, const struct 
     g_autofree char *reason = command ? missing_input(command) : g_strdup(logged->problem);
     g_autofree char *doubt = NULL;
     g_autoptr(GPtrArray) words =
-        reason ? NULL : trusted_words(g->trusted, command, log->release, &reason, &doubt);
+        command && !reason ? trusted_words(g->trusted, command, log->release, &reason, &doubt)
+                           : NULL;
     if (!words) {
         add_refused(g, reason, name, logged->failed);
         return;

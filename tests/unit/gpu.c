@@ -97,7 +97,8 @@ static enum host_verdict verdict_with(const char *body)
                                         (struct difference){ RESULTS_DIFFER, { 1, 8 }, 32, 0 });
     g_autofree char *source =
         g_strdup_printf("__global__ void k(int, int *a, int *b) { %s }\n%s", body, caller);
-    return run_on_host(source, "gnu++17");
+    g_autofree char *finding = NULL;
+    return run_on_host(source, "gnu++17", &finding);
 }
 
 static void test_kernel_on_the_host(void)
@@ -107,6 +108,34 @@ static void test_kernel_on_the_host(void)
     g_assert_cmpint(verdict_with("*b = 32 << 2 * a[1];"), ==, HOST_OBJECTS);
     g_assert_cmpint(verdict_with("*b = 32 + a[3];"), ==, HOST_OBJECTS);
     g_assert_cmpint(verdict_with("*b = __vadd2(a[1], 16);"), ==, HOST_CANNOT);
+}
+
+static void test_many_threads_on_the_host(void)
+{
+    const char *source =
+        "__global__ void k(int *p) { *p += (threadIdx.x + blockIdx.y) == 32 ? -*p << 1 : 1; }\n"
+        "int main() {\n  int p = 0;\n  k<<<dim3(1, 2, 1), 32>>>(&p);\n}\n";
+    g_autofree char *finding = NULL;
+    g_assert_cmpint(run_on_host(source, "gnu++17", &finding), ==, HOST_OBJECTS);
+    g_assert_cmpstr(finding, ==, "left shift of negative value -63");
+}
+
+static void test_an_argument_of_a_class(void)
+{
+    g_autoptr(json_t) json =
+        json_loads("{\"kernel\": \"k\", \"grid\": [1, 1, 1], \"block\": [1, 1, 1], \"shared\": 0, "
+                   "\"parameters\": [[0, 16]], \"pointers\": [[0, 0, 1, 0]], \"areas\": "
+                   "[\"00000000000000000300000004000000\", \"05000000\"]}",
+                   0, NULL);
+    g_autoptr(Dispatch) dispatch = dispatch_from_json(json);
+    g_autofree char *caller =
+        caller_of(dispatch, "k(A)", (struct difference){ RESULTS_DIFFER, { 1, 0 }, 17, 0 });
+    g_autofree char *source =
+        g_strconcat("struct A { int *a, b, c; };\n__global__ void k(A d) { *d.a += d.b * d.c; }\n",
+                    caller, NULL);
+    g_autofree char *finding = NULL;
+    g_assert_cmpint(run_on_host(source, "gnu++17", &finding), ==, HOST_AGREES);
+    g_assert_null(strstr(caller, "*(A *)"));
 }
 
 static void test_what_programs_print(void)
@@ -129,5 +158,7 @@ void add_gpu_tests(void)
     g_test_add_func("/gpu/only-needed-values-reach-the-program",
                     test_only_needed_values_reach_the_program);
     g_test_add_func("/gpu/kernel-on-the-host", test_kernel_on_the_host);
+    g_test_add_func("/gpu/many-threads-on-the-host", test_many_threads_on_the_host);
+    g_test_add_func("/gpu/an-argument-of-a-class", test_an_argument_of_a_class);
     g_test_add_func("/gpu/what-programs-print", test_what_programs_print);
 }
