@@ -23,6 +23,17 @@ static const char stand_ins[] =
     "EACH_IN(threadIdx, blockDim)\n"
     "extern \"C\" const char *__asan_default_options() { return \"detect_leaks=0\"; }\n";
 
+/* No sanitizer sees that, and the optimizer does once it has the kernel's arguments. */
+static char *uninitialized_read(const char *folder, const char *standard)
+{
+    g_autoptr(GPtrArray) command =
+        strings_from_shell("env LC_ALL=C c++ -O1 -Wuninitialized -S host.cpp");
+    strings_addf(command, "-std=%s", standard);
+    g_auto(Run) run = process_run(&(struct launch){ .arguments = command, .directory = folder },
+                                  &(struct patience){ .seconds = RUN_SECONDS });
+    return text_capture(run.output->str, "warning: (.*uninitialized.*?) \\[-W");
+}
+
 /* The threads run one after another. */
 enum host_verdict run_on_host(const char *source, const char *standard, char **finding)
 {
@@ -40,6 +51,8 @@ enum host_verdict run_on_host(const char *source, const char *standard, char **f
     g_autofree char *said = process_ask(compile, NULL, folder);
     if (!said)
         return HOST_CANNOT;
+    if ((*finding = uninitialized_read(folder, standard)))
+        return HOST_OBJECTS;
     g_autoptr(GPtrArray) command = strings_of("./host", NULL);
     g_auto(Run) run = process_run(&(struct launch){ .arguments = command, .directory = folder },
                                   &(struct patience){ .seconds = RUN_SECONDS });

@@ -9,5 +9,5 @@ enum host_verdict {
     HOST_OBJECTS,
 };
 
-/* `standard` is as for -std=. Sets `*finding` if a sanitizer names undefined behaviour. */
+/* `standard` is as for -std=. Sets `*finding` if the host names undefined behaviour. */
 enum host_verdict run_on_host(const char *source, const char *standard, char **finding);

@@ -160,6 +160,16 @@ struct usage ptx_usage(const char *kernel, const char *name)
     return flow.usage;
 }
 
+int ptx_unset_registers(const char *ptx, const char *name)
+{
+    g_autofree char *kernel = ptx_kernel(ptx, name);
+    if (!kernel)
+        return 0;
+    struct usage usage = ptx_usage(kernel, name);
+    dispatch_free(usage.blank);
+    return usage.unset_registers;
+}
+
 char *ptx_place(const char *ptx, unsigned file, unsigned line)
 {
     g_autoptr(GPtrArray) files = text_capture_each(ptx, "^\\s*\\.file\\s+(.*)");

@@ -31,3 +31,5 @@ GPtrArray *ptx_places(const char *ptx, const char *code, const char *pattern);
 char *ptx_place(const char *ptx, unsigned file, unsigned line);
 /* Without comments and empty lines. */
 char *ptx_plain(const char *ptx);
+/* The `unset_registers` of a kernel in a module; 0 if it is not there. */
+int ptx_unset_registers(const char *ptx, const char *name);

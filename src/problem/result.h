@@ -20,7 +20,7 @@ struct result {
     char *expected;       /* what the control's program prints, where the recipe compares */
     char *assembly;       /* of a kernel that is launched; else NULL */
     bool has_run_on_host; /* that kernel, with the result that is expected */
-    char *undefined;      /* what UBSan finds in it there, or NULL */
+    char *undefined;      /* the undefined behaviour that it has there, or NULL */
     bool finished;
     bool quick; /* it is finished, and a replay of it takes a moment */
 };

@@ -30,7 +30,7 @@ struct launches {
 /* The two modules of a text. */
 struct probe_files {
     char *folder, *build, *control;
-    char *assembly;
+    char *assembly, *control_assembly;
 };
 
 static void probe_files_release(struct probe_files *files)
@@ -39,6 +39,7 @@ static void probe_files_release(struct probe_files *files)
     g_free(files->build);
     g_free(files->control);
     g_free(files->assembly);
+    g_free(files->control_assembly);
 }
 typedef struct probe_files ProbeFiles;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProbeFiles, probe_files_release)
@@ -85,6 +86,7 @@ static struct outcome *make_modules(const struct launches *launches, const struc
     files->build = write_module(files->folder, "build", build->module);
     files->control = write_module(files->folder, "control", control->module);
     files->assembly = g_strdup(bytes_text(build->assembly));
+    files->control_assembly = g_strdup(bytes_text(control->assembly));
     return NULL;
 }
 
@@ -132,6 +134,11 @@ static struct dispatch *find_dispatch(const struct launches *launches,
         return NULL;
     struct usage usage = ptx_usage(kernel, name);
     g_autoptr(Dispatch) blank = usage.blank;
+    /* An optimizer folds an uninitialized read away, so it may show only in the control. */
+    if (strcmp(files->assembly, files->control_assembly) != 0) {
+        int unset = ptx_unset_registers(files->control_assembly, name);
+        usage.unset_registers = MAX(usage.unset_registers, unset);
+    }
     bool harms = false, recorded_does = try_recorded(launches, files, &usage, &harms);
     struct trials trials = { launches->values, usage.steered_by_parameters,
                              usage.steered_by_memory };

@@ -132,10 +132,7 @@ static bool still_differs(const struct dispatch *dispatch, void *modules)
 static int unset_registers(const struct dispatch *dispatch, const struct device_code *code)
 {
     g_autofree char *ptx = file_contents(code->assembly);
-    g_autofree char *kernel = ptx_kernel(ptx, dispatch->kernel);
-    struct usage usage = ptx_usage(kernel, dispatch->kernel);
-    dispatch_free(usage.blank);
-    return usage.unset_registers;
+    return ptx_unset_registers(ptx, dispatch->kernel);
 }
 
 /* With fewer threads, no edit can make a race. */
@@ -157,8 +154,10 @@ static void try_launch(struct isolation *isolation, const struct observation *ob
         return;
     json_t *values = values_of(dispatch, difference);
     shrink_shape(&dispatch, still_differs, &modules);
+    int unset_when_wrong = unset_registers(dispatch, &wrong),
+        unset_when_right = unset_registers(dispatch, &right);
     isolation->launch = json_pack("{so so si}", "dispatch", dispatch_to_json(dispatch), "values",
-                                  values, "unset", unset_registers(dispatch, &wrong));
+                                  values, "unset", MAX(unset_when_wrong, unset_when_right));
     isolation->pipeline = pipeline_new();
     pipeline_extend(isolation->pipeline, observation->pipeline, wrong.step + 1);
     say("kernel launch %u goes wrong by itself, with %" G_GUINT64_FORMAT " of its threads",

@@ -61,14 +61,3 @@ void mend_hazards(struct reduction *reduction)
         needed += !mend(reduction, g_array_index(hazards, struct hazard, needed), hazards->len);
     }
 }
-
-bool has_hazard(struct reduction *reduction)
-{
-    struct clang *clang = engine_clang(reduction_engine(reduction));
-    size_t floor = reduction_floor(reduction);
-    GBytes *text = reduction_state(reduction)->text;
-    if (!clang || g_bytes_get_size(text) - floor > MOST_BYTES)
-        return false;
-    g_autoptr(GArray) hazards = hazards_in(clang, text, floor);
-    return hazards->len > 0;
-}

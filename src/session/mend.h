@@ -4,5 +4,3 @@
 
 /* Takes each hazard (syntax/clang.h) out of a small text, unless the failure needs it. */
 void mend_hazards(struct reduction *reduction);
-/* Whether a small text has one. */
-bool has_hazard(struct reduction *reduction);

@@ -62,7 +62,7 @@ bool complete_program(const struct problem *problem, struct result *result)
     return verdict != HOST_OBJECTS || problem->wishes.allow_invalid;
 }
 
-/* Sets `*undefined` (optional) to what UBSan finds in it. */
+/* Sets `*undefined` (optional) to the undefined behaviour that it has. */
 static bool gives_program(const struct reduction *reduction, char **undefined)
 {
     const struct state *state = reduction_state(reduction);

@@ -7,7 +7,8 @@
  * cannot be done, or the program has a fault of its own. */
 bool complete_program(const struct problem *problem, struct result *result);
 
-/* An edit may have made a kernel's arithmetic overflow, or shift a negative number. If UBSan finds
- * such a thing, this tries unsigned types. Returns the finding if they do not help, or else NULL.
+/* An edit may have made a kernel's arithmetic overflow, or shift a negative number. If the host
+ * finds undefined behaviour, this tries unsigned types. Returns the finding if they do not help, or
+ * else NULL.
  */
 char *mend_arithmetic(struct reduction *reduction);

@@ -5,7 +5,6 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "session/deliver.h"
-#include "session/mend.h"
 #include "session/origins.h"
 #include "session/program.h"
 #include "session/reduce.h"
@@ -145,16 +144,6 @@ static struct result *deliver_again(struct reduction *reduction, int64_t step, G
     return try_delivery(reduction, DELIVER_AGAIN, 0, refusal);
 }
 
-/* The state's lines, with the user's that they come from, follow `why`. */
-static struct result *blame_kernel(struct reduction *reduction, const char *why, GError **refusal)
-{
-    g_autofree char *lines =
-        describe_step(reduction_store(reduction), reduction_state(reduction)->step, true);
-    g_clear_error(refusal);
-    refuse(refusal, ERROR_ORDINARY, "%s\nThis is what is left of your kernel:\n%s", why, lines);
-    return NULL;
-}
-
 /* Only the program around a kernel shows undefined behaviour, so the last edits may have added
  * some. Reducing further would add it again. The state stays if there is no such step. */
 static struct result *deliver_earlier_kernel(struct reduction *reduction, int64_t end,
@@ -177,20 +166,19 @@ static struct result *deliver_defined_kernel(struct reduction *reduction, const 
     if (earlier && earlier->has_run_on_host)
         return g_steal_pointer(&earlier);
     reduction_return_to(reduction, end);
-    g_autofree char *why = g_strdup_printf("the difference was not seen without undefined "
-                                           "behaviour, so there is no report. UBSan says: %s",
-                                           undefined);
-    return stop_requested() ? NULL : blame_kernel(reduction, why, refusal);
+    if (stop_requested())
+        return NULL;
+    g_autofree char *lines = describe_step(reduction_store(reduction), end, true);
+    g_clear_error(refusal);
+    refuse(refusal, ERROR_ORDINARY,
+           "the difference was not seen without undefined behaviour, so there is no report.\nOn "
+           "the host, what is left of your kernel shows this: %s\n%s",
+           undefined, lines);
+    return NULL;
 }
 
-/* No edit may add a hazard to a small text, so one that a kernel needs was likely the user's. */
 static struct result *deliver_kernel(struct reduction *reduction, GError **refusal)
 {
-    if (!reduction_problem(reduction)->wishes.allow_invalid && has_hazard(reduction))
-        return blame_kernel(reduction,
-                            "the difference needs an uninitialized read or a missing return, as "
-                            "Clang finds. So the compiler is not to blame, and there is no report.",
-                            refusal);
     g_autofree char *undefined = mend_arithmetic(reduction);
     if (undefined)
         return deliver_defined_kernel(reduction, undefined, refusal);

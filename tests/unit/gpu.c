@@ -107,6 +107,7 @@ static void test_kernel_on_the_host(void)
     g_assert_cmpint(verdict_with("*a = a[1] * 0x7fffffff; *b = 32;"), ==, HOST_OBJECTS);
     g_assert_cmpint(verdict_with("*b = 32 << 2 * a[1];"), ==, HOST_OBJECTS);
     g_assert_cmpint(verdict_with("*b = 32 + a[3];"), ==, HOST_OBJECTS);
+    g_assert_cmpint(verdict_with("int c; if (*a) c = 32; *b = c;"), ==, HOST_OBJECTS);
     g_assert_cmpint(verdict_with("*b = __vadd2(a[1], 16);"), ==, HOST_CANNOT);
 }
 
