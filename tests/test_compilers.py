@@ -60,7 +60,9 @@ class Nvrtc(Test):
         folder = self.library.resolve().parent
         link = ["nvcc", "jit.cpp", f"-L{folder}", "-lnvrtc", f"-Xlinker=-rpath={folder}", "-o", "jit"]
         subprocess.run(link, cwd=self.folder, check=True)
-        self.assertEqual(self.reduce("--", "./jit")["failure"]["tool"], "nvrtc")
+        summary = self.reduce("--", "./jit")
+        self.assertEqual(summary["failure"]["tool"], "nvrtc")
+        self.assertIn("secret.h", [origin["from_file"] for origin in summary["origins"]])
         self.assertLessEqual(tokens(self.read("peaks.repro/repro.cu")), 80)
         self.assertNotRegex(self.read("peaks.repro/report.md"), "secret|Peak")
 
@@ -68,6 +70,20 @@ class Nvrtc(Test):
         self.write("text", SEGFAULT)
         self.write("jit.py", OPENING)
         self.assertEqual(self.reduce("--", "python3", "jit.py", self.library)["failure"]["kind"], "signal")
+
+    def test_a_program_that_hangs_in_a_compile_is_ended(self):
+        self.write("text", trigger("nv-diagnostic-hang"))
+        self.write("jit.py", OPENING)
+        said = self.cureduce("--check", "--timeout", "1", "--", "python3", "jit.py", self.library).stderr
+        self.assertRegex(said, "found: nvrtc does not finish")
+
+    def test_the_toolkits_headers_are_no_mistake_of_the_users(self):
+        self.write("a.cu", "#include <cuda/std/tuple>\n" + SEGFAULT)
+        include = toolkit_bin().parent / "include"
+        options = [*NVRTC_OPTIONS, *(f"-I{path}" for path in (include, include / "cccl"))]
+        if not (include / "cccl").exists():
+            self.skipTest("needs the toolkit's usual layout")
+        self.assertNotIn("finds a mistake", self.cureduce("--check", "a.cu", "--nvrtc", "--", *options).stderr)
 
 
 class Others(Test):

@@ -45,7 +45,7 @@ class Successes(Test):
 
     def test_a_warning_that_nothing_holds_is_reported_so(self):
         self.write("a.cu", "int spare;\n__global__ void k() { int idle; }\n")
-        self.reduce("a.cu", "--signature", "never referenced")
+        self.assertIn("Nothing showed", self.reduce("a.cu", "--signature", "never referenced")["said"])
         self.assertIn("Nothing showed that this warning is false", self.read("a.repro/report.md"))
 
     def test_a_number_that_ptxas_reports_stays(self):
@@ -56,7 +56,7 @@ class Successes(Test):
 
     def test_too_much_shared_data_needs_no_control(self):
         self.write("a.cu", "int spare;\n__global__ void k(int *p) { __shared__ int t[20000]; t[*p] = 1; *p = t[1]; }\n")
-        self.reduce("a.cu", "--signature", "too much shared data")
+        self.assertNotIn("-rdc", self.reduce("a.cu", "--signature", "too much shared data")["said"])
         self.assertNotIn("spare", self.read("a.repro/repro.cu"))
         self.assertIn("too much shared data", self.run_repro("a.repro").stdout)
 

@@ -3,11 +3,14 @@
 
 #include <ftw.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { COMPILATION_ERROR = 6, INTERNAL_ERROR = 11 }; /* of nvrtcResult */
@@ -115,6 +118,21 @@ static bool has_internal_error(void *program)
     return has;
 }
 
+/* The timer is the kernel's own, since an older C library has it in another file. */
+static int compile_in_time(void *program, int count, const char *const *options)
+{
+    const char *seconds = getenv(ENV_NVRTC_SECONDS);
+    struct sigevent ending = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL };
+    int timer;
+    if (!seconds || syscall(SYS_timer_create, CLOCK_MONOTONIC, &ending, &timer) != 0)
+        return nvrtc.compile(program, count, options);
+    struct itimerspec limit = { .it_value.tv_sec = strtol(seconds, NULL, 10) };
+    syscall(SYS_timer_settime, timer, 0, &limit, NULL);
+    int result = nvrtc.compile(program, count, options);
+    syscall(SYS_timer_delete, timer);
+    return result;
+}
+
 static int compile(void *program, int count, const char *const *options)
 {
     static unsigned long compiles;
@@ -125,7 +143,7 @@ static int compile(void *program, int count, const char *const *options)
     folder_of(shown, program, false);
     snprintf(shown + strlen(shown), 32, "-%lu", __atomic_add_fetch(&compiles, 1, __ATOMIC_RELAXED));
     rename(hidden, shown);
-    int result = nvrtc.compile(program, count, options);
+    int result = compile_in_time(program, count, options);
     if (result != INTERNAL_ERROR && (result != COMPILATION_ERROR || !has_internal_error(program)))
         rename(shown, hidden);
     return result;

@@ -20,3 +20,5 @@ enum { MOST_LAUNCH_BYTES = 64 << 20 };
 #define CAUGHT_WORDS                                                                               \
     "words" /* the library, the program's folder, the source's name in that one, and               \
                the options and name expressions, each followed by a NUL */
+/* A compile that takes longer than so many seconds ends its program; with 0, none does. */
+#define ENV_NVRTC_SECONDS "CUREDUCE_NVRTC_SECONDS"

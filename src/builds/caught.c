@@ -4,19 +4,23 @@
 #include "base/files.h"
 #include "base/text.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { LIBRARY, DIRECTORY, SOURCE, OPTIONS };
 
-void catch_nvrtc_into(const char *folder)
+void catch_nvrtc_into(const char *folder, double timeout)
 {
     g_autofree char *library = companion_path("cureduce-audit.so");
     if (folder && !g_getenv("LD_AUDIT") && !strchr(library, ':')) {
         g_setenv("LD_AUDIT", library, TRUE);
         g_setenv(ENV_NVRTC_FOLDER, folder, TRUE);
+        g_autofree char *seconds = g_strdup_printf("%.0f", ceil(timeout));
+        g_setenv(ENV_NVRTC_SECONDS, seconds, TRUE);
     } else if (g_getenv(ENV_NVRTC_FOLDER)) {
         g_unsetenv("LD_AUDIT");
         g_unsetenv(ENV_NVRTC_FOLDER);
+        g_unsetenv(ENV_NVRTC_SECONDS);
     }
 }
 
@@ -30,6 +34,7 @@ unsigned take_caught(const char *folder, struct request *request)
     if (!words || words->len < OPTIONS)
         return 0;
     request->nvrtc = g_strdup(strings_at(words, LIBRARY));
+    request->memory_folder = g_strconcat(strings_at(caught, 0), "/" CAUGHT_FILES "/", NULL);
     request->files = strings_new();
     strings_addf(request->files, "%s/" CAUGHT_FILES "/%s", strings_at(caught, 0),
                  strings_at(words, SOURCE));

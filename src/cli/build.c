@@ -220,13 +220,14 @@ static int reduce_caught(struct options *options, unsigned count, bool only_chec
                          bool json)
 {
     struct request *request = &options->request;
-    say("the program crashed in NVRTC%s, on %s",
+    say("the program failed in NVRTC%s, on %s",
         count > 1 ? " more than once. The first time was" : "",
         strrchr(strings_at(request->files, 0), '/') + 1);
     options->no_patch = TRUE;
     request->run = NULL;
     int status = reduce_request(options, only_checks, summary, json);
     g_free(request->nvrtc);
+    g_free(request->memory_folder);
     g_ptr_array_unref(request->files);
     g_ptr_array_unref(request->words);
     return status;
@@ -239,9 +240,9 @@ int reduce_build(const struct options *options, bool only_checks, json_t *summar
     struct watching watching = { options, jobs, folder };
     struct watcher watcher = { running, ended, attend, &watching, options->request.timeout, false };
     g_autofree char *caught = scratch_folder();
-    catch_nvrtc_into(caught);
+    catch_nvrtc_into(caught, options->request.timeout);
     int status = watch_build(options->request.words, &watcher);
-    catch_nvrtc_into(NULL);
+    catch_nvrtc_into(NULL, 0);
     if (foreground_signal() || stop_requested()) {
         GError *stopped = NULL;
         refuse(&stopped, ERROR_STOPPED, "stopped during the build; nothing was written");

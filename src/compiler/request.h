@@ -10,10 +10,11 @@ struct request {
     char *signature;
     char *good_flags, *good_program, *good; /* the control */
     char *run, *test;
-    double slower_by; /* 0: time does not count */
-    char *nvrtc;      /* the library, or "" for the toolkit's */
-    double timeout;   /* 0: the default */
-    size_t memory;    /* likewise */
+    double slower_by;    /* 0: time does not count */
+    char *nvrtc;         /* the library, or "" for the toolkit's */
+    char *memory_folder; /* holds the files that a program gave NVRTC in memory, or is NULL */
+    double timeout;      /* 0: the default */
+    size_t memory;       /* likewise */
     gboolean keep_includes;
     const GPtrArray *parts; /* if `words` stand for several commands: see parts.h */
     const char *overlay;    /* not the user's: see workaround/tree.h */

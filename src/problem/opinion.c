@@ -65,7 +65,8 @@ struct clang *clang_for(const struct problem *problem, const GPtrArray *flags, G
         .standard = standard,
         .device = problem->subject->device,
         .context = context,
-        .watchful = outcome_is_ambiguous(problem->failure) || problem_recipe(problem)->launch,
+        .watchful = outcome_is_ambiguous(problem->failure) ||
+                    problem->failure->kind == OUTCOME_REMARK || problem_recipe(problem)->launch,
         .arguments = warnings });
 }
 

@@ -97,3 +97,17 @@ void facts_free(struct facts *facts)
     outcome_free(facts->failure);
     g_free(facts);
 }
+
+bool facts_have_quiet_build(const struct facts *facts)
+{
+    for (guint i = 0; i < facts->releases->len; i++)
+        if (release_at(facts->releases, i)->verdict == RELEASE_PASSES &&
+            release_at(facts->releases, i)->original == ORIGINAL_PASSES)
+            return true;
+    return facts->control->len > 0;
+}
+
+bool facts_clang_is_quiet(const struct facts *facts)
+{
+    return facts->matching_warnings && g_strcmp0(facts->clang.verdict, "accepts") == 0;
+}

@@ -102,3 +102,8 @@ static inline struct release *release_at(const GArray *releases, guint index)
 }
 /* A literal for people. */
 const char *release_verdict_text(enum release_verdict verdict);
+
+/* What can show that a warning is false: a release or a control that gives it neither on the
+ * original nor on the result, and Clang without its matching warning. */
+bool facts_have_quiet_build(const struct facts *facts);
+bool facts_clang_is_quiet(const struct facts *facts);

@@ -119,6 +119,8 @@ static char *limits_of(const struct facts *facts)
         return g_strdup_printf("ulimit -v %zu; ", facts->memory / 1024);
     if (facts->stack)
         return g_strdup_printf("ulimit -s %zu; ", facts->stack / 1024);
+    if (facts->timeout > 0)
+        return g_strdup_printf("timeout %g ", facts->timeout);
     return g_strdup("");
 }
 

@@ -39,26 +39,17 @@ static void add_program(struct document *out, const struct run_facts *program)
         document_write(out, "- The PTX above is what the kernel compiles to, with -fmad=false.\n");
 }
 
-static bool has_quiet_release(const struct facts *facts)
-{
-    for (guint i = 0; i < facts->releases->len; i++)
-        if (release_at(facts->releases, i)->verdict == RELEASE_PASSES &&
-            release_at(facts->releases, i)->original == ORIGINAL_PASSES)
-            return true;
-    return facts->control->len > 0;
-}
-
 /* An edit can turn a false warning into a true one. */
 static void add_warning_caveat(struct document *out, const struct facts *facts)
 {
-    bool by_clang = facts->matching_warnings && g_strcmp0(facts->clang.verdict, "accepts") == 0;
-    if (has_quiet_release(facts))
+    bool by_clang = facts_clang_is_quiet(facts), by_build = facts_have_quiet_build(facts);
+    if (by_build)
         document_write(out, "Another build, which is shown below, gives this warning neither on "
                             "the original program nor on this code.\n\n");
     if (by_clang)
         document_write(out, "Clang gives no such warning on it (%s).\n\n",
                        document_own(out, facts->matching_warnings));
-    if (!by_clang && !has_quiet_release(facts))
+    if (!by_clang && !by_build)
         document_write(out,
                        "**Nothing showed that this warning is false.** It may be a true one here, "
                        "even if it is false in "
@@ -70,6 +61,9 @@ void markdown_caveats(struct document *out, const struct facts *facts)
     add_program_caveats(out, facts);
     if (remark_is_warning(facts->failure) && facts->finished)
         add_warning_caveat(out, facts);
+    if (facts->failure->lacks_resources)
+        document_write(out, "This exceeds a limit of the target. It is a bug of the compiler only "
+                            "if the code should fit.\n\n");
 }
 
 static void add_peer(struct document *out, const struct facts *facts)

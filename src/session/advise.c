@@ -8,6 +8,7 @@
 #include "session/origins.h"
 #include "session/vet.h"
 
+#include "compiler/remark.h"
 #include "workaround/flags.h"
 
 #include <string.h>
@@ -117,6 +118,11 @@ bool advise(struct reduction *reduction, const struct result *result,
             ? mistake_in_source(problem, NULL)
             : NULL;
     g_autoptr(GString) advice = g_string_new(mistake);
+    if (remark_is_warning(result->failure) && result->finished && !facts_have_quiet_build(facts) &&
+        !facts_clang_is_quiet(facts))
+        g_string_append(advice,
+                        "Nothing showed that the warning is false in this result, so read it "
+                        "before you send it. A --toolkit that does not warn would hold it.\n");
     tell_of_control(original, facts, advice);
     tell_of_releases(facts, advice);
     tell_of_kept(publication, advice);

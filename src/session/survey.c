@@ -133,7 +133,10 @@ static void describe_commands(struct facts *facts, const struct problem *problem
     facts->flags_reduced = result->finished && compiler->mild_flags && !recipe->parts;
     for (guint i = 1; facts->flags_reduced && i < facts->command->len; i++) {
         const char *word = strings_at(facts->command, i);
-        if (*word == '-' && !(compiler->flag_role(word) & (FLAG_MODE | FLAG_OUTPUT)))
+        /* Of the modes, all but those that only say what to make. */
+        bool is_plain_mode =
+            compiler->flag_role(word) == FLAG_MODE && !text_matches(word, "-only\\z|inc\\z");
+        if (*word == '-' && !is_plain_mode && compiler->flag_role(word) != FLAG_OUTPUT)
             strings_add(facts->needed_flags, word);
     }
     if (recipe->control.compiler) {

@@ -48,6 +48,9 @@ static void judge_change(void *data, guint index)
     const struct search *search = data;
     const struct compiler *compiler = problem_compiler(search->problem);
     const char *flag = strings_at(search->changes, index);
+    const struct wrong_code_aids *aids = compiler->wrong_code;
+    if (search->problem->failure->lacks_resources && aids && strcmp(flag, aids->linking_flag) == 0)
+        return; /* the error would only move to the link */
     if (!search->result->quick) {
         search->promising[index] = outcome_is_runaway(search->problem->failure) &&
                                    compiler->flag_role(flag) == FLAG_STANDARD;

@@ -60,7 +60,7 @@ char *outcome_error_kind(const char *line)
         "(?<=static assertion "
         "failed).+|(?<=#error).+|\"[^\"]*\"|(?<!\\w)['`‘].*?(?:'|’)|tmpxft\\w+|\\b_Z\\w+",
         "…");
-    return text_replace(unquoted, "\\d+", "N");
+    return text_replace(unquoted, "0x[0-9a-f]+|\\d+", "N");
 }
 
 static char *without_accidents(const char *message)

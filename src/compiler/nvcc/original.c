@@ -232,10 +232,10 @@ static bool take_toolkit(struct original *original, GError **error)
         command_take_host_variable(original->command);
     original->toolkit = nvcc_toolkit(&invocation);
     if (!version && !stop_requested())
-        return trouble(
-            error,
-            "%s is not nvcc: its --version does not say so. For another compiler, use --test.",
-            original->program);
+        return trouble(error,
+                       "%s is not nvcc: its --version does not say so. Give a command of Clang or "
+                       "GCC after --; for another compiler, use --test.",
+                       original->program);
     return true;
 }
 

@@ -77,13 +77,18 @@ static struct original *open_nvrtc(const struct request *request, int reading, G
     g_autoptr(Original) original = original_new(request, command, command_environment(command));
     if (command->compiler) {
         trouble(error,
-                "after --nvrtc and -- come NVRTC's options, not %s. A library is named as "
-                "--nvrtc=PATH.",
+                "after --nvrtc and -- come NVRTC's options, not %s. To run a program that uses "
+                "NVRTC, leave --nvrtc out.",
                 command->compiler);
         return NULL;
     }
     strings_extend(command->inputs, request->files);
     take_arguments(command);
+    g_autofree char *inputs = strings_join(command->inputs, " ");
+    if (text_matches(inputs, "libnvrtc\\.so")) {
+        trouble(error, "a library is named with an equals sign: --nvrtc=PATH.");
+        return NULL;
+    }
     if (!single_complete(original, "NVRTC", error) ||
         !(original->program = nvrtc_find_library(request->nvrtc, request->program, error)))
         return NULL;
@@ -132,7 +137,9 @@ static GBytes *preprocess_original(const struct original *original,
     g_autoptr(GBytes) text = nvrtc_preprocess(&invocation, command->directory);
     if (!text)
         return NULL;
-    GString *whole = g_string_new(bytes_text(text));
+    const char *folder = original->request->memory_folder;
+    g_autofree char *named = folder ? text_replace_plainly(bytes_text(text), folder, "") : NULL;
+    GString *whole = g_string_new(named ? named : bytes_text(text));
     for (guint i = 0; i < command->flags->len; i++)
         if (g_str_has_prefix(strings_at(command->flags, i), NAME_OPTION))
             g_string_append_printf(whole, "# 1 \"<name expression>\"\n__device__ auto v%u = %s;\n",

@@ -18,6 +18,15 @@ static const char name_pattern[] =
 #define BUILT_IN "nvrtc_has_"
 static const char built_in_pattern[] = "(?i)builtin\\w*\\(\\s*(?:__)?(\\w+)\\s*\\)";
 
+/* What is read from there is no code of the user's. */
+static bool names_toolkit_headers(const char *flag)
+{
+    g_autofree char *runtime = g_build_filename(flag_value(flag), "cuda_runtime.h", NULL);
+    g_autofree char *library = g_build_filename(flag_value(flag), "cuda", "std", NULL);
+    return text_matches(flag, "\\A(-I|--include-path)") &&
+           (file_exists(runtime) || file_exists(library));
+}
+
 static GPtrArray *host_command(const struct invocation *invocation, const GPtrArray *macros)
 {
     static const char *const spellings[][2] = {
@@ -35,7 +44,9 @@ static GPtrArray *host_command(const struct invocation *invocation, const GPtrAr
         const char *flag = strings_at(invocation->flags, i);
         for (size_t k = 0; k < G_N_ELEMENTS(spellings); k++)
             if (text_matches(flag, spellings[k][0]))
-                strings_addf(command, "%s%s", spellings[k][1], flag_value(flag));
+                strings_addf(command, "%s%s",
+                             names_toolkit_headers(flag) ? "-isystem" : spellings[k][1],
+                             flag_value(flag));
     }
     strings_extend(command, invocation->inputs);
     return command;
