@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 
-from harness import CORPUS, SEGFAULT, SLOW, Test, add_tests, tokens, toolkit_bin, trigger
+from harness import CORPUS, SEGFAULT, SLOW, Test, add_tests, slow, tokens, toolkit_bin, trigger
 
 NVRTC_OPTIONS = ["-std=c++20", "-arch=sm_90", "-default-device"]
 CLANG = "clang++-14 -x cuda -O2 --cuda-device-only -nocudainc -nocudalib --cuda-gpu-arch=sm_70 -S"
@@ -66,6 +66,7 @@ class Nvrtc(Test):
         self.assertLessEqual(tokens(self.read("peaks.repro/repro.cu")), 80)
         self.assertNotRegex(self.read("peaks.repro/report.md"), "secret|Peak")
 
+    @slow
     def test_a_compile_is_caught_in_a_program_that_opens_the_library(self):
         self.write("text", SEGFAULT)
         self.write("jit.py", OPENING)

@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 
-from harness import CORPUS, Test, add_tests, tokens
+from harness import CORPUS, SLOW, Test, add_tests, tokens
 
 TIMED = """\
 #include <chrono>
@@ -55,8 +55,10 @@ class OnHost(Test):
         self.write("main.cpp", '#include <cstdio>\nint pick();\nint main() { std::printf("%d\\n", pick()); }\n')
         self.write("a.cpp", "__attribute__((weak)) int pick() { return 1; }\n")
         self.write("b.cpp", "__attribute__((weak)) int pick() { return 2; }\nint spare;\n")
-        summary = self.reduce("--run", "./app", "--", "nvcc", "main.cpp", "a.cpp", "b.cpp", "-o", "app")
-        self.assertIn("opposite order", summary["said"])
+        self.assertIn("opposite order", self.run_app("main.cpp", "a.cpp", "b.cpp", status=0))
+        if not SLOW:
+            return
+        self.reduce("--run", "./app", "--", "nvcc", "main.cpp", "a.cpp", "b.cpp", "-o", "app")
         self.assertIn("defines one thing in two ways", self.read("main.repro/report.md"))
         self.assertEqual(
             (self.run_repro("main.repro").returncode, self.run_repro("main.repro", "control").returncode), (1, 0)

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/message.h"
+#include "base/stop.h"
 #include "base/text.h"
 #include "compiler/parts.h"
 #include "runner/program.h"
@@ -86,6 +87,26 @@ static struct outcome *build(const struct cold_run *how, const struct bundle *bu
     return invocation.compiler->run(&invocation, folder, how->patience);
 }
 
+/* A probe's limit is mostly for its build, and a program that hangs would hold up all the later
+ * probes for that long. */
+static struct outcome *run_plainly(struct program_run program, _Atomic double *longest,
+                                   const char *folder, const char *said)
+{
+    enum { LEAST_SECONDS = 3, MARGIN = 10 };
+    if (!longest || !program.patience)
+        return program_run(&program, folder, said);
+    struct patience patience = *program.patience;
+    if (*longest > 0)
+        patience.seconds = MIN(patience.seconds, MAX(MARGIN * *longest, LEAST_SECONDS));
+    program.patience = &patience;
+    double started = clock_now();
+    struct outcome *outcome = program_run(&program, folder, said);
+    double seconds = clock_now() - started;
+    if (outcome->kind == OUTCOME_SUCCESS || outcome->kind == OUTCOME_RUN)
+        *longest = MAX(*longest, seconds);
+    return outcome;
+}
+
 /* A checker can exit with 0 when the program under it dies, so that is always run plainly first. */
 static struct outcome *run_program(const struct cold_run *how, const char *folder, const char *said)
 {
@@ -97,7 +118,7 @@ static struct outcome *run_program(const struct cold_run *how, const char *folde
                                    .more_runs = recipe->compares,
                                    .expected = how->expected,
                                    .stage = recipe->stage };
-    g_autoptr(Outcome) plain = program_run(&program, folder, said);
+    g_autoptr(Outcome) plain = run_plainly(program, how->longest_run, folder, said);
     if (recipe->launch && plain->kind == OUTCOME_RUN && plain->number == 1) /* it checks itself */
         program_blame(plain, recipe->stage);
     if (plain->kind != OUTCOME_SUCCESS || !how->is_control || !recipe->checker)
@@ -137,6 +158,7 @@ struct cold {
     struct cold_run how;
     enum form form;
     GPtrArray *flags, *includes;
+    _Atomic double longest_run;
 };
 
 static struct outcome *run_draft(struct runner *runner, const struct draft *draft, double seconds,
@@ -187,6 +209,7 @@ struct runner *cold_runner(const struct cold_run *how, enum form form, GPtrArray
         .includes = g_ptr_array_ref(includes)
     };
     cold->how.invocation.flags = cold->flags;
+    cold->how.longest_run = &cold->longest_run;
     cold->how.objects = keeps_objects && links(&how->invocation) ? objects_new() : NULL;
     g_autoptr(GPtrArray) words = invocation_command(&how->invocation);
     strings_extend(words, includes);

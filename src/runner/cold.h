@@ -11,7 +11,9 @@ struct cold_run {
     bool is_control;                 /* then its program must pass the recipe's checker too */
     const struct patience *patience; /* NULL: the whole time limit */
     struct objects *objects;         /* optional */
-    bool thorough;                   /* the checker makes all its checks */
+    _Atomic double
+        *longest_run; /* optional: of the programs that have ended, which limits the next */
+    bool thorough;    /* the checker makes all its checks */
     const char
         *expected; /* what the control's program prints, where the recipe compares; optional */
 };

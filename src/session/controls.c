@@ -181,6 +181,12 @@ static guint count_cuda_sources(const struct pipeline *pipeline)
     return count;
 }
 
+static bool only_links(const struct search *search, const struct attempt *attempt)
+{
+    const GPtrArray *flags = attempt->variation.flags;
+    return flags->len == 1 && strings_find(flags, search->aids->linking_flag) == 0;
+}
+
 /* What no launch shows by itself may be device code that reaches into another source's. */
 static const struct attempt *prefer_linking(const struct search *search,
                                             const struct attempt *control)
@@ -189,8 +195,7 @@ static const struct attempt *prefer_linking(const struct search *search,
         return control;
     for (guint i = 1; i < search->attempts->len; i++) {
         const struct attempt *made = attempt_at(search, i);
-        if (made->variation.flags->len == 1 &&
-            strings_find(made->variation.flags, search->aids->linking_flag) == 0)
+        if (only_links(search, made))
             return differs_from(search->observation->outcome, made->outcome) ? made : control;
     }
     attempts_add(search->attempts, NULL, search->aids->linking_flag);
@@ -300,6 +305,10 @@ bool settle_control(struct observation *observation, const struct options *optio
         control = prefer_linking(&search, control);
     if (!is_given)
         adopt(original, control);
+    if (!is_given && !isolation->launch && only_links(&search, control) &&
+        count_cuda_sources(observation->pipeline) > 1)
+        say("this is probably a misuse, not a bug of the compiler: without that flag, one source's "
+            "device code cannot use another's");
     original->stage = control->stage;
     observation->control_is_seen = true;
     take_difference(observation, control->outcome);

@@ -209,6 +209,8 @@ char *describe_step(struct store *store, int64_t step, bool with_origins)
     struct reduction_record record = store_load(store, store_step(store, step).reduction);
     g_autoptr(GBytes) text = store_text(store, step);
     bool borrows = step == store_final_step(store) && prelude_keeps_names(text, record.source);
+    /* A kernel's prelude is only pruned, so what is left of it is the compiler's. */
+    borrows |= json_object_get(json_object_get(record.setup, "recipe"), "launch") != NULL;
     enum form form = borrows || prelude_is_intact(text, record.source) ? FORM_BODY : FORM_WHOLE;
     g_autoptr(Bundle) bundle = bundle_make(text, form, NULL, true);
     GString *out = g_string_new(NULL);
