@@ -40,6 +40,7 @@ class Successes(Test):
         summary = self.reduce("a.cu", "--signature", "loop is not reachable", "--", "-std=c++17")
         self.assertRegex(self.read("a.repro/repro.cu"), r"(?s)template.*if\b")
         self.assertEqual(summary["report"]["clang"]["verdict"], "accepts")
+        self.assertNotIn("should return a value", self.read("a.repro/report.md"))
         self.assertIn("Clang gives no such warning", self.read("a.repro/report.md"))
         self.assertIn("loop is not reachable", self.run_repro("a.repro").stdout)
 

@@ -270,6 +270,8 @@ static char **ask_watchfully(struct clang *clang, const char *text, size_t *star
     for (size_t i = 0; i < G_N_ELEMENTS(hazard_options); i++)
         g_string_append_printf(watched, "_Pragma(\"clang diagnostic warning \\\"%s\\\"\")\n",
                                hazard_options[i].option);
+    /* That one is a part of -Wreturn-type, and must stay an error. */
+    g_string_append(watched, "_Pragma(\"clang diagnostic error \\\"-Wreturn-mismatch\\\"\")\n");
     *start = clang_text_offset + watched->len;
     return clang_ask(clang, g_string_append(watched, text)->str, false);
 }
