@@ -1,5 +1,6 @@
 #include "problem/problem.h"
 
+#include "base/machine.h"
 #include "base/text.h"
 #include "source/prelude.h"
 
@@ -55,4 +56,11 @@ bool problem_lacks_linking(const struct problem *problem, const struct settings 
     g_autoptr(GPtrArray) added = strings_without(settings->control_flags, settings->flags);
     return aids && problem_recipe(problem)->build.inputs->len > 1 && added->len == 1 &&
            strings_find(added, aids->linking_flag) == 0;
+}
+
+size_t problem_tight_stack(const struct problem *problem)
+{
+    enum { MARGIN = 16 };
+    size_t limit = outcome_is_overflow(problem->failure) ? machine_stack_limit() : 0;
+    return limit - limit / MARGIN;
 }

@@ -64,3 +64,7 @@ struct invocation problem_build(const struct problem *problem, const GPtrArray *
 struct invocation problem_driver(const struct problem *problem, const GPtrArray *flags);
 /* Whether all that the control adds is the linking of device code across several sources. */
 bool problem_lacks_linking(const struct problem *problem, const struct settings *settings);
+/* A recursion that is merely deep is reduced until it barely overflows the stack, and how much of
+ * that a tool uses varies from run to run. So it is scrubbed and verified with this, a sixteenth
+ * less. For another failure it is 0. */
+size_t problem_tight_stack(const struct problem *problem);

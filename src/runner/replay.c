@@ -57,7 +57,8 @@ static struct launch launch_of(const struct replay *replay, const GPtrArray *arg
     return (struct launch){ .arguments = arguments,
                             .environment = replay->environment,
                             .directory = folder,
-                            .memory = replay->conditions->memory };
+                            .memory = replay->conditions->memory,
+                            .stack = replay->conditions->stack };
 }
 
 static bool foresees_failure(const char *output, void *data)

@@ -13,6 +13,7 @@ enum {
 
 struct reduction {
     struct problem *problem;
+    struct problem tight; /* borrows from that, and has less stack */
     struct store *store;
     struct engine *engine;
     struct vocabulary *vocabulary;
@@ -170,9 +171,24 @@ struct engine *reduction_engine(struct reduction *reduction)
     return reduction->engine;
 }
 
+/* Only until the engine is next asked for. */
+static void equip_tightly(struct reduction *reduction)
+{
+    const struct plan *plan = reduction_plan(reduction);
+    reduction->tight = *reduction->problem;
+    reduction->tight.conditions.stack = problem_tight_stack(reduction->problem);
+    struct runner *runner =
+        problem_runner(&reduction->tight, &reduction_state(reduction)->settings, plan->manner);
+    if (runner)
+        equip_with(reduction, runner, plan->manner.patient);
+    reduction->equipped = false;
+}
+
 struct engine *reduction_checked_engine(struct reduction *reduction)
 {
     struct engine *engine = reduction_engine(reduction);
+    if (problem_tight_stack(reduction->problem) > 0)
+        equip_tightly(reduction);
     if (reduction_floor(reduction) > 0 && !engine_try(engine, "check", NULL))
         equip_cold(reduction);
     return engine;

@@ -40,7 +40,7 @@ bool reduction_equip(struct reduction *reduction);
  * plan. */
 struct engine *reduction_engine(struct reduction *reduction);
 /* The same, but with cold runs if the plan's do not show the state's failure. That happens once a
- * flag is gone that a fixed prelude was preprocessed with. */
+ * flag is gone that a fixed prelude was preprocessed with. An overflow gets its tight stack. */
 struct engine *reduction_checked_engine(struct reduction *reduction);
 /* Tells it of a run outside the engine that took so long, and failed as wanted. */
 void reduction_note_run(struct reduction *reduction, double seconds);

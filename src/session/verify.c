@@ -1,6 +1,5 @@
 #include "session/verify.h"
 
-#include "base/machine.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "compiler/notes.h"
@@ -9,18 +8,7 @@
 #include "runner/slower.h"
 #include "session/program.h"
 
-enum {
-    LEAST_RUNS = 2,    /* a failure that has always shown so far still gets a second run */
-    STACK_MARGIN = 16, /* see stack_for() */
-};
-
-/* A recursion that is merely deep is reduced until it barely overflows the stack, and how much of
- * that a tool uses varies from run to run. So such a result gets a sixteenth less. */
-static size_t stack_for(const struct outcome *failure)
-{
-    size_t limit = outcome_is_overflow(failure) ? machine_stack_limit() : 0;
-    return limit - limit / STACK_MARGIN;
-}
+enum { LEAST_RUNS = 2 }; /* a failure that has always shown so far still gets a second run */
 
 static bool control_succeeds(const struct problem *problem, struct result *result)
 {
@@ -70,7 +58,7 @@ struct result *verify(const struct problem *problem, const struct settings *sett
     *result = (struct result){ .text = g_bytes_ref(text),
                                .settings = settings_copy(settings),
                                .bundle = bundle,
-                               .stack = stack_for(problem->failure) };
+                               .stack = problem_tight_stack(problem) };
     struct conditions conditions = problem->conditions;
     conditions.stack = result->stack;
     const struct recipe *recipe = problem_recipe(problem);
