@@ -108,6 +108,11 @@ struct process process_start(const struct launch *launch)
     return (struct process){ id, output[0], lifeline[1], child.inherited };
 }
 
+int exit_status_of(int status)
+{
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
 int process_end(struct process *process)
 {
     int status = 0;
@@ -118,7 +123,7 @@ int process_end(struct process *process)
     end_strays(process->lifeline, process->inherited);
     close(process->lifeline);
     process->id = 0;
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    return exit_status_of(status);
 }
 
 /* It is read often. So a long gap is time for which we were suspended, as by Ctrl-Z, and that does

@@ -67,3 +67,6 @@ char *process_find(const char *program, char **environment, const char *director
 /* A close-on-exec pipe or socket pair. Failure is fatal. */
 void pipe_open(int ends[2]);
 void socket_open(int type, int ends[2]);
+
+/* A wait status as a shell gives it: 128 + the signal, if one ended the process. */
+int exit_status_of(int status);

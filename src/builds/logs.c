@@ -164,8 +164,8 @@ static void blame(struct reading *reading, const char *target)
     bool claimed = false;
     for (guint i = 0; i < reading->commands->len; i++) {
         struct logged *logged = reading->commands->pdata[i];
-        logged->failed |= writes(logged, target);
-        claimed |= writes(logged, target);
+        if (writes(logged, target))
+            logged->failed = claimed = true;
     }
     if (!claimed)
         strings_add_once(reading->unclaimed, target);

@@ -56,10 +56,8 @@ static struct command *command_of(const struct compile *compile)
 {
     if (compile->kind == PROGRAM_ARCHIVER)
         return archive_command(compile);
-    char **ours = environ;
-    environ = compile->kind == PROGRAM_NVCC ? compile->environment : (char *[]){ NULL };
-    struct command *command = command_take(compile->words, compile->directory, NULL);
-    environ = ours;
+    struct command *command = compile_command(
+        compile, compile->kind == PROGRAM_NVCC ? compile->environment : (char *[]){ NULL });
     if (command && compile->kind == PROGRAM_HOST)
         translate_host(command);
     return command;

@@ -129,11 +129,6 @@ static void on_exec(struct watch *watch, pid_t id)
         begin_compile(watch, id);
 }
 
-static int exit_status(int status)
-{
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-}
-
 static void start_attendant(const struct watcher *watcher, struct watched *watched)
 {
     pid_t id = fork();
@@ -153,7 +148,7 @@ static bool on_exit_of(struct watch *watch, pid_t id, int status)
     if (!watched || watched->attendant)
         return false;
     watched->compile.status =
-        watched->told_to_end && status != 0 ? 128 + watched->told_to_end : exit_status(status);
+        watched->told_to_end && status != 0 ? 128 + watched->told_to_end : exit_status_of(status);
     if (watch->watcher->ended(&watched->compile, watch->watcher->data))
         start_attendant(watch->watcher, watched);
     if (watched->attendant)
@@ -335,4 +330,13 @@ int watch_build(const GPtrArray *words, const struct watcher *watcher)
     if (WIFEXITED(watch.status))
         _exit(WEXITSTATUS(watch.status));
     foreground_exit(watch.status);
+}
+
+struct command *compile_command(const struct compile *compile, char **environment)
+{
+    char **ours = environ;
+    environ = environment;
+    struct command *command = command_take(compile->words, compile->directory, NULL);
+    environ = ours;
+    return command;
 }

@@ -36,3 +36,5 @@ struct watcher {
 /* `words` is a command, or one line for the shell. Returns its wait status. Call it before any
  * thread is started. */
 int watch_build(const GPtrArray *words, const struct watcher *watcher);
+/* Its words as a command of nvcc, which takes flags from an `environment` too; or NULL. */
+struct command *compile_command(const struct compile *compile, char **environment);

@@ -6,7 +6,7 @@
 /* All the words that it may use beside the kernel's own. */
 #define CALLER_WORDS                                                                               \
     "main cudaMallocHost cudaDeviceSynchronize cudaFuncSetAttribute "                              \
-    "cudaFuncAttributeMaxDynamicSharedMemorySize dim3 memset printf alignas return "               \
+    "cudaFuncAttributeMaxDynamicSharedMemorySize dim3 memset printf memcpy return "                \
     "\"expected %d, got %d\\n\""
 
 #define CALLER_HEADER "<cstdio>"

@@ -27,3 +27,11 @@ bool is_of_this_run(const struct batch *batch, const json_t *outcome)
 {
     return strcmp(json_get_text(outcome, "run"), json_get_text(batch->facts, "run")) == 0;
 }
+
+const json_t *bug_named(const json_t *bugs, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(bugs); i++)
+        if (strcmp(json_get_text(json_array_get(bugs, i), "bug"), name) == 0)
+            return json_array_get(bugs, i);
+    return NULL;
+}

@@ -36,6 +36,8 @@ char *job_file(const struct batch *batch, const json_t *job, const char *name);
 char *job_outcome_path(const struct batch *batch, const json_t *job, enum stage_of_triage stage);
 json_t *job_outcome(const struct batch *batch, const json_t *job, enum stage_of_triage stage);
 bool is_of_this_run(const struct batch *batch, const json_t *outcome);
+/* One of the `bugs` of the results, or NULL. */
+const json_t *bug_named(const json_t *bugs, const char *name);
 
 /* stale.c */
 /* Deletes what is known of jobs that would read other files now, or changed ones. */

@@ -6,6 +6,7 @@
 #include "base/foreground.h"
 #include "base/json.h"
 #include "base/message.h"
+#include "base/process.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "compiler/nvcc/command.h"
@@ -77,33 +78,28 @@ static bool ended(const struct compile *compile, void *folder)
     return compile_may_be_bug(compile);
 }
 
-static void in_fork(void (*act)(const struct compile *, void *), const struct compile *compile,
-                    void *folder)
+static void in_fork(void (*act)(const char *, const struct compile *), const char *folder,
+                    const struct compile *compile)
 {
     pid_t id = fork();
     if (id == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        act(compile, folder);
+        act(folder, compile);
         _exit(0);
     }
     while (id > 0 && waitpid(id, NULL, 0) < 0 && errno == EINTR)
         continue;
 }
 
-static void note_suspect(const struct compile *compile, void *folder)
+static void note_suspect(const char *folder, const struct compile *compile)
 {
     g_free(save_command(folder, compile, false));
-}
-
-static void attend_unfinished(const struct compile *compile, void *folder)
-{
-    save_unfinished(folder, compile);
 }
 
 static void running(const struct compile *compile, bool ending, void *folder)
 {
     if (is_suspect(compile) && (ending || !has_saved_command(folder, compile)))
-        in_fork(ending ? attend_unfinished : note_suspect, compile, folder);
+        in_fork(ending ? save_unfinished : note_suspect, folder, compile);
 }
 
 /* Returns its wait status. */
@@ -137,7 +133,7 @@ static int run_compiler(char *folder, char **command, GPtrArray *words)
     int status = await_compiler(&compile, folder);
     if (split->compiler && is_host_compiler_name(split->compiler))
         compile.kind = PROGRAM_HOST;
-    compile.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    compile.status = exit_status_of(status);
     if (foreground_signal())
         compile.status = 128 + SIGTERM;
     if (!ended(&compile, folder))

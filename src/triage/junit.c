@@ -11,15 +11,6 @@ struct suite {
     int tests, failures, errors, skipped;
 };
 
-static const json_t *bug_named(const json_t *results, const char *name)
-{
-    const json_t *bugs = json_object_get(results, "bugs");
-    for (size_t i = 0; i < json_array_size(bugs); i++)
-        if (strcmp(json_get_text(json_array_get(bugs, i), "bug"), name) == 0)
-            return json_array_get(bugs, i);
-    return NULL;
-}
-
 static void add_failure(struct suite *suite, const json_t *bug)
 {
     const json_t *report = json_object_get(bug, "report");
@@ -75,7 +66,8 @@ char *results_junit(const json_t *results)
     struct suite suite = { .cases = cases };
     for (size_t i = 0; i < json_array_size(jobs); i++) {
         const json_t *job = json_array_get(jobs, i);
-        add_job(&suite, job, bug_named(results, json_get_text(job, "bug")));
+        add_job(&suite, job,
+                bug_named(json_object_get(results, "bugs"), json_get_text(job, "bug")));
     }
     for (size_t i = 0; i < json_array_size(known); i++)
         if (strcmp(json_get_text(json_array_get(known, i), "state"), "fixed") == 0)

@@ -93,10 +93,12 @@ static json_t *toolkits_in_use(const struct batch *batch)
         if (*json_get_text(check, "toolkit"))
             json_object_set(toolkits, json_get_text(check, "toolkit"), check);
     }
+    if (json_object_size(toolkits) > 0)
+        return toolkits;
     const char *nvcc = json_get_text(batch->facts, "nvcc");
     g_autofree char *version = nvcc_version(
         &(struct invocation){ .program = nvcc, .conditions = &(struct conditions){ 0 } });
-    if (version && json_object_size(toolkits) == 0)
+    if (version)
         json_object_set_new(toolkits, version,
                             json_pack("{ss ss}", "toolkit", version, "nvcc", nvcc));
     return toolkits;
@@ -122,14 +124,6 @@ static const char *state_on(const struct batch *batch, const json_t *report, jso
     return state;
 }
 
-static bool is_among_bugs(const json_t *bugs, const char *name)
-{
-    for (size_t i = 0; i < json_array_size(bugs); i++)
-        if (strcmp(json_get_text(json_array_get(bugs, i), "bug"), name) == 0)
-            return true;
-    return false;
-}
-
 json_t *describe_known(const struct batch *batch, const json_t *bugs)
 {
     const json_t *known = json_object_get(batch->facts, "known");
@@ -142,7 +136,7 @@ json_t *describe_known(const struct batch *batch, const json_t *bugs)
     for (size_t i = 0; i < json_array_size(known); i++) {
         const json_t *bug = json_array_get(known, i), *report = json_object_get(bug, "report");
         const char *name = json_get_text(bug, "bug");
-        const char *state = is_among_bugs(bugs, name) ? "seen" : state_on(batch, report, toolkits);
+        const char *state = bug_named(bugs, name) ? "seen" : state_on(batch, report, toolkits);
         json_array_append_new(rows, json_pack("{ss ss sO ss so}", "bug", name, "title",
                                               json_get_text(report, "title"), "note",
                                               json_object_get(bug, "note"), "state", state,

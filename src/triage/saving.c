@@ -63,15 +63,6 @@ static char *command_path(const char *folder, const struct compile *compile)
     return g_strdup_printf("%s/%s-%.10s", folder, name ? name : "job", hash);
 }
 
-static struct command *parsed(const struct compile *compile)
-{
-    char **ours = environ;
-    environ = compile->environment; /* nvcc takes flags from there too */
-    struct command *command = command_take(compile->words, compile->directory, NULL);
-    environ = ours;
-    return command;
-}
-
 /* The variables that the compiler needs, and its program. */
 static GPtrArray *first_words(const struct compile *compile, const struct command *command)
 {
@@ -124,7 +115,7 @@ static GPtrArray *copy_source(const struct compile *compile, const struct comman
 static char *write_command(const char *folder, const struct compile *compile, bool failed,
                            bool copies)
 {
-    g_autoptr(Command) command = parsed(compile);
+    g_autoptr(Command) command = compile_command(compile, compile->environment);
     if (!command || command->inputs->len == 0 || access(folder, W_OK) != 0)
         return NULL;
     g_autofree char *path = command_path(folder, compile);
