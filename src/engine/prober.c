@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "base/pool.h"
 #include "base/share.h"
+#include "base/spare.h"
 #include "base/stop.h"
 #include "engine/cache.h"
 
@@ -103,10 +104,9 @@ static void ask_for_confirmation(struct task *task)
     task->refuted = task->probe.verdict == VERDICT_PASSES;
 }
 
-/* On a worker. The cheaper of Clang and the runner is asked first, and the first no decides. */
-static void work(void *data)
+/* The cheaper of Clang and the runner is asked first, and the first no decides. */
+static void find_verdict(struct task *task)
 {
-    struct task *task = data;
     const struct probe *probe = &task->probe;
     task->started = clock_now();
     if (probe->cancel)
@@ -124,6 +124,13 @@ static void work(void *data)
     task->seconds = clock_now() - task->started;
 }
 
+/* On a worker. */
+static void work(void *task)
+{
+    find_verdict(task);
+    spare_vacate();
+}
+
 struct prober *prober_new(const struct engine_setup *setup, struct history *history,
                           struct guard *guard)
 {
@@ -134,6 +141,7 @@ struct prober *prober_new(const struct engine_setup *setup, struct history *hist
                                .cache = cache_new(setup->store),
                                .pool = pool_new(setup->workers, work),
                                .next_share = clock_now() + SETTLED_SECONDS };
+    spare_allow(setup->workers);
     return prober;
 }
 
@@ -259,6 +267,7 @@ struct probe *prober_start(struct prober *prober, const char *reducer, GArray *e
         probe->cancel = true;
     } else if (!answer_from_cache(prober, task)) {
         task->submitted = true;
+        spare_occupy();
         pool_submit(prober->pool, task);
     }
     return probe;
@@ -321,6 +330,7 @@ static void take_up_share(struct prober *prober)
     if (cores > prober->setup.workers) {
         prober->setup.workers = cores;
         pool_grow(prober->pool, cores);
+        spare_allow(cores);
     }
 }
 

@@ -30,25 +30,51 @@ GPtrArray *bundle_inputs(const struct invocation *invocation, const struct bundl
     return inputs;
 }
 
-/* Returns NULL if it succeeds. */
-static struct outcome *build_part(const struct cold_run *how, const struct part *part,
-                                  const struct bundle *bundle, const char *folder, GString *said)
+static struct invocation invocation_for(const struct cold_run *how, const struct part *part)
 {
     struct invocation invocation = how->invocation;
     invocation.flags = part->flags;
     invocation.inputs = part->inputs;
-    bool compiles_one = part->inputs->len == 1 && g_str_has_suffix(part->output, ".o") &&
-                        strings_find(bundle->names, strings_at(part->inputs, 0)) >= 0;
-    if (how->objects && compiles_one) {
-        g_autofree char *object = NULL;
-        g_autofree char *output = g_build_filename(folder, part->output, NULL);
-        struct outcome *failure = objects_compile(how->objects, &invocation, bundle, folder,
-                                                  how->patience, said, &object);
-        if (!failure && link(object, output) != 0)
-            die("cannot create %s: %s", output, strerror(errno));
-        return failure;
+    return invocation;
+}
+
+static bool may_be_kept(const struct cold_run *how, const struct part *part,
+                        const struct bundle *bundle)
+{
+    return how->objects && part->inputs->len == 1 && g_str_has_suffix(part->output, ".o") &&
+           strings_find(bundle->names, strings_at(part->inputs, 0)) >= 0;
+}
+
+/* Those that compile one source need no other. Returns NULL if they succeed. */
+static struct outcome *build_kept_parts(const struct cold_run *how, const GPtrArray *parts,
+                                        const struct bundle *bundle, const char *folder,
+                                        GString *said)
+{
+    g_autoptr(GArray) compiles = g_array_new(FALSE, FALSE, sizeof(struct invocation));
+    g_autoptr(GPtrArray) outputs = strings_new();
+    for (guint i = 0; i < parts->len; i++) {
+        const struct part *part = parts->pdata[i];
+        if (!may_be_kept(how, part, bundle))
+            continue;
+        struct invocation compile = invocation_for(how, part);
+        g_array_append_val(compiles, compile);
+        g_ptr_array_add(outputs, g_build_filename(folder, part->output, NULL));
     }
+    g_autoptr(GPtrArray) objects = strings_new();
+    struct outcome *failure =
+        objects_compile(how->objects, compiles, bundle, folder, how->patience, said, objects);
+    for (guint i = 0; !failure && i < objects->len; i++)
+        if (link(strings_at(objects, i), strings_at(outputs, i)) != 0)
+            die("cannot create %s: %s", strings_at(outputs, i), strerror(errno));
+    return failure;
+}
+
+/* Returns NULL if it succeeds. */
+static struct outcome *build_part(const struct cold_run *how, const struct part *part,
+                                  const char *folder, GString *said)
+{
     strings_addf(part->flags, "-o=%s", part->output);
+    struct invocation invocation = invocation_for(how, part);
     g_autoptr(Outcome) outcome = invocation.compiler->run(&invocation, folder, how->patience);
     g_string_append(said, outcome->output);
     return outcome->kind == OUTCOME_SUCCESS ? NULL : g_steal_pointer(&outcome);
@@ -57,13 +83,12 @@ static struct outcome *build_part(const struct cold_run *how, const struct part 
 static struct outcome *build_parts(const struct cold_run *how, const struct invocation *whole,
                                    const struct bundle *bundle, const char *folder, GString *said)
 {
-    g_autoptr(GPtrArray) runs = parts_for(how->recipe->parts, whole->flags, whole->inputs);
-    for (guint i = 0; i < runs->len; i++) {
-        struct outcome *failure = build_part(how, runs->pdata[i], bundle, folder, said);
-        if (failure)
-            return failure;
-    }
-    return outcome_new(OUTCOME_SUCCESS, TOOL_HOST, "");
+    g_autoptr(GPtrArray) parts = parts_for(how->recipe->parts, whole->flags, whole->inputs);
+    struct outcome *failure = build_kept_parts(how, parts, bundle, folder, said);
+    for (guint i = 0; !failure && i < parts->len; i++)
+        if (!may_be_kept(how, parts->pdata[i], bundle))
+            failure = build_part(how, parts->pdata[i], folder, said);
+    return failure ? failure : outcome_new(OUTCOME_SUCCESS, TOOL_HOST, "");
 }
 
 static struct outcome *build(const struct cold_run *how, const struct bundle *bundle,

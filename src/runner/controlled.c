@@ -1,5 +1,6 @@
 #include "runner/controlled.h"
 
+#include "base/spare.h"
 #include "predicate/printed.h"
 #include "runner/program.h"
 
@@ -18,22 +19,65 @@ static struct outcome *blame_control(struct outcome *outcome)
     return outcome;
 }
 
+/* One probe. A slow control starts beside the build if a core is spare. */
+struct pair {
+    const struct controlled *both;
+    const struct draft *draft;
+    double seconds;
+    const atomic_bool *cancel;
+    struct outcome *main, *control;
+    atomic_bool control_is_needed, control_is_needless; /* neither, until `main` is there */
+};
+
+enum { MAIN, CONTROL, SIDES };
+
+static void run_main(struct pair *pair)
+{
+    const struct controlled *both = pair->both;
+    pair->main = both->main->run(both->main, pair->draft, pair->seconds, pair->cancel);
+    if (both->compares ? pair->main->kind == OUTCOME_SUCCESS
+                       : predicate_holds(both->predicate, pair->main))
+        pair->control_is_needed = true;
+    else
+        pair->control_is_needless = true;
+}
+
+static void run_control(struct pair *pair)
+{
+    struct runner *control = pair->both->control;
+    const atomic_bool *cancel = pair->control_is_needed ? pair->cancel : &pair->control_is_needless;
+    if (!pair->control_is_needless)
+        pair->control = control->run(control, pair->draft, pair->seconds, cancel);
+}
+
+static void run_side(void *pair, guint side)
+{
+    if (side == MAIN)
+        run_main(pair);
+    else
+        run_control(pair);
+}
+
 static struct outcome *run_both(struct runner *runner, const struct draft *draft, double seconds,
                                 const atomic_bool *cancel)
 {
     const struct controlled *both = (struct controlled *)runner;
-    g_autoptr(Outcome) outcome = both->main->run(both->main, draft, seconds, cancel);
-    if (both->compares ? outcome->kind != OUTCOME_SUCCESS
-                       : !predicate_holds(both->predicate, outcome))
-        return g_steal_pointer(&outcome);
-    struct outcome *control = both->control->run(both->control, draft, seconds, cancel);
-    if (control->kind == OUTCOME_SUCCESS) {
-        if (both->compares && printed_differs(control->output, outcome->output))
-            program_blame(outcome, both->predicate->failure->message);
-        outcome_free(control);
-        return g_steal_pointer(&outcome);
+    struct pair pair = { .both = both, .draft = draft, .seconds = seconds, .cancel = cancel };
+    if (both->control->slow) {
+        spare_each(SIDES, run_side, &pair);
+    } else {
+        run_main(&pair);
+        run_control(&pair);
     }
-    return blame_control(control);
+    g_autoptr(Outcome) outcome = pair.main;
+    g_autoptr(Outcome) control = pair.control;
+    if (pair.control_is_needless)
+        return g_steal_pointer(&outcome);
+    if (control->kind != OUTCOME_SUCCESS)
+        return blame_control(g_steal_pointer(&control));
+    if (both->compares && printed_differs(control->output, outcome->output))
+        program_blame(outcome, both->predicate->failure->message);
+    return g_steal_pointer(&outcome);
 }
 
 /* The control's errors come first: the failure itself may be an error, which says nothing of what

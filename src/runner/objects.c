@@ -1,6 +1,7 @@
 #include "runner/objects.h"
 
 #include "base/files.h"
+#include "base/spare.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -49,37 +50,84 @@ static char *object_path(const struct objects *objects, const struct invocation 
     return g_strdup_printf("%s/%s.o", objects->folder, g_checksum_get_string(hash));
 }
 
-/* Returns NULL once `object` is there. What the compiler said is kept beside it. */
+/* What the compiler said is kept beside the object. */
 static struct outcome *make_object(const char *object, const struct invocation *compile,
-                                   const char *folder, const struct patience *patience,
-                                   GString *said)
+                                   const char *folder, const struct patience *patience)
 {
     g_autofree char *log = g_strconcat(object, ".log", NULL);
-    g_autofree char *before = file_exists(object) ? file_contents(log) : NULL;
-    if (before) {
-        g_string_append(said, before);
-        return NULL;
+    if (file_exists(object)) {
+        struct outcome *before = outcome_new(OUTCOME_SUCCESS, TOOL_HOST, "");
+        g_free(before->output);
+        before->output = file_contents(log);
+        return before;
     }
-    g_autofree char *fresh = g_build_filename(folder, "fresh.o", NULL);
+    g_autofree char *fresh = g_build_filename(folder, strrchr(object, '/'), NULL);
     g_autoptr(GPtrArray) flags = strings_copy(compile->flags);
     strings_addf(flags, "-o=%s", fresh);
     struct invocation to_fresh = *compile;
     to_fresh.flags = flags;
-    g_autoptr(Outcome) outcome = compile->compiler->run(&to_fresh, folder, patience);
-    if (outcome->kind != OUTCOME_SUCCESS)
-        return g_steal_pointer(&outcome);
-    g_string_append(said, outcome->output);
-    file_replace(log, outcome->output, 0600);
-    rename(fresh, object);
-    return NULL;
+    struct outcome *outcome = compile->compiler->run(&to_fresh, folder, patience);
+    if (outcome->kind == OUTCOME_SUCCESS) {
+        file_replace(log, outcome->output, 0600);
+        rename(fresh, object);
+    }
+    return outcome;
 }
 
-struct outcome *objects_compile(struct objects *objects, const struct invocation *compile,
-                                const struct bundle *bundle, const char *folder,
-                                const struct patience *patience, GString *said, char **object)
+struct making {
+    const GArray *compiles;
+    const GPtrArray *paths;
+    const char *folder;
+    const struct patience *patience;
+    struct outcome **outcomes; /* NULL for those that a failure has spared */
+    atomic_bool has_failed;
+};
+
+static void make_one(void *data, guint index)
 {
-    *object = object_path(objects, compile, bundle);
-    return make_object(*object, compile, folder, patience, said);
+    struct making *making = data;
+    if (making->has_failed)
+        return;
+    making->outcomes[index] =
+        make_object(strings_at(making->paths, index),
+                    &g_array_index(making->compiles, struct invocation, index), making->folder,
+                    making->patience);
+    if (making->outcomes[index]->kind != OUTCOME_SUCCESS)
+        making->has_failed = true;
+}
+
+struct outcome *objects_compile(struct objects *objects, const GArray *compiles,
+                                const struct bundle *bundle, const char *folder,
+                                const struct patience *patience, GString *said, GPtrArray *paths)
+{
+    g_assert(paths->len == 0);
+    for (guint i = 0; i < compiles->len; i++)
+        g_ptr_array_add(
+            paths, object_path(objects, &g_array_index(compiles, struct invocation, i), bundle));
+    g_autofree struct outcome **outcomes = g_new0(struct outcome *, compiles->len);
+    spare_each(compiles->len, make_one,
+               &(struct making){ compiles, paths, folder, patience, outcomes, false });
+    struct outcome *failure = NULL;
+    for (guint i = 0; i < compiles->len; i++) {
+        g_autoptr(Outcome) outcome = outcomes[i];
+        if (outcome && outcome->kind == OUTCOME_SUCCESS)
+            g_string_append(said, outcome->output);
+        else if (!failure)
+            failure = g_steal_pointer(&outcome);
+    }
+    return failure;
+}
+
+/* The inputs with `objects` in place of the sources. An absolute path is of no source. */
+static GPtrArray *inputs_to_link(const GPtrArray *inputs, const GPtrArray *objects)
+{
+    GPtrArray *linked = strings_new();
+    guint sources = 0;
+    for (guint i = 0; i < inputs->len; i++) {
+        const char *input = strings_at(inputs, i);
+        strings_add(linked, g_path_is_absolute(input) ? input : strings_at(objects, sources++));
+    }
+    return linked;
 }
 
 struct outcome *objects_build(struct objects *objects, const struct invocation *invocation,
@@ -89,23 +137,23 @@ struct outcome *objects_build(struct objects *objects, const struct invocation *
     const struct compiler *compiler = invocation->compiler;
     g_autoptr(GPtrArray) compiling = compiler->object_flags(invocation->flags);
     g_assert(compiling);
-    g_autoptr(GPtrArray) linked = strings_new();
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GArray) compiles = g_array_new(FALSE, FALSE, sizeof(struct invocation));
     for (guint i = 0; i < invocation->inputs->len; i++) {
-        const char *input = strings_at(invocation->inputs, i);
-        if (g_path_is_absolute(input)) {
-            strings_add(linked, input);
+        if (g_path_is_absolute(strings_at(invocation->inputs, i)))
             continue;
-        }
-        g_autoptr(GPtrArray) one = strings_of(input, NULL);
+        GPtrArray *one = strings_of(strings_at(invocation->inputs, i), NULL);
         struct invocation compile = { compiler, invocation->program, compiling, one,
                                       invocation->conditions };
-        char *object;
-        struct outcome *failure =
-            objects_compile(objects, &compile, bundle, folder, patience, said, &object);
-        g_ptr_array_add(linked, object);
-        if (failure)
-            return failure;
+        g_ptr_array_add(lists, one);
+        g_array_append_val(compiles, compile);
     }
+    g_autoptr(GPtrArray) paths = strings_new();
+    struct outcome *failure =
+        objects_compile(objects, compiles, bundle, folder, patience, said, paths);
+    if (failure)
+        return failure;
+    g_autoptr(GPtrArray) linked = inputs_to_link(invocation->inputs, paths);
     g_autoptr(GPtrArray) linking =
         flags_with_role(compiler, invocation->flags, ~(unsigned)FLAG_LANGUAGE);
     struct invocation link = { compiler, invocation->program, linking, linked,

@@ -12,8 +12,8 @@ void objects_free(struct objects *objects);
 struct outcome *objects_build(struct objects *objects, const struct invocation *invocation,
                               const struct bundle *bundle, const char *folder,
                               const struct patience *patience, GString *said);
-/* The same for one source. It sets `*object` to a path, and returns NULL once the object is there.
- */
-struct outcome *objects_compile(struct objects *objects, const struct invocation *compile,
+/* The same for an array of struct invocation, each of one source. It adds a path for each to
+ * `paths`, and returns NULL once the objects are there. */
+struct outcome *objects_compile(struct objects *objects, const GArray *compiles,
                                 const struct bundle *bundle, const char *folder,
-                                const struct patience *patience, GString *said, char **object);
+                                const struct patience *patience, GString *said, GPtrArray *paths);
