@@ -38,7 +38,8 @@ cureduce_nvrtc_SOURCES = src/nvrtc_helper/main.c
 cureduce_nvrtc_CFLAGS = $(BASE_CFLAGS) $(GLIB_CFLAGS)
 cureduce_nvrtc_LDADD = $(GLIB_LIBS) -ldl
 
-cureduce_audit_so_SOURCES = src/audit/audit.c src/audit/audit.h src/audit/launches.c src/audit/nvrtc.c src/audit/protocol.h
+cureduce_audit_so_SOURCES = src/audit/audit.c src/audit/audit.h src/audit/driver.c src/audit/faults.c \
+	src/audit/launches.c src/audit/nvrtc.c src/audit/protocol.h
 cureduce_audit_so_CFLAGS = $(BASE_CFLAGS) -fPIC -fvisibility=hidden -pthread
 cureduce_audit_so_LDFLAGS = -shared
 

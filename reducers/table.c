@@ -58,7 +58,6 @@
     X(type_to_struct) \
     X(unwrap_class) \
     X(use_directly) \
-    X(allocation_to_variable) \
     X(drop_argument) \
     X(drop_overload) \
     X(drop_tokens) \

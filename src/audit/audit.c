@@ -77,7 +77,9 @@ EXPORT unsigned int la_objopen(struct link_map *library, Lmid_t namespace, uintp
 {
     (void)namespace, (void)cookie;
     if (strstr(library->l_name, "/libcuda.so") && getenv(ENV_LAUNCH_LOG))
-        watch_driver(library);
+        watch_launches(library);
+    else if (strstr(library->l_name, "/libcuda.so") && getenv(ENV_FAULT_FILE))
+        watch_faults(library);
     if (strstr(library->l_name, "/libnvrtc") && getenv(ENV_NVRTC_FOLDER))
         watch_nvrtc(library);
     return 0;

@@ -1,5 +1,4 @@
-/* Logs and records kernel launches. The CUDA runtime is linked statically, but it gets every
- * function of the driver from cuGetProcAddress. */
+/* Logs and records kernel launches. */
 #include "audit/audit.h"
 
 #include <inttypes.h>
@@ -14,14 +13,12 @@ enum {
     MOST_AREAS = 256,
     MOST_PARAMETER_BYTES = 32768,
     MOST_PARAMETERS = 4096,
-    PER_THREAD_STREAM = 2
 };
 
 /* Outside these, a number is not worth asking the driver about. */
 #define LOWEST_ADDRESS ((uint64_t)1 << 32)
 #define HIGHEST_ADDRESS ((uint64_t)1 << 48)
 
-typedef int get_function(const char *, void **, int, uint64_t, void *);
 typedef int launch_function(void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                             unsigned, void *, void **, void **);
 
@@ -32,7 +29,6 @@ struct shape {
 typedef int extended_function(const struct shape *, void *, void **, void **);
 
 static struct {
-    get_function *get;
     launch_function *launch[2]; /* the second has a default stream for each thread */
     extended_function *extended[2];
     int (*synchronize)(void);
@@ -242,26 +238,21 @@ static int after_launch(const struct shape *shape, void *function, void **values
 WRAPPERS(0)
 WRAPPERS(1)
 
-static int get(const char *name, void **function, int version, uint64_t flags, void *found)
+static void *replace(const char *name, void *function, bool per_thread)
 {
-    int status = driver.get(name, function, version, flags, found),
-        kind = flags == PER_THREAD_STREAM;
-    if (status != 0 || !*function)
-        return status;
-    if (strcmp(name, "cuGetProcAddress") == 0 && version >= 12000) {
-        *function = (void *)get;
-    } else if (strcmp(name, "cuLaunchKernel") == 0) {
-        driver.launch[kind] = (launch_function *)*function;
-        *function = kind ? (void *)launch_1 : (void *)launch_0;
-    } else if (strcmp(name, "cuLaunchKernelEx") == 0) {
-        driver.extended[kind] = (extended_function *)*function;
-        *function = kind ? (void *)extended_1 : (void *)extended_0;
+    if (strcmp(name, "cuLaunchKernel") == 0) {
+        driver.launch[per_thread] = (launch_function *)function;
+        return per_thread ? (void *)launch_1 : (void *)launch_0;
     }
-    return status;
+    if (strcmp(name, "cuLaunchKernelEx") == 0) {
+        driver.extended[per_thread] = (extended_function *)function;
+        return per_thread ? (void *)extended_1 : (void *)extended_0;
+    }
+    return function;
 }
 
 /* A driver before 12.4 cannot tell a kernel's parameters. */
-void watch_driver(const struct link_map *library)
+void watch_launches(const struct link_map *library)
 {
     driver.synchronize = library_symbol(library, "cuCtxSynchronize");
     driver.range = library_symbol(library, "cuMemGetAddressRange_v2");
@@ -271,5 +262,5 @@ void watch_driver(const struct link_map *library)
     driver.parameter[0] = library_symbol(library, "cuFuncGetParamInfo");
     driver.parameter[1] = library_symbol(library, "cuKernelGetParamInfo");
     if (driver.parameter[1])
-        driver.get = (get_function *)library_redirect(library, "cuGetProcAddress_v2", (void *)get);
+        driver_replace(library, replace);
 }

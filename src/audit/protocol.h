@@ -10,6 +10,9 @@
  * as it is before, and the program ends there. */
 #define ENV_LAUNCH_NUMBER "CUREDUCE_LAUNCH_NUMBER"
 
+/* Names a file that gets the driver's words for the fault of a kernel, if the program meets one. */
+#define ENV_FAULT_FILE "CUREDUCE_FAULT_FILE"
+
 /* A launch that can reach more memory than this is not recorded. */
 enum { MOST_LAUNCH_BYTES = 64 << 20 };
 

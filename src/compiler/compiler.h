@@ -49,6 +49,9 @@ struct compiler {
     /* The flag that keeps it from putting its prelude before a source; NULL if it puts none there.
      */
     const char *no_prelude_flag;
+    /* A flag that leaves out a slow part of that prelude, which most reduced code can do without.
+     */
+    const char *lean_flag;
     /* Flags that change how code is compiled and leave its meaning alone, the mildest first, then
      * NULL. */
     const char *const *mild_flags;

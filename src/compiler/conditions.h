@@ -11,6 +11,7 @@ struct conditions {
     size_t memory;  /* for each process, in bytes */
     size_t stack;   /* likewise; 0: as ours */
     bool memory_was_asked;
+    bool watches_kernels; /* a program that is run is known by the fault of its kernel */
     struct remark remark; /* that makes a failure of a success */
 };
 

@@ -94,6 +94,11 @@ bool outcome_is_overflow(const struct outcome *outcome)
     return outcome->kind == OUTCOME_MEMORY && strcmp(outcome->message, STACK_OVERFLOW) == 0;
 }
 
+bool outcome_is_kernel_fault(const struct outcome *outcome)
+{
+    return outcome->kind == OUTCOME_RUN && g_str_has_prefix(outcome->message, KERNEL_FAULT);
+}
+
 bool outcome_is_telling(const struct outcome *outcome)
 {
     if (outcome->kind == OUTCOME_SIGNAL)

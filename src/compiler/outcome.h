@@ -12,6 +12,7 @@
 #define TOOL_SCRIPT "script"
 #define TOOL_CONTROL "control"
 #define STACK_OVERFLOW "stack overflow"
+#define KERNEL_FAULT "in a kernel, "
 
 enum outcome_kind {
     OUTCOME_SUCCESS,
@@ -71,6 +72,9 @@ bool outcome_is_crash(const struct outcome *outcome);
 bool outcome_is_runaway(const struct outcome *outcome);
 /* Whether it is the stack that runs out. */
 bool outcome_is_overflow(const struct outcome *outcome);
+/* Whether a program is known by the fault of a kernel. Its message is KERNEL_FAULT and the driver's
+ * words. */
+bool outcome_is_kernel_fault(const struct outcome *outcome);
 /* Whether its identity is particular enough that another bug is unlikely to share it. */
 bool outcome_is_telling(const struct outcome *outcome);
 /* How many of its innermost frames are a part of its identity. */

@@ -32,7 +32,7 @@ struct batch {
 struct pass {
     struct prober *prober;
     GPtrArray *candidates;
-    GHashTable *failed;
+    struct setbacks *setbacks;
     unsigned options;
     guint first_open;             /* all candidates before this one are done */
     GArray *accepted;             /* edits */
@@ -207,10 +207,19 @@ static struct batch *new_batch(const struct pass *pass)
     return batch;
 }
 
+/* A slow probe is worth saving, so a merge then waits for all that may yet be proven. */
+static bool may_merge(const struct pass *pass)
+{
+    if (pass->proven->len == 0 || pass->merging)
+        return false;
+    return !prober_runner(pass->prober)->slow || pass->batches->len == 0 ||
+           pass->doubts >= MOST_DOUBTS;
+}
+
 /* Returns false if the batch has nothing to try, not even a merge. */
 static bool fill_batch(struct pass *pass, struct batch *batch)
 {
-    bool can_merge = pass->proven->len > 0 && !pass->merging;
+    bool can_merge = may_merge(pass);
     if (!can_merge || pass->doubts < MOST_DOUBTS)
         gather(pass, batch, false);
     if (batch->members->len > 0)
@@ -247,7 +256,7 @@ static bool start_batch(struct pass *pass)
 static void give_up_on(struct pass *pass, struct candidate *candidate)
 {
     candidate->status = DONE;
-    g_hash_table_add(pass->failed, copy_of(&candidate->key, sizeof candidate->key));
+    setbacks_add(pass->setbacks, candidate->key, candidate->was_built);
 }
 
 /* If the proven candidates are `upheld`, those that failed beside them have really failed.
@@ -322,6 +331,8 @@ static void fail(struct pass *pass, const struct batch *batch)
     for (guint i = 0; i < batch->carried->len; i++)
         unconfirmed |= candidate_at(batch->carried, i)->status != DONE;
     pass->doubts += unconfirmed;
+    leader->was_built =
+        prober_runner(pass->prober)->slow && batch->probe->verdict != VERDICT_INVALID;
     leader->refuted = members->len == 1 && batch->probe->verdict != VERDICT_TIMEOUT;
     set_batch_length(pass, leader->reducer, members->len / 2);
     if (members->len > 1) {
@@ -366,12 +377,13 @@ static int in_sweep_order(const void *left, const void *right)
     return (a->gain < b->gain) - (a->gain > b->gain);
 }
 
-bool pass_try(struct prober *prober, GPtrArray *candidates, GHashTable *failed, unsigned options)
+bool pass_try(struct prober *prober, GPtrArray *candidates, struct setbacks *setbacks,
+              unsigned options)
 {
     g_ptr_array_sort(candidates, in_sweep_order);
     for (guint i = 0; i < candidates->len; i++) {
         struct candidate *candidate = candidate_at(candidates, i);
-        candidate->status = g_hash_table_contains(failed, &candidate->key) ? DONE : FRESH;
+        candidate->status = setbacks_have(setbacks, candidate->key) ? DONE : FRESH;
         candidate->longest_batch = G_MAXUINT;
     }
     g_autoptr(GArray) accepted = edits_new();
@@ -381,7 +393,7 @@ bool pass_try(struct prober *prober, GPtrArray *candidates, GHashTable *failed, 
     g_autoptr(GHashTable) lengths = g_hash_table_new(NULL, NULL);
     struct pass pass = { .prober = prober,
                          .candidates = candidates,
-                         .failed = failed,
+                         .setbacks = setbacks,
                          .options = options,
                          .accepted = accepted,
                          .planned = edits_new(),
@@ -392,7 +404,7 @@ bool pass_try(struct prober *prober, GPtrArray *candidates, GHashTable *failed, 
     for (;;) {
         while (prober_has_room(prober) && !stop_requested() && start_batch(&pass))
             continue;
-        struct probe *probe = prober_wait(prober);
+        struct probe *probe = prober_wait_briefly(prober);
         if (!probe)
             break;
         end_batch(&pass, probe);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/prober.h"
+#include "engine/setbacks.h"
 #include "reducers/reducer.h"
 
 enum pass_option {
@@ -14,4 +15,5 @@ enum pass_option {
 /* Tries candidates for the present state from back to front, and returns whether any was accepted.
  * It sorts them, skips those whose keys are in the set `failed`, and adds to that. No probe may be
  * under way, and none is afterwards. */
-bool pass_try(struct prober *prober, GPtrArray *candidates, GHashTable *failed, unsigned options);
+bool pass_try(struct prober *prober, GPtrArray *candidates, struct setbacks *setbacks,
+              unsigned options);

@@ -334,18 +334,38 @@ static void take_up_share(struct prober *prober)
     }
 }
 
-struct probe *prober_wait(struct prober *prober)
+static bool has_ended(const struct task *task)
 {
-    struct task *task = g_queue_pop_head(&prober->under_way);
-    if (!task)
+    return !task->submitted || task->done;
+}
+
+/* The oldest task if that has ended, or NULL. If failures `may_overtake`, then else one of them. */
+static struct task *next_ended(const struct prober *prober, bool may_overtake)
+{
+    GList *oldest = prober->under_way.head;
+    if (has_ended(oldest->data))
+        return oldest->data;
+    for (GList *link = oldest->next; may_overtake && link; link = link->next) {
+        struct task *task = link->data;
+        if (has_ended(task) && task->probe.verdict != VERDICT_SAME)
+            return task;
+    }
+    return NULL;
+}
+
+static struct probe *wait_for_probe(struct prober *prober, bool may_overtake)
+{
+    if (is_idle(prober))
         return NULL;
-    while (task->submitted && !task->done) {
+    struct task *task;
+    while (!(task = next_ended(prober, may_overtake))) {
         struct task *ended = pool_wait(prober->pool, report_gap_seconds);
         if (ended)
             ended->done = true;
         take_up_share(prober);
         report_progress(prober);
     }
+    g_queue_remove(&prober->under_way, task);
     struct probe *probe = &task->probe;
     if (probe->cancel)
         probe->verdict = VERDICT_CANCELLED;
@@ -359,6 +379,16 @@ struct probe *prober_wait(struct prober *prober)
             "The same command goes on from here once that is mended.",
             probe->outcome->tool, probe->outcome->message);
     return probe;
+}
+
+struct probe *prober_wait(struct prober *prober)
+{
+    return wait_for_probe(prober, false);
+}
+
+struct probe *prober_wait_briefly(struct prober *prober)
+{
+    return wait_for_probe(prober, prober->runner->slow);
 }
 
 bool prober_is_current(const struct prober *prober, const struct probe *probe)

@@ -56,6 +56,8 @@ struct probe *prober_start(struct prober *prober, const char *reducer, GArray *e
                            unsigned options);
 /* The oldest probe, once it has its verdict; or NULL if none is under way. */
 struct probe *prober_wait(struct prober *prober);
+/* The same, but with a slow runner a failure does not wait for older probes. */
+struct probe *prober_wait_briefly(struct prober *prober);
 /* Whether a probe was made from the present state. */
 bool prober_is_current(const struct prober *prober, const struct probe *probe);
 /* Makes a probe's text the state. It must be current, and have VERDICT_SAME. */

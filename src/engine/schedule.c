@@ -11,7 +11,7 @@ struct scheduler {
     const struct history *history;
     struct guard *guard;
     struct prober *prober;
-    GHashTable *failed;     /* the keys of candidates */
+    struct setbacks *setbacks;
     struct syntax *reading; /* the latest that reducers got, or NULL */
 };
 
@@ -19,21 +19,25 @@ struct scheduler *scheduler_new(const struct history *history, struct guard *gua
                                 struct prober *prober)
 {
     struct scheduler *scheduler = g_new(struct scheduler, 1);
-    GHashTable *failed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    *scheduler = (struct scheduler){ history, guard, prober, failed, NULL };
+    *scheduler = (struct scheduler){ history, guard, prober, setbacks_new(history), NULL };
     return scheduler;
 }
 
 void scheduler_free(struct scheduler *scheduler)
 {
     syntax_free(scheduler->reading);
-    g_hash_table_unref(scheduler->failed);
+    setbacks_free(scheduler->setbacks);
     g_free(scheduler);
 }
 
 void scheduler_forget_failures(struct scheduler *scheduler)
 {
-    g_hash_table_remove_all(scheduler->failed);
+    setbacks_forget_all(scheduler->setbacks);
+}
+
+void scheduler_forget_stale_failures(struct scheduler *scheduler)
+{
+    setbacks_forget_stale(scheduler->setbacks);
 }
 
 void scheduler_forget_reading(struct scheduler *scheduler)
@@ -82,7 +86,7 @@ static const struct syntax *read_view(struct scheduler *scheduler, struct view v
 static bool try_proposals(struct scheduler *scheduler, const struct proposals *proposals,
                           unsigned options)
 {
-    return pass_try(scheduler->prober, proposals_list(proposals), scheduler->failed, options);
+    return pass_try(scheduler->prober, proposals_list(proposals), scheduler->setbacks, options);
 }
 
 static bool try_stages(struct scheduler *scheduler, struct view view, enum stage last,

@@ -20,6 +20,8 @@ struct scheduler *scheduler_new(const struct history *history, struct guard *gua
 void scheduler_free(struct scheduler *scheduler);
 /* What failed on an older state, or under another guard, may work now. */
 void scheduler_forget_failures(struct scheduler *scheduler);
+/* The same for those that are worth it: see setbacks.h. */
+void scheduler_forget_stale_failures(struct scheduler *scheduler);
 /* Call it when the floor or Clang changes. */
 void scheduler_forget_reading(struct scheduler *scheduler);
 

@@ -59,7 +59,7 @@ void settle_text(const struct parts *parts)
 {
     do {
         reduce_until_stuck(parts);
-        scheduler_forget_failures(parts->scheduler);
+        scheduler_forget_stale_failures(parts->scheduler);
     } while (try_last_resorts(parts));
 }
 

@@ -17,7 +17,7 @@ static const struct predicate kinds[] = {
     [OUTCOME_SIGNAL] = { .matches = same_crash },
     [OUTCOME_HANG] = { .matches = same_runaway, .foresees = spins_alike },
     [OUTCOME_MEMORY] = { .matches = same_runaway, .foresees = spins_alike },
-    [OUTCOME_RUN] = { .matches = same_crash },
+    [OUTCOME_RUN] = { .matches = same_exit },
     [OUTCOME_WRONG] = { .matches = same_wrong_code },
     [OUTCOME_REMARK] = { .matches = same_crash },
     [OUTCOME_SLOW] = { .matches = same_crash },

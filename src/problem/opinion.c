@@ -55,19 +55,22 @@ struct clang *clang_for(const struct problem *problem, const GPtrArray *flags, G
     if (!context)
         return NULL;
     g_autofree char *standard = compiler->standard(flags);
-    g_autoptr(GPtrArray) warnings =
+    g_autoptr(GPtrArray) arguments =
         strings_from_shell(problem_recipe(problem)->run ? behaviour_warnings : "");
     const char *matching = remark_matching_warnings(problem->failure);
     g_autoptr(GPtrArray) more = strings_from_shell(matching ? matching : "");
-    strings_extend(warnings, more);
-    return clang_new(&(struct clang_setup){
-
-        .standard = standard,
-        .device = problem->subject->device,
-        .context = context,
-        .watchful = outcome_is_ambiguous(problem->failure) ||
-                    problem->failure->kind == OUTCOME_REMARK || problem_recipe(problem)->launch,
-        .arguments = warnings });
+    strings_extend(arguments, more);
+    /* Whole headers need nothing that comes later, so their templates are instantiated once, and
+     * not for each question. */
+    if (!has_prelude(text))
+        strings_add(arguments, "-fpch-instantiate-templates");
+    return clang_new(&(struct clang_setup){ .standard = standard,
+                                            .device = problem->subject->device,
+                                            .context = context,
+                                            .watchful = outcome_is_ambiguous(problem->failure) ||
+                                                        problem->failure->kind == OUTCOME_REMARK ||
+                                                        problem_recipe(problem)->launch,
+                                            .arguments = arguments });
 }
 
 static struct opinion ask_once(struct clang *clang, const char *text, size_t own_code)

@@ -131,6 +131,7 @@ static struct problem *problem_of_record(const struct reduction_record *record)
             g_intern_string(problem->failure->tool), g_intern_string(problem->failure->message),
             g_intern_string(json_string_value(json_object_get(setup, "pattern")))
         };
+    problem->conditions.watches_kernels = outcome_is_kernel_fault(problem->failure);
     problem->conditions.memory_was_asked = json_get_number(setup, "asked_memory") > 0;
     problem->predicate = predicate_for(problem->failure, problem->failures, problem->runs);
     return problem;

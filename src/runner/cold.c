@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/message.h"
+#include "base/spare.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "compiler/parts.h"
@@ -117,7 +118,7 @@ static struct outcome *build(const struct cold_run *how, const struct bundle *bu
 static struct outcome *run_plainly(struct program_run program, _Atomic double *longest,
                                    const char *folder, const char *said)
 {
-    enum { LEAST_SECONDS = 3, MARGIN = 10 };
+    enum { LEAST_SECONDS = 3, MARGIN = 3 };
     if (!longest || !program.patience)
         return program_run(&program, folder, said);
     struct patience patience = *program.patience;
@@ -132,7 +133,48 @@ static struct outcome *run_plainly(struct program_run program, _Atomic double *l
     return outcome;
 }
 
-/* A checker can exit with 0 when the program under it dies, so that is always run plainly first. */
+/* The runs of one program: the plain one, then one for each check. A checker can exit with 0 when
+ * the program under it dies, so the plain one is always made. */
+struct runs {
+    const struct cold_run *how;
+    struct program_run program;
+    const char *folder, *said;
+    struct outcome **outcomes; /* NULL for those that a failure has spared */
+    atomic_bool has_failed;
+};
+
+static struct outcome *run_checked(const struct runs *runs, guint check)
+{
+    const struct recipe *recipe = runs->how->recipe;
+    const struct compiler *compiler = recipe->build.compiler;
+    g_autoptr(GPtrArray) wrapper =
+        compiler->checked_command(recipe->checker, compiler->wrong_code->checks[check]);
+    struct program_run program = runs->program;
+    program.more_runs = 0;
+    program.wrapper = wrapper;
+    return program_run(&program, runs->folder, runs->said);
+}
+
+static void make_run(void *data, guint index)
+{
+    struct runs *runs = data;
+    if (index > 0 && runs->has_failed)
+        return;
+    runs->outcomes[index] =
+        index == 0 ? run_plainly(runs->program, runs->how->longest_run, runs->folder, runs->said)
+                   : run_checked(runs, index - 1);
+    if (runs->outcomes[index]->kind != OUTCOME_SUCCESS)
+        runs->has_failed = true;
+}
+
+static guint count_checks(const struct cold_run *how)
+{
+    if (!how->is_control || !how->recipe->checker)
+        return 0;
+    return how->thorough ? g_strv_length((char **)how->recipe->build.compiler->wrong_code->checks)
+                         : 1;
+}
+
 static struct outcome *run_program(const struct cold_run *how, const char *folder, const char *said)
 {
     const struct recipe *recipe = how->recipe;
@@ -142,23 +184,23 @@ static struct outcome *run_program(const struct cold_run *how, const char *folde
                                    .patience = how->patience,
                                    .more_runs = recipe->compares,
                                    .expected = how->expected,
-                                   .stage = recipe->stage };
-    g_autoptr(Outcome) plain = run_plainly(program, how->longest_run, folder, said);
-    if (recipe->launch && plain->kind == OUTCOME_RUN && plain->number == 1) /* it checks itself */
-        program_blame(plain, recipe->stage);
-    if (plain->kind != OUTCOME_SUCCESS || !how->is_control || !recipe->checker)
-        return g_steal_pointer(&plain);
-    const struct compiler *compiler = recipe->build.compiler;
-    const char *const *checks = compiler->wrong_code->checks;
-    program.more_runs = 0;
-    for (size_t i = 0; checks[i] && (i == 0 || how->thorough); i++) {
-        g_autoptr(GPtrArray) wrapper = compiler->checked_command(recipe->checker, checks[i]);
-        program.wrapper = wrapper;
-        g_autoptr(Outcome) checked = program_run(&program, folder, said);
-        if (checked->kind != OUTCOME_SUCCESS)
-            return g_steal_pointer(&checked);
+                                   .stage = recipe->stage,
+                                   .is_hurried = how->objects != NULL };
+    guint count = 1 + count_checks(how);
+    g_autofree struct outcome **outcomes = g_new0(struct outcome *, count);
+    spare_each(count, make_run, &(struct runs){ how, program, folder, said, outcomes, false });
+    struct outcome *outcome = outcomes[0];
+    if (recipe->launch && outcome->kind == OUTCOME_RUN &&
+        outcome->number == 1) /* it checks itself */
+        program_blame(outcome, recipe->stage);
+    for (guint i = 1; i < count; i++) {
+        g_autoptr(Outcome) checked = outcomes[i];
+        if (outcome->kind == OUTCOME_SUCCESS && checked && checked->kind != OUTCOME_SUCCESS) {
+            outcome_free(outcome);
+            outcome = g_steal_pointer(&checked);
+        }
     }
-    return g_steal_pointer(&plain);
+    return outcome;
 }
 
 struct outcome *cold_run(const struct cold_run *how, const struct bundle *bundle)

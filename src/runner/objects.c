@@ -7,13 +7,17 @@
 #include <stdio.h>
 #include <string.h>
 
+/* After code that needs the whole prelude, so many compiles get it at once. */
+enum { LEAN_PAUSE = 16 };
+
 struct objects {
     char *folder;
+    atomic_int lean_pause; /* what is left of that */
 };
 
 struct objects *objects_new(void)
 {
-    struct objects *objects = g_new(struct objects, 1);
+    struct objects *objects = g_new0(struct objects, 1);
     objects->folder = scratch_folder();
     return objects;
 }
@@ -50,31 +54,8 @@ static char *object_path(const struct objects *objects, const struct invocation 
     return g_strdup_printf("%s/%s.o", objects->folder, g_checksum_get_string(hash));
 }
 
-/* What the compiler said is kept beside the object. */
-static struct outcome *make_object(const char *object, const struct invocation *compile,
-                                   const char *folder, const struct patience *patience)
-{
-    g_autofree char *log = g_strconcat(object, ".log", NULL);
-    if (file_exists(object)) {
-        struct outcome *before = outcome_new(OUTCOME_SUCCESS, TOOL_HOST, "");
-        g_free(before->output);
-        before->output = file_contents(log);
-        return before;
-    }
-    g_autofree char *fresh = g_build_filename(folder, strrchr(object, '/'), NULL);
-    g_autoptr(GPtrArray) flags = strings_copy(compile->flags);
-    strings_addf(flags, "-o=%s", fresh);
-    struct invocation to_fresh = *compile;
-    to_fresh.flags = flags;
-    struct outcome *outcome = compile->compiler->run(&to_fresh, folder, patience);
-    if (outcome->kind == OUTCOME_SUCCESS) {
-        file_replace(log, outcome->output, 0600);
-        rename(fresh, object);
-    }
-    return outcome;
-}
-
 struct making {
+    struct objects *objects;
     const GArray *compiles;
     const GPtrArray *paths;
     const char *folder;
@@ -83,15 +64,62 @@ struct making {
     atomic_bool has_failed;
 };
 
+/* `flag` is optional. */
+static struct outcome *compile_to(const char *output, const struct making *making, guint index,
+                                  const char *flag)
+{
+    struct invocation compile = g_array_index(making->compiles, struct invocation, index);
+    g_autoptr(GPtrArray) flags = strings_copy(compile.flags);
+    strings_addf(flags, "-o=%s", output);
+    if (flag)
+        strings_add(flags, flag);
+    compile.flags = flags;
+    return compile.compiler->run(&compile, making->folder, making->patience);
+}
+
+/* Only a success counts without the whole prelude. */
+static struct outcome *compile_quickly(const char *output, const struct making *making, guint index)
+{
+    const char *lean =
+        g_array_index(making->compiles, struct invocation, index).compiler->lean_flag;
+    if (!lean || making->objects->lean_pause-- > 0)
+        return compile_to(output, making, index, NULL);
+    g_autoptr(Outcome) quick = compile_to(output, making, index, lean);
+    if (quick->kind == OUTCOME_SUCCESS || quick->kind == OUTCOME_CANCELLED ||
+        quick->kind == OUTCOME_HANG)
+        return g_steal_pointer(&quick);
+    struct outcome *whole = compile_to(output, making, index, NULL);
+    if (whole->kind == OUTCOME_SUCCESS)
+        making->objects->lean_pause = LEAN_PAUSE;
+    return whole;
+}
+
+/* What the compiler said is kept beside the object. */
+static struct outcome *make_object(const struct making *making, guint index)
+{
+    const char *object = strings_at(making->paths, index);
+    g_autofree char *log = g_strconcat(object, ".log", NULL);
+    if (file_exists(object)) {
+        struct outcome *before = outcome_new(OUTCOME_SUCCESS, TOOL_HOST, "");
+        g_free(before->output);
+        before->output = file_contents(log);
+        return before;
+    }
+    g_autofree char *fresh = g_strdup_printf("%s/fresh%u.o", making->folder, index);
+    struct outcome *outcome = compile_quickly(fresh, making, index);
+    if (outcome->kind == OUTCOME_SUCCESS) {
+        file_replace(log, outcome->output, 0600);
+        rename(fresh, object);
+    }
+    return outcome;
+}
+
 static void make_one(void *data, guint index)
 {
     struct making *making = data;
     if (making->has_failed)
         return;
-    making->outcomes[index] =
-        make_object(strings_at(making->paths, index),
-                    &g_array_index(making->compiles, struct invocation, index), making->folder,
-                    making->patience);
+    making->outcomes[index] = make_object(making, index);
     if (making->outcomes[index]->kind != OUTCOME_SUCCESS)
         making->has_failed = true;
 }
@@ -106,7 +134,7 @@ struct outcome *objects_compile(struct objects *objects, const GArray *compiles,
             paths, object_path(objects, &g_array_index(compiles, struct invocation, i), bundle));
     g_autofree struct outcome **outcomes = g_new0(struct outcome *, compiles->len);
     spare_each(compiles->len, make_one,
-               &(struct making){ compiles, paths, folder, patience, outcomes, false });
+               &(struct making){ objects, compiles, paths, folder, patience, outcomes, false });
     struct outcome *failure = NULL;
     for (guint i = 0; i < compiles->len; i++) {
         g_autoptr(Outcome) outcome = outcomes[i];

@@ -1,5 +1,6 @@
 #include "runner/program.h"
 
+#include "audit/protocol.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "predicate/printed.h"
@@ -20,20 +21,38 @@ static void note_hazards(struct outcome *outcome, const char *build_output)
             strings_add(outcome->errors, hazards[i][0]);
 }
 
-/* A program may map a GPU's address space, so it gets no cap on that; its time is capped. */
-static struct run run_line(const struct program_run *how, const char *folder)
+/* `fault_file` is optional. */
+static char **environment_of(const struct program_run *how, const char *temporary,
+                             const char *fault_file)
+{
+    char **environment =
+        g_environ_setenv(g_strdupv(how->conditions->environment), "TMPDIR", temporary, TRUE);
+    if (how->is_hurried) /* the driver starts in half the time with one queue in place of eight */
+        environment = g_environ_setenv(environment, "CUDA_DEVICE_MAX_CONNECTIONS", "1", FALSE);
+    if (!fault_file)
+        return environment;
+    g_autofree char *library = companion_path("cureduce-audit.so");
+    environment = g_environ_setenv(environment, "LD_AUDIT", library, TRUE);
+    return g_environ_setenv(environment, ENV_FAULT_FILE, fault_file, TRUE);
+}
+
+/* Sets `*fault` to that of a kernel, or NULL. A program may map a GPU's address space, so it gets
+ * no cap on that; its time is capped. */
+static struct run run_line(const struct program_run *how, const char *folder, char **fault)
 {
     g_autoptr(GPtrArray) command = how->wrapper ? strings_copy(how->wrapper) : strings_new();
     g_autoptr(GPtrArray) shell = strings_of("/bin/sh", "-c", how->line, NULL);
     strings_extend(command, shell);
-    g_autofree char *temporary = g_build_filename(folder, ".tmp", NULL);
-    folder_make(temporary, 0700);
-    g_auto(GStrv) environment =
-        g_environ_setenv(g_strdupv(how->conditions->environment), "TMPDIR", temporary, TRUE);
+    g_autoptr(Scratch) temporary = scratch_folder();
+    g_autofree char *fault_file = g_build_filename(temporary, "cureduce-fault", NULL);
+    bool watches = how->conditions->watches_kernels && !how->wrapper;
+    g_auto(GStrv) environment = environment_of(how, temporary, watches ? fault_file : NULL);
     struct patience whole = { .seconds = how->conditions->timeout };
-    return process_run(
+    struct run run = process_run(
         &(struct launch){ .arguments = command, .environment = environment, .directory = folder },
         how->patience ? how->patience : &whole);
+    *fault = file_contents(fault_file);
+    return run;
 }
 
 static char *last_line_without_numbers(const char *output)
@@ -42,16 +61,23 @@ static char *last_line_without_numbers(const char *output)
     return text_replace(last ? last : "", "0x[0-9a-f]+|\\d+", "N");
 }
 
-/* A program is known by its status, and by the signature or else its last line of output. */
+static char *message_of(const struct program_run *how, const char *output, const char *fault,
+                        bool matches)
+{
+    if (how->signature)
+        return g_strdup(matches ? "the output matches the signature" : "");
+    return fault ? g_strconcat(KERNEL_FAULT, fault, NULL) : last_line_without_numbers(output);
+}
+
 static struct outcome *run_once(const struct program_run *how, const char *folder)
 {
-    g_auto(Run) run = run_line(how, folder);
+    g_autofree char *fault = NULL;
+    g_auto(Run) run = run_line(how, folder, &fault);
     bool matches = how->signature && signature_matches_text(how->signature, run.output->str);
-    g_autofree char *message = how->signature
-                                   ? g_strdup(matches ? "the output matches the signature" : "")
-                                   : last_line_without_numbers(run.output->str);
-    struct outcome *outcome = outcome_of_run(
-        &run, run.status || matches ? OUTCOME_RUN : OUTCOME_SUCCESS, TOOL_PROGRAM, message);
+    g_autofree char *message = message_of(how, run.output->str, fault, matches);
+    bool fails = run.status || matches || fault;
+    struct outcome *outcome =
+        outcome_of_run(&run, fails ? OUTCOME_RUN : OUTCOME_SUCCESS, TOOL_PROGRAM, message);
     outcome->number = run.status;
     return outcome;
 }

@@ -12,6 +12,7 @@ struct program_run {
     int more_runs;        /* after a success, so that its output is only what it prints steadily */
     const char *expected; /* what it must print, or NULL */
     const char *stage;    /* the message of the failure if it does not; or NULL */
+    bool is_hurried;      /* it starts sooner, but its streams may not overlap */
 };
 
 /* `folder` holds the program, and the compilers said `build_output` of it. */

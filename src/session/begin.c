@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/message.h"
+#include "base/spare.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "compiler/notes.h"
@@ -129,23 +130,22 @@ static void drop_control_of_other_code(struct problem *problem)
 }
 
 /* The host's sanitizer and a memory checker guard a program that is run, if the control passes
- * them. They take most of a probe's time, and a misuse accuses nobody. */
+ * them. */
 static void add_checker(struct problem *problem)
 {
     const struct compiler *compiler = problem_compiler(problem);
     struct recipe *recipe = &problem->subject->recipe;
-    if (!recipe->run || !recipe->control.compiler || !compiler->find_checker ||
-        problem_lacks_linking(problem, &problem->subject->settings))
+    if (!recipe->run || !recipe->control.compiler || !compiler->find_checker)
         return;
     struct invocation driver = problem_driver(problem, problem->subject->settings.flags);
     recipe->checker = compiler->find_checker(&driver);
     if (recipe->launch)
         return;
     recipe->checks_host = recipe->stage && !problem->wishes.allow_invalid;
-    if (recipe->checks_host && control_passes(problem, RUNNER_COLD))
+    if (recipe->checks_host && control_passes(problem, RUNNER_OBJECTS))
         return;
     recipe->checks_host = false;
-    if (recipe->checker && !control_passes(problem, RUNNER_COLD)) {
+    if (recipe->checker && !control_passes(problem, RUNNER_OBJECTS)) {
         say("the control does not pass %s, which therefore cannot guard the reduction",
             strrchr(recipe->checker, '/') + 1);
         g_clear_pointer(&recipe->checker, g_free);
@@ -177,6 +177,7 @@ static struct reduction *try_subject(struct beginning *beginning,
     g_autoptr(GPtrArray) list = openers(problem, beginning->options, pace);
     if (list->len == 0)
         return NULL;
+    spare_allow(options_workers(beginning->options));
     drop_control_of_other_code(problem);
     add_checker(problem);
     measure_fixed_time(problem);

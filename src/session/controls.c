@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/machine.h"
 #include "base/message.h"
 #include "base/stop.h"
 #include "base/text.h"
@@ -65,11 +64,50 @@ static void add_releases(const struct search *search, const char *path)
     }
 }
 
-/* The first easing is the likeliest, and is spared the wait for the others. */
+static guint count_cuda_sources(const struct pipeline *pipeline)
+{
+    guint count = 0;
+    for (guint i = 0; i < pipeline->steps->len; i++)
+        count += step_value(pipeline->steps->pdata[i], "--gen_c_file_name") &&
+                 !step_value(pipeline->steps->pdata[i], "-arch");
+    return count;
+}
+
+static bool only_links(const struct search *search, const struct attempt *attempt)
+{
+    const GPtrArray *flags = attempt->variation.flags;
+    return flags->len == 1 && strings_find(flags, search->aids->linking_flag) == 0;
+}
+
+static bool may_lack_linking(const struct search *search)
+{
+    return search->on_gpu && count_cuda_sources(search->observation->pipeline) > 1;
+}
+
+/* Makes that attempt unless it is there. Returns it if it is right. */
+static struct attempt *cure_by_linking(const struct search *search)
+{
+    for (guint i = 1; i < search->attempts->len; i++) {
+        struct attempt *made = attempt_at(search, i);
+        if (only_links(search, made))
+            return differs_from(search->observation->outcome, made->outcome) ? made : NULL;
+    }
+    attempts_add(search->attempts, NULL, search->aids->linking_flag);
+    return first_cure(search, search->attempts->len - 1);
+}
+
+/* The first easing is the likeliest, and is spared the wait for the others. No launch shows a fault
+ * by itself, so for that linking would be preferred anyway. */
 static struct attempt *find_control(const struct search *search)
 {
+    bool links_first =
+        outcome_is_kernel_fault(search->observation->outcome) && may_lack_linking(search);
+    struct attempt *linked = links_first ? cure_by_linking(search) : NULL;
+    if (linked)
+        return linked;
     for (const struct easing *easing = search->aids->easings; easing->flags; easing++) {
-        if (easing->for_device && !search->on_gpu)
+        if ((easing->for_device && !search->on_gpu) ||
+            (links_first && strcmp(easing->flags, search->aids->linking_flag) == 0))
             continue;
         attempts_add(search->attempts, NULL, easing->flags)->stage = easing->stage;
         struct attempt *cure = search->attempts->len == 2 ? first_cure(search, 1) : NULL;
@@ -167,39 +205,19 @@ static char *find_fault(const struct search *search, const struct attempt *contr
     } else if (!fault && checks_device) {
         fault = fault_in_launches(search->original, checked);
     }
-    if (!fault && has_failure && attempt_has_run(checked))
+    /* With another control for a fault, contraction may have led to a stray address. */
+    bool is_of_linking = control && only_links(search, control) &&
+                         outcome_is_kernel_fault(search->observation->outcome);
+    if (!fault && has_failure && !is_of_linking && attempt_has_run(checked))
         fault = contraction(search, control);
     return fault ? fault : rounding(search, control);
-}
-
-static guint count_cuda_sources(const struct pipeline *pipeline)
-{
-    guint count = 0;
-    for (guint i = 0; i < pipeline->steps->len; i++)
-        count += step_value(pipeline->steps->pdata[i], "--gen_c_file_name") &&
-                 !step_value(pipeline->steps->pdata[i], "-arch");
-    return count;
-}
-
-static bool only_links(const struct search *search, const struct attempt *attempt)
-{
-    const GPtrArray *flags = attempt->variation.flags;
-    return flags->len == 1 && strings_find(flags, search->aids->linking_flag) == 0;
 }
 
 /* What no launch shows by itself may be device code that reaches into another source's. */
 static const struct attempt *prefer_linking(const struct search *search,
                                             const struct attempt *control)
 {
-    if (!search->on_gpu || count_cuda_sources(search->observation->pipeline) < 2)
-        return control;
-    for (guint i = 1; i < search->attempts->len; i++) {
-        const struct attempt *made = attempt_at(search, i);
-        if (only_links(search, made))
-            return differs_from(search->observation->outcome, made->outcome) ? made : control;
-    }
-    attempts_add(search->attempts, NULL, search->aids->linking_flag);
-    const struct attempt *linked = first_cure(search, search->attempts->len - 1);
+    const struct attempt *linked = may_lack_linking(search) ? cure_by_linking(search) : NULL;
     return linked ? linked : control;
 }
 
@@ -284,7 +302,7 @@ bool settle_control(struct observation *observation, const struct options *optio
                              original->compiler->wrong_code,
                              options,
                              attempts,
-                             options->workers ? options->workers : machine_cores(),
+                             options_workers(options),
                              gpu_identity() != NULL };
     bool is_given = variation_is_set(&original->control);
     attempts_add(attempts, NULL, search.aids->bounding_flags)->wrapper = lenient;
@@ -306,7 +324,7 @@ bool settle_control(struct observation *observation, const struct options *optio
     if (!is_given)
         adopt(original, control);
     if (!is_given && !isolation->launch && only_links(&search, control) &&
-        count_cuda_sources(observation->pipeline) > 1)
+        may_lack_linking(&search))
         say("this is probably a misuse, not a bug of the compiler: without that flag, one source's "
             "device code cannot use another's");
     original->stage = control->stage;

@@ -26,7 +26,7 @@ enum form usual_form(const struct problem *problem, const struct plan *plan, boo
 
 struct scrub {
     struct vocabulary *vocabulary;
-    bool keep_names;
+    bool keep_names, is_run;
     enum delivery delivery;
     GHashTable *borrowed; /* the words that a finished text shares with the prelude, or NULL */
 };
@@ -43,6 +43,8 @@ static bool is_unwanted(const void *data, const char *name)
 {
     const struct scrub *scrub = data;
     if (scrub->keep_names || scrub->delivery == DELIVER_AGAIN)
+        return false;
+    if (scrub->is_run && strcmp(name, "main") == 0)
         return false;
     if (scrub->delivery == DELIVER_UNFINISHED)
         return !vocabulary_has_word(scrub->vocabulary, name);
@@ -92,7 +94,9 @@ static GHashTable *scrub(struct reduction *reduction, enum delivery delivery)
     if (stop_requested())
         return needed;
     struct scrub scrub = { reduction_vocabulary(reduction),
-                           reduction_problem(reduction)->wishes.keep_names, delivery, NULL };
+                           reduction_problem(reduction)->wishes.keep_names,
+                           problem_recipe(reduction_problem(reduction))->run != NULL, delivery,
+                           NULL };
     bool borrows =
         delivery == DELIVER_FINISHED && !scrub.keep_names && borrows_from_prelude(reduction);
     g_autoptr(GHashTable) borrowed =

@@ -106,6 +106,24 @@ static void follow_named_error(struct outcome *outcome, const struct compiler *c
     }
 }
 
+/* A program whose kernel faults is known by that, so the code that tells of it can go. */
+static void take_kernel_fault(struct observation *observation)
+{
+    struct original *original = observation->original;
+    if (!has_program(observation) || observation->outcome->kind != OUTCOME_RUN ||
+        original->request->signature)
+        return;
+    original->conditions.watches_kernels = true;
+    g_autoptr(Outcome) watched = original_rerun(original, observation->pipeline, NULL, 0);
+    original->conditions.watches_kernels = outcome_is_kernel_fault(watched) && watched->number != 0;
+    if (!original->conditions.watches_kernels)
+        return;
+    outcome_free(observation->outcome);
+    observation->outcome = g_steal_pointer(&watched);
+    observation->runs++;
+    observation->failures++;
+}
+
 struct observation *observe(const struct request *request, GError **error)
 {
     g_autoptr(Observation) observation = try_readings(request, error);
@@ -114,6 +132,7 @@ struct observation *observe(const struct request *request, GError **error)
     const struct compiler *compiler = observation->original->compiler;
     if (request->signature && observation->outcome->kind == OUTCOME_ERRORS && compiler->error_kind)
         follow_named_error(observation->outcome, compiler, request->signature);
+    take_kernel_fault(observation);
     if (!take_slowdown(observation, error))
         return NULL;
     observation->pin = compiler->find_pin ? compiler->find_pin(observation) : NULL;

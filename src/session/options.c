@@ -1,5 +1,6 @@
 #include "session/options.h"
 
+#include "base/machine.h"
 #include "base/text.h"
 
 GPtrArray *options_as_arguments(const struct options *options)
@@ -39,4 +40,9 @@ void options_release(struct options *options)
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_free(strings[i]);
     g_strfreev(options->toolkits);
+}
+
+int options_workers(const struct options *options)
+{
+    return options->workers > 0 ? options->workers : machine_cores();
 }

@@ -17,3 +17,5 @@ struct options {
 GPtrArray *options_as_arguments(const struct options *options);
 /* Frees its strings. */
 void options_release(struct options *options);
+/* Those that were asked for, or else one for each core. */
+int options_workers(const struct options *options);

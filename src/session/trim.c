@@ -27,7 +27,8 @@ static struct manner manner_for(const struct trimmer *trimmer, bool changes_stan
     struct manner manner = reduction_plan(trimmer->reduction)->manner;
     bool prelude_changes = trimmer->problem->wishes.keep_includes ||
                            (changes_standard && reduction_floor(trimmer->reduction) > 0);
-    manner.kind = manner_replays(manner) && !prelude_changes ? RUNNER_REPLAY : RUNNER_COLD;
+    if (manner_replays(manner))
+        manner.kind = prelude_changes ? RUNNER_COLD : RUNNER_REPLAY;
     return manner;
 }
 

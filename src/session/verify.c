@@ -1,5 +1,6 @@
 #include "session/verify.h"
 
+#include "base/spare.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "compiler/notes.h"
@@ -51,6 +52,53 @@ static bool witnesses_succeed(const struct problem *problem, const struct result
     return true;
 }
 
+static void run_build(const struct problem *problem, struct result *result)
+{
+    struct conditions conditions = problem->conditions;
+    conditions.stack = result->stack;
+    const struct recipe *recipe = problem_recipe(problem);
+    struct cold_run how = { .recipe = recipe,
+                            .invocation =
+                                invocation_of(&recipe->build, result->settings.flags, &conditions),
+                            .expected = result->expected };
+    while (result->failures == 0 && result->runs < LEAST_RUNS * problem->predicate.repeats &&
+           !stop_requested()) {
+        outcome_free(result->failure);
+        result->failure = cold_run(&how, result->bundle);
+        judge_time(problem->failure, result);
+        result->runs++;
+        result->failures += predicate_holds(&problem->predicate, result->failure);
+        if (result->failure->kind == OUTCOME_ERRORS)
+            break;
+    }
+}
+
+struct sides {
+    const struct problem *problem;
+    struct result *result;
+    bool control_succeeds;
+};
+
+static void run_side(void *data, guint is_control)
+{
+    struct sides *sides = data;
+    if (is_control)
+        sides->control_succeeds = control_succeeds(sides->problem, sides->result);
+    else
+        run_build(sides->problem, sides->result);
+}
+
+/* Where the build is judged by what the control does, that comes first. */
+static bool only_build_fails(const struct problem *problem, struct result *result)
+{
+    struct sides sides = { problem, result, false };
+    if (!problem_recipe(problem)->compares && problem->failure->kind != OUTCOME_SLOW)
+        spare_each(2, run_side, &sides);
+    else if ((sides.control_succeeds = control_succeeds(problem, result)))
+        run_build(problem, result);
+    return sides.control_succeeds && result->failures > 0;
+}
+
 struct result *verify(const struct problem *problem, const struct settings *settings, GBytes *text,
                       struct bundle *bundle)
 {
@@ -59,31 +107,9 @@ struct result *verify(const struct problem *problem, const struct settings *sett
                                .settings = settings_copy(settings),
                                .bundle = bundle,
                                .stack = problem_tight_stack(problem) };
-    struct conditions conditions = problem->conditions;
-    conditions.stack = result->stack;
-    const struct recipe *recipe = problem_recipe(problem);
-    if (recipe->launch && !complete_program(problem, result))
+    if (problem_recipe(problem)->launch && !complete_program(problem, result))
         return NULL;
-    bool control_comes_first = recipe->compares || problem->failure->kind == OUTCOME_SLOW;
-    if (control_comes_first && !control_succeeds(problem, result))
-        return NULL;
-    struct cold_run how = { .recipe = recipe,
-                            .invocation =
-                                invocation_of(&recipe->build, settings->flags, &conditions),
-                            .expected = result->expected };
-    while (result->failures == 0 && result->runs < LEAST_RUNS * problem->predicate.repeats &&
-           !stop_requested()) {
-        outcome_free(result->failure);
-        result->failure = cold_run(&how, bundle);
-        judge_time(problem->failure, result);
-        result->runs++;
-        result->failures += predicate_holds(&problem->predicate, result->failure);
-        if (result->failure->kind == OUTCOME_ERRORS)
-            break;
-    }
-    bool holds = result->failures > 0 &&
-                 (control_comes_first || control_succeeds(problem, result)) &&
-                 witnesses_succeed(problem, result);
+    bool holds = only_build_fails(problem, result) && witnesses_succeed(problem, result);
     return holds ? g_steal_pointer(&result) : NULL;
 }
 

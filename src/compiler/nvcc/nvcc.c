@@ -130,6 +130,10 @@ const struct compiler nvcc_compiler = {
     .name = "nvcc",
     .tracker = NVIDIA_TRACKER,
     .no_prelude_flag = NO_PRELUDE_FLAG,
+    /* The guards of the headers that need <cmath>, which is over half of a small compile. A plain
+     * -D does not reach the last run of the host compiler. */
+    .lean_flag = "-Xcompiler=-D__MATH_FUNCTIONS_H__,-D__DEVICE_FUNCTIONS_HPP__,"
+                 "-D__DEVICE_DOUBLE_FUNCTIONS_H__",
     .mild_flags = mild_flags,
     .slowing_flags = "=-O\\d|^-G|^-rdc",
     .comparing_flags = "-w -Xcompiler=-O2,-w -D__LINE__=0",
