@@ -13,7 +13,7 @@ enum pass_option {
 };
 
 /* Tries candidates for the present state from back to front, and returns whether any was accepted.
- * It sorts them, skips those whose keys are in the set `failed`, and adds to that. No probe may be
+ * It sorts them, skips those among the `setbacks`, and adds to those. No probe may be
  * under way, and none is afterwards. */
 bool pass_try(struct prober *prober, GPtrArray *candidates, struct setbacks *setbacks,
               unsigned options);

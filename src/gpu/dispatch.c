@@ -167,3 +167,21 @@ struct dispatch *dispatch_from_json(const json_t *json)
     }
     return is_sound ? g_steal_pointer(&dispatch) : NULL;
 }
+
+json_t *words_to_json(const GArray *words)
+{
+    json_t *json = json_array();
+    for (guint i = 0; i < words->len; i++)
+        json_array_append_new(json, json_integer(g_array_index(words, uint32_t, i)));
+    return json;
+}
+
+GArray *words_from_json(const json_t *json)
+{
+    GArray *words = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        uint32_t word = (uint32_t)json_integer_value(json_array_get(json, i));
+        g_array_append_val(words, word);
+    }
+    return words;
+}

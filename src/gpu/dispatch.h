@@ -55,3 +55,7 @@ void dispatch_set_word(struct dispatch *dispatch, struct spot spot, uint32_t wor
 json_t *dispatch_to_json(const struct dispatch *dispatch);
 /* NULL unless it is well-formed. */
 struct dispatch *dispatch_from_json(const json_t *json);
+
+/* An array of uint32_t, such as the values that a search tries. */
+json_t *words_to_json(const GArray *words);
+GArray *words_from_json(const json_t *json);

@@ -147,16 +147,27 @@ struct difference gpu_compare(struct modules modules, const char *kernel, const 
                                 (uint32_t)json_get_number(answer, "actual") };
 }
 
+struct difference gpu_compare_once(struct modules modules, const struct dispatch *dispatch,
+                                   const struct patience *patience)
+{
+    g_autoptr(Order) order = order_new(dispatch);
+    return gpu_compare(modules, dispatch->kernel, order, patience);
+}
+
+bool gpu_results_differ(const struct dispatch *dispatch, void *comparison)
+{
+    const struct comparison *how = comparison;
+    return gpu_compare_once(how->modules, dispatch, how->patience).kind == RESULTS_DIFFER;
+}
+
 struct dispatch *gpu_search(struct modules modules, const struct dispatch *blank,
                             struct trials trials, const struct patience *patience)
 {
     g_autoptr(Order) order = order_new(blank);
-    json_t *request = request_for("search", modules, blank->kernel, order), *values = json_array();
-    for (guint i = 0; i < trials.values->len; i++)
-        json_array_append_new(values, json_integer(g_array_index(trials.values, uint32_t, i)));
-    json_object_update_new(request,
-                           json_pack("{so sb sb}", "values", values, "small_parameters",
-                                     trials.small_parameters, "small_memory", trials.small_memory));
+    json_t *request = request_for("search", modules, blank->kernel, order);
+    json_object_update_new(request, json_pack("{so sb sb}", "values", words_to_json(trials.values),
+                                              "small_parameters", trials.small_parameters,
+                                              "small_memory", trials.small_memory));
     g_autoptr(json_t) answer = ask(request, patience->seconds);
     return dispatch_from_json(answer);
 }

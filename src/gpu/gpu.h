@@ -42,6 +42,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Order, order_free)
 struct difference gpu_compare(struct modules modules, const char *kernel, const struct order *order,
                               const struct patience *patience);
 
+/* The same for a dispatch that is not used again. */
+struct difference gpu_compare_once(struct modules modules, const struct dispatch *dispatch,
+                                   const struct patience *patience);
+
+struct comparison {
+    struct modules modules;
+    const struct patience *patience;
+};
+/* A dispatch_test (gpu/shrink.h), whose data is a struct comparison. */
+bool gpu_results_differ(const struct dispatch *dispatch, void *comparison);
+
 /* The values that are tried in a search, and which of them go where. */
 struct trials {
     const GArray *values; /* of uint32_t, the likeliest first */

@@ -47,11 +47,7 @@ static json_t *answer_comparison(const struct pair *pair, const struct dispatch 
 static json_t *answer_search(const struct pair *pair, const struct dispatch *blank,
                              const json_t *request)
 {
-    const json_t *given = json_object_get(request, "values");
-    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (size_t i = 0; i < json_array_size(given); i++)
-        g_array_append_vals(
-            values, &(uint32_t){ (uint32_t)json_integer_value(json_array_get(given, i)) }, 1);
+    g_autoptr(GArray) values = words_from_json(json_object_get(request, "values"));
     g_autoptr(Dispatch) found =
         search_inputs(pair, blank,
                       (struct trials){ values, json_get_flag(request, "small_parameters"),

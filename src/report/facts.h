@@ -41,8 +41,9 @@ struct run_facts {
         *checks;    /* literals: those for undefined behaviour that the control's program passed */
     bool is_kernel; /* the last source is the assembly of the first */
     bool by_order;  /* the control only links in another order */
-    char *
-        missing_flag; /* that a program needs whose device code reaches across sources; else NULL */
+    /* The flag that a program lacks whose device code reaches across sources; else NULL. */
+    char *missing_flag;
+    bool works_as_one_source; /* which shows that it does */
 };
 
 /* The failing tool's CPU time, with a number in the source at some size. */

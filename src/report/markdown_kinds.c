@@ -7,17 +7,16 @@
 static void add_program_caveats(struct document *out, const struct facts *facts)
 {
     const struct run_facts *program = &facts->program;
-    if (program->missing_flag && facts->finished)
-        document_write(out, "**This is a misuse, not a bug of the compiler.** The failure needs "
-                            "device code in two sources, and ");
-    else if (program->missing_flag)
-        document_write(out,
-                       "**This is probably a misuse, not a bug of the compiler.** The failure ");
     if (program->missing_flag)
         document_write(
             out,
-            "is gone with %s, without which one source's device code cannot use the other's.\n\n",
-            program->missing_flag);
+            "**This is %sa misuse, not a bug of the compiler.** The failure is gone "
+            "with %s, without which one source's device code cannot use another's.%s\n\n",
+            document_own(out, program->works_as_one_source ? "" : "probably "),
+            program->missing_flag,
+            document_own(out, program->works_as_one_source
+                                  ? " It is also gone if the sources are compiled as one."
+                                  : ""));
     if (program->by_order)
         document_write(
             out,

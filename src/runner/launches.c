@@ -228,11 +228,7 @@ static void read_launch(struct launches *launches, const json_t *launch)
         die("the kernel launch in the database is damaged.");
     launches->order = order_new(launches->recorded);
     launches->unset = (int)json_get_number(launch, "unset");
-    launches->values = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (size_t i = 0; i < json_array_size(values); i++)
-        g_array_append_vals(launches->values,
-                            &(uint32_t){ (uint32_t)json_integer_value(json_array_get(values, i)) },
-                            1);
+    launches->values = words_from_json(values);
 }
 
 struct runner *launches_new(const struct problem *problem, const struct settings *settings,
@@ -266,18 +262,6 @@ struct runner *launches_new(const struct problem *problem, const struct settings
     return &launches->runner;
 }
 
-static struct difference difference_on(const struct dispatch *dispatch,
-                                       const struct probe_files *files)
-{
-    g_autoptr(Order) order = order_new(dispatch);
-    return gpu_compare(modules_of(files), dispatch->kernel, order, &launch_patience);
-}
-
-static bool still_differs(const struct dispatch *dispatch, void *files)
-{
-    return difference_on(dispatch, files).kind == RESULTS_DIFFER;
-}
-
 struct showing launches_show(struct runner *runner, GBytes *text)
 {
     const struct launches *launches = (struct launches *)runner;
@@ -290,8 +274,9 @@ struct showing launches_show(struct runner *runner, GBytes *text)
     showing.dispatch = early ? NULL : find_any(launches, &files, true);
     if (!showing.dispatch)
         return showing;
-    shrink_all(&showing.dispatch, still_differs, &files);
-    showing.difference = difference_on(showing.dispatch, &files);
+    shrink_all(&showing.dispatch, gpu_results_differ,
+               &(struct comparison){ modules_of(&files), &launch_patience });
+    showing.difference = gpu_compare_once(modules_of(&files), showing.dispatch, &launch_patience);
     showing.assembly = g_strdup(files.assembly);
     if (showing.difference.kind != RESULTS_DIFFER)
         g_clear_pointer(&showing.dispatch, dispatch_free);

@@ -56,7 +56,8 @@ static void tell_of_control(const struct original *original, const struct facts 
         g_string_append_printf(advice,
                                "This is %sa misuse, not a bug of the compiler: the device code of "
                                "one source uses that of another, which takes %s.\n",
-                               facts->finished ? "" : "probably ", facts->program.missing_flag);
+                               facts->program.works_as_one_source ? "" : "probably ",
+                               facts->program.missing_flag);
     if (!original || !original->stage || original->control.program)
         return;
     g_autofree char *flags =

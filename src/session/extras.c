@@ -11,6 +11,7 @@
 #include "report/history.h"
 #include "report/paths.h"
 #include "runner/cold.h"
+#include "session/misuse.h"
 #include "session/variants.h"
 #include "source/prelude.h"
 #include "syntax/sections.h"
@@ -248,10 +249,15 @@ static const struct {
     const char *name;
     void (*add)(const struct extras *extras);
 } all_extras[] = {
-    { "Clang's opinion", ask_clang },   { "more runs", measure_rate },
-    { "other targets", try_targets },   { "other levels of optimization", find_lowest_level },
-    { "other sizes", find_growth },     { "the toolkit's other compiler", try_peer },
-    { "other releases", try_releases }, { "the failing tool's own input", reduce_inner_input },
+    { "the sources as one", settle_misuse },
+    { "Clang's opinion", ask_clang },
+    { "more runs", measure_rate },
+    { "other targets", try_targets },
+    { "other levels of optimization", find_lowest_level },
+    { "other sizes", find_growth },
+    { "the toolkit's other compiler", try_peer },
+    { "other releases", try_releases },
+    { "the failing tool's own input", reduce_inner_input },
 };
 
 void add_extras(const struct extras *extras)

@@ -111,22 +111,7 @@ static json_t *values_of(const struct dispatch *dispatch, struct difference diff
     for (int i = 0; i < SAMPLES; i++)
         for (uint32_t area = 1; area < dispatch->areas->len; area++)
             add_word(values, dispatch, area, (double)i / SAMPLES);
-    json_t *json = json_array();
-    for (guint i = 0; i < values->len; i++)
-        json_array_append_new(json, json_integer(g_array_index(values, uint32_t, i)));
-    return json;
-}
-
-static struct difference difference_on(const struct dispatch *dispatch,
-                                       const struct modules *modules)
-{
-    g_autoptr(Order) order = order_new(dispatch);
-    return gpu_compare(*modules, dispatch->kernel, order, &launch_patience);
-}
-
-static bool still_differs(const struct dispatch *dispatch, void *modules)
-{
-    return difference_on(dispatch, modules).kind == RESULTS_DIFFER;
+    return words_to_json(values);
 }
 
 static int unset_registers(const struct dispatch *dispatch, const struct device_code *code)
@@ -146,14 +131,14 @@ static void try_launch(struct isolation *isolation, const struct observation *ob
         !code_of(original, control->pipeline, dispatch, &right))
         return;
     struct modules modules = { wrong.module, right.module };
-    struct difference difference = difference_on(dispatch, &modules);
+    struct difference difference = gpu_compare_once(modules, dispatch, &launch_patience);
     isolation->fault = race_in_launch(dispatch, &right);
     if (!isolation->fault && difference.kind != RESULTS_DIFFER)
         isolation->fault = unwritten_read_in_launch(dispatch, &right);
     if (isolation->fault || difference.kind != RESULTS_DIFFER)
         return;
     json_t *values = values_of(dispatch, difference);
-    shrink_shape(&dispatch, still_differs, &modules);
+    shrink_shape(&dispatch, gpu_results_differ, &(struct comparison){ modules, &launch_patience });
     int unset_when_wrong = unset_registers(dispatch, &wrong),
         unset_when_right = unset_registers(dispatch, &right);
     isolation->launch = json_pack("{so so si}", "dispatch", dispatch_to_json(dispatch), "values",

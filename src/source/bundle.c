@@ -74,11 +74,17 @@ static bool is_dispensable(GBytes *text, const char *name, const struct file *fi
            !strstr(bytes_text(text), quoted);
 }
 
-struct bundle *bundle_make(GBytes *text, enum form form, const GPtrArray *includes, bool laid_out)
+struct bundle *bundle_new(enum form form)
 {
     struct bundle *bundle = g_new(struct bundle, 1);
     *bundle = (struct bundle){ form, false, strings_new(), strings_new(),
                                g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref) };
+    return bundle;
+}
+
+struct bundle *bundle_make(GBytes *text, enum form form, const GPtrArray *includes, bool laid_out)
+{
+    struct bundle *bundle = bundle_new(form);
     g_autoptr(GArray) sections = sections_of(text);
     for (guint i = 0; i < sections->len; i++) {
         struct file file = file_new();

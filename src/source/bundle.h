@@ -26,6 +26,8 @@ struct bundle {
 /* `includes` (optional) are lines that stand for a prelude section that is left out. Sources that
  * are empty are left out, unless all are. Thread-safe unless `laid_out`. */
 struct bundle *bundle_make(GBytes *text, enum form form, const GPtrArray *includes, bool laid_out);
+/* One without files. */
+struct bundle *bundle_new(enum form form);
 void bundle_free(struct bundle *bundle);
 typedef struct bundle Bundle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, bundle_free)
