@@ -27,6 +27,7 @@
     X(expression_to_literal) \
     X(hoist_expression) \
     X(launch_to_instantiation) \
+    X(return_status) \
     X(return_void) \
     X(shrink_asm) \
     X(shrink_string) \

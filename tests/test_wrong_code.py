@@ -1,9 +1,10 @@
 """Programs that compute a wrong result. Those of the class OnGpu are skipped where there is none."""
 
+import json
 import shutil
 import subprocess
 
-from harness import CORPUS, SLOW, Test, add_tests, tokens
+from harness import CORPUS, SLOW, Test, add_tests, slow, tokens
 
 TIMED = """\
 #include <chrono>
@@ -19,6 +20,24 @@ OVERFLOWING = """\
 #include <cstdio>
 int grows(int x) { int y = x + 1; return y > x; }
 int main(int argc, char **) { std::printf("%d\\n", grows(2147483646 + argc)); }
+"""
+# No kernel can fault without a GPU. This driver's wait ends as it is told to.
+DRIVER = """\
+static int wait(int status) { return status; }
+int cuGetProcAddress_v2(const char *name, void **function) { *function = wait; return 0; }
+int cuGetErrorString(int status, const char **words) { *words = "a made-up fault"; return 0; }
+"""
+WAITING = """\
+#include <cstdio>
+#include <dlfcn.h>
+int main(int, char **argv) {
+  int (*wait)(int);
+  auto get = (int (*)(const char *, void *))dlsym(dlopen(argv[1], RTLD_NOW), "cuGetProcAddress_v2");
+  get("cuStreamSynchronize", &wait);
+  if (!wait(STATUS)) return 0;
+  std::puts("it went wrong");
+  return 1;
+}
 """
 BUILD = ["nvcc", "-O3", "-arch=sm_90"]
 
@@ -65,6 +84,57 @@ class OnHost(Test):
         )
 
 
+class KernelFaults(Test):
+    def command(self, status):
+        self.write("driver.c", DRIVER)
+        subprocess.run(["gcc", "-shared", "-fPIC", "driver.c", "-o", "libcuda.so.1"], cwd=self.folder, check=True)
+        self.write("a.cpp", WAITING)
+        run = ["--run", f"./app {self.folder}/libcuda.so.1", "--good-flags=-DSTATUS=0"]
+        return [*run, "--", "nvcc", f"-DSTATUS={status}", "a.cpp", "-o", "app"]
+
+    def message(self, status):
+        return json.loads(self.cureduce("--check", "--json", *self.command(status)).stdout)["failure"]["message"]
+
+    def test_a_fault_is_known_by_the_words_of_the_driver(self):
+        self.assertEqual(self.message(715), "in a kernel, a made-up fault")
+
+    def test_a_failed_assertion_is_known_by_the_words_of_the_program(self):
+        self.assertEqual(self.message(710), "it went wrong")
+
+    @slow
+    def test_the_code_that_tells_of_a_fault_goes(self):
+        self.reduce(*self.command(715))
+        self.assertNotIn("puts", self.read("a.repro/repro.cpp"))
+
+
+class Linking(Test):
+    """Without a GPU, a macro stands for what -rdc=true does to device code."""
+
+    def report(self, header, main, other):
+        for name, text in ("n.h", header), ("a.cu", main), ("b.cu", other):
+            self.write(name, text)
+        self.reduce("--run", "./app", "--good-flags=-rdc=true", "--", "nvcc", "a.cu", "b.cu", "-o", "app")
+        return self.read("a.repro/report.md")
+
+    @slow
+    def test_what_works_as_one_source_is_a_misuse(self):
+        report = self.report(
+            "#ifdef __CUDACC_RDC__\ninline\n#else\nstatic\n#endif\nint n;\n",
+            '#include "n.h"\nextern int *p;\nint main() { return p != &n; }\n',
+            '#include "n.h"\nint *p = &n;\n',
+        )
+        self.assertIn("This is a misuse", report)
+
+    @slow
+    def test_what_fails_as_one_source_too_is_no_misuse(self):
+        report = self.report(
+            "",
+            "extern int n;\nint main() { return n; }\n",
+            "#ifdef __CUDACC_RDC__\nint n;\n#else\nint n = 1;\n#endif\n",
+        )
+        self.assertNotIn("misuse", report)
+
+
 class OnGpu(Test):
     def setUp(self):
         super().setUp()
@@ -81,6 +151,13 @@ class OnGpu(Test):
         self.assertEqual(
             (self.run_repro("a.repro").returncode, self.run_repro("a.repro", "control").returncode), (1, 0)
         )
+
+    def test_a_vtable_of_another_source_is_a_misuse(self):
+        shutil.copytree(CORPUS / "runtime/vtable_across_modules", self.folder, dirs_exist_ok=True)
+        self.reduce("--run", "./app", "--", *BUILD, "main.cu", "factory.cu", "-o", "app")
+        sources = [path for path in (self.folder / "main.repro").iterdir() if path.suffix in (".cu", ".h")]
+        self.assertLessEqual(sum(tokens(path.read_text()) for path in sources), 120)
+        self.assertIn("This is a misuse", self.read("main.repro/report.md"))
 
     def at_fault(self, name, words):
         shutil.copy(CORPUS / f"wrong_code/not_the_compiler/{name}.cu", self.folder / "a.cu")

@@ -25,8 +25,9 @@ struct wrong_code_aids {
     const char *exact_flags;      /* with which floating-point operations are done as written */
     const char *checking_flags;   /* with which undefined behaviour on the host ends the program */
     const char *bounding_flags;   /* the same for its stray accesses too */
-    const char *const *checks;    /* of the memory checker, its usual one first, then NULL */
-    const char *assembler;        /* the tool that makes a module */
+    const char *const *checks; /* of the memory checker: for stray accesses, for unwritten memory,
+                                  and others; then NULL */
+    const char *assembler;     /* the tool that makes a module */
 
     /* Finds a kernel's code for a GPU of that capability. */
     bool (*find_kernel)(const struct pipeline *pipeline, const char *kernel, int capability,

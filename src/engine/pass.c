@@ -1,7 +1,8 @@
 /* Candidates of one reducer are tried in batches, which double after a success and halve after a
  * failure. Workers try different batches at once. A success on a state that has meanwhile changed
  * is not thrown away: it is proven, is carried by the batches that follow, and is accepted with the
- * first of them that succeeds.
+ * first of them that succeeds. Where proven ones do not hold together, halving finds the first that
+ * spoils those before it.
  *
  * All edits here are to the text that the candidates were proposed for (see overlay.h). */
 #include "engine/pass.h"
@@ -41,7 +42,8 @@ struct pass {
     GPtrArray *batches;           /* under way */
     GHashTable *lengths;          /* by reducer: that of its next batch */
     int doubts;
-    bool merging; /* a batch without members is under way */
+    guint suspects; /* so many of the first proven ones do not hold together; or 0 */
+    bool merging;   /* a batch without members is under way */
     bool progress;
 };
 
@@ -107,6 +109,7 @@ static void replan(struct pass *pass)
         } else {
             candidate->status = DONE;
             g_ptr_array_remove_index(pass->proven, i);
+            pass->suspects -= i < pass->suspects;
         }
     }
 }
@@ -219,6 +222,13 @@ static bool may_merge(const struct pass *pass)
 /* Returns false if the batch has nothing to try, not even a merge. */
 static bool fill_batch(struct pass *pass, struct batch *batch)
 {
+    if (pass->suspects > 0) { /* any other batch would fail with them */
+        if (pass->merging)
+            return false;
+        g_ptr_array_set_size(batch->carried, (gint)MAX(pass->suspects / 2, 1));
+        pass->merging = true;
+        return true;
+    }
     bool can_merge = may_merge(pass);
     if (!can_merge || pass->doubts < MOST_DOUBTS)
         gather(pass, batch, false);
@@ -298,7 +308,7 @@ static void succeed(struct pass *pass, const struct batch *batch)
         set_status(batch->members, DONE);
         set_status(batch->carried, DONE);
         if (batch->carried->len > 0)
-            resolve_doubts(pass, true);
+            resolve_doubts(pass, pass->suspects == 0);
         cancel_moot_batches(pass);
         pass->progress = true;
     } else {
@@ -308,15 +318,23 @@ static void succeed(struct pass *pass, const struct batch *batch)
     replan(pass);
 }
 
-/* The proven candidates do not hold together: each half of them gets another turn. */
+/* For a probe in which it was the only one that is new. */
+static void note_refusal(const struct pass *pass, struct candidate *candidate,
+                         const struct probe *probe)
+{
+    candidate->refuted = probe->verdict != VERDICT_TIMEOUT;
+    candidate->was_built = prober_runner(pass->prober)->slow && probe->verdict != VERDICT_INVALID;
+}
+
+/* The candidates that it carried do not hold together. */
 static void fail_to_merge(struct pass *pass, const struct batch *batch)
 {
-    for (guint i = 0; i < batch->carried->len; i++) {
-        struct candidate *candidate = candidate_at(batch->carried, i);
-        if (g_ptr_array_remove(pass->proven, candidate)) {
-            candidate->status = FRESH;
-            candidate->longest_batch = MAX(batch->carried->len / 2, 1);
-        }
+    pass->suspects = 0;
+    for (guint i = 0; i < batch->carried->len; i++)
+        pass->suspects += candidate_at(batch->carried, i)->status == PROVEN;
+    if (pass->suspects == 1) {
+        note_refusal(pass, candidate_at(pass->proven, 0), batch->probe);
+        give_up_on(pass, candidate_at(pass->proven, 0));
     }
     resolve_doubts(pass, false);
     replan(pass);
@@ -331,9 +349,8 @@ static void fail(struct pass *pass, const struct batch *batch)
     for (guint i = 0; i < batch->carried->len; i++)
         unconfirmed |= candidate_at(batch->carried, i)->status != DONE;
     pass->doubts += unconfirmed;
-    leader->was_built =
-        prober_runner(pass->prober)->slow && batch->probe->verdict != VERDICT_INVALID;
-    leader->refuted = members->len == 1 && batch->probe->verdict != VERDICT_TIMEOUT;
+    if (members->len == 1)
+        note_refusal(pass, leader, batch->probe);
     set_batch_length(pass, leader->reducer, members->len / 2);
     if (members->len > 1) {
         set_status(members, FRESH);
@@ -363,6 +380,11 @@ static void end_batch(struct pass *pass, struct probe *probe)
         fail(pass, batch);
     free_batch(batch);
     probe_free(probe);
+}
+
+static bool may_start(const struct prober *prober)
+{
+    return prober_has_room(prober) && !stop_requested() && !prober_misled(prober);
 }
 
 /* From the back; what holds others before them; then the greater gain. */
@@ -402,7 +424,7 @@ bool pass_try(struct prober *prober, GPtrArray *candidates, struct setbacks *set
                          .batches = batches,
                          .lengths = lengths };
     for (;;) {
-        while (prober_has_room(prober) && !stop_requested() && start_batch(&pass))
+        while (may_start(prober) && start_batch(&pass))
             continue;
         struct probe *probe = prober_wait_briefly(prober);
         if (!probe)

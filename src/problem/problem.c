@@ -64,3 +64,11 @@ size_t problem_tight_stack(const struct problem *problem)
     size_t limit = outcome_is_overflow(problem->failure) ? machine_stack_limit() : 0;
     return limit - limit / MARGIN;
 }
+
+double problem_whole_seconds(const struct problem *problem)
+{
+    enum { BUILD_CONTROL_AND_CHECKS = 3 };
+    const struct recipe *recipe = problem_recipe(problem);
+    return recipe->run && recipe->control.compiler ? BUILD_CONTROL_AND_CHECKS * problem->seconds
+                                                   : problem->seconds;
+}

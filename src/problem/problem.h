@@ -68,3 +68,5 @@ bool problem_lacks_linking(const struct problem *problem, const struct settings 
  * that a tool uses varies from run to run. So it is scrubbed and verified with this, a sixteenth
  * less. For another failure it is 0. */
 size_t problem_tight_stack(const struct problem *problem);
+/* About how long it takes to verify the text that it begins with. */
+double problem_whole_seconds(const struct problem *problem);

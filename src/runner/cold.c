@@ -167,12 +167,14 @@ static void make_run(void *data, guint index)
         runs->has_failed = true;
 }
 
+/* A number that is printed can come from memory that was never written, which the second finds. */
 static guint count_checks(const struct cold_run *how)
 {
     if (!how->is_control || !how->recipe->checker)
         return 0;
-    return how->thorough ? g_strv_length((char **)how->recipe->build.compiler->wrong_code->checks)
-                         : 1;
+    if (how->thorough)
+        return g_strv_length((char **)how->recipe->build.compiler->wrong_code->checks);
+    return how->recipe->compares ? 2 : 1;
 }
 
 static struct outcome *run_program(const struct cold_run *how, const char *folder, const char *said)

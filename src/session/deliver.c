@@ -207,13 +207,16 @@ static struct result *first_form_that_fails(struct reduction *reduction, enum de
     return NULL;
 }
 
-/* A cold run is quicker than the first by what has been deleted. */
+/* A cold run is quicker than the first by what has been deleted, if the headers were part of that.
+ */
 static double verifying_seconds(const struct reduction *reduction)
 {
     const struct problem *problem = reduction_problem(reduction);
+    if (!has_prelude(problem_source(problem)))
+        return problem_whole_seconds(problem);
     double share = (double)g_bytes_get_size(reduction_state(reduction)->text) /
                    (double)g_bytes_get_size(problem_source(problem));
-    return MAX(problem->seconds * MIN(share, 1), 1);
+    return MAX(problem_whole_seconds(problem) * MIN(share, 1), 1);
 }
 
 struct result *deliver(struct reduction *reduction, enum delivery delivery, double deadline,

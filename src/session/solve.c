@@ -256,7 +256,7 @@ static double grace_deadline(const struct problem *problem)
         return 0;
     say("stopping with the best result so far%s",
         stop_signal() ? "; another signal quits without it" : "");
-    return stop_acknowledge() + MAX(GRACE_SECONDS, GRACE_COMPILES * problem->seconds);
+    return stop_acknowledge() + MAX(GRACE_SECONDS, GRACE_COMPILES * problem_whole_seconds(problem));
 }
 
 struct result *solve(struct reduction *reduction, GError **error)

@@ -59,7 +59,7 @@ struct store *store_with(GBytes *text)
 }
 
 /* Returns a hash of all the steps. */
-static guint reduce_with(int workers)
+static guint reduce_with(int workers, bool slow)
 {
     guint path = 0;
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)workers);
@@ -68,8 +68,9 @@ static guint reduce_with(int workers)
         g_string_append_printf(source, "int v%d;", i);
     g_autoptr(GBytes) text = text_of(source->str);
     struct pretender *pretender = g_new0(struct pretender, 1);
-    pretender->runner =
-        (struct runner){ .run = pretend, .free = free_pretender, .name = g_strdup("pretender") };
+    pretender->runner = (struct runner){
+        .run = pretend, .free = free_pretender, .name = g_strdup("pretender"), .slow = slow
+    };
     for (int i = 0; i < NEEDED; i++)
         pretender->needed[i] =
             i * (DECLARATIONS / NEEDED) + g_rand_int_range(random, 0, DECLARATIONS / NEEDED - 3);
@@ -102,8 +103,9 @@ static guint reduce_with(int workers)
 
 static void test_workers(const void *data)
 {
-    guint first = reduce_with(GPOINTER_TO_INT(data));
-    g_assert_cmpuint(reduce_with(GPOINTER_TO_INT(data)), ==, first);
+    guint first = reduce_with(GPOINTER_TO_INT(data), false);
+    g_assert_cmpuint(reduce_with(GPOINTER_TO_INT(data), false), ==, first);
+    reduce_with(GPOINTER_TO_INT(data), true); /* to the same size, by any path */
 }
 
 /* Fails while it has two words, and its brackets are whole. */

@@ -119,10 +119,30 @@ static void test_signatures(void)
     g_assert_true(signature_matches("'tool' died due to signal 11", signal));
 }
 
+static bool exits_alike(const char *message, int status, const char *other, int other_status)
+{
+    g_autoptr(Outcome) wanted = outcome_new(OUTCOME_RUN, TOOL_PROGRAM, message);
+    g_autoptr(Outcome) found = outcome_new(OUTCOME_RUN, TOOL_PROGRAM, other);
+    wanted->number = status;
+    found->number = other_status;
+    struct predicate predicate = predicate_for(wanted, 1, 1);
+    return predicate_holds(&predicate, found);
+}
+
+static void test_exits(void)
+{
+    g_assert_true(exits_alike("FAILED", 1, "FAILED", 1));
+    g_assert_false(exits_alike("FAILED", 1, "FAILED", 2));
+    g_assert_true(exits_alike(KERNEL_FAULT "this", 1, KERNEL_FAULT "this", 203));
+    g_assert_false(exits_alike(KERNEL_FAULT "this", 1, KERNEL_FAULT "this", 0));
+    g_assert_false(exits_alike(KERNEL_FAULT "this", 1, KERNEL_FAULT "that", 1));
+}
+
 void add_failure_tests(void)
 {
     g_test_add_func("/failure/error-kinds", test_error_kinds);
     g_test_add_func("/failure/kinds", test_kinds);
     g_test_add_func("/failure/identity", test_identity);
+    g_test_add_func("/failure/exits", test_exits);
     g_test_add_func("/failure/signatures", test_signatures);
 }

@@ -41,5 +41,6 @@ int main(int argc, char **argv)
     add_cache_tests();
     add_engine_tests();
     add_gpu_tests();
+    add_spare_tests();
     return g_test_run();
 }
