@@ -84,6 +84,24 @@ class OnHost(Test):
         )
 
 
+class SeveralFiles(Test):
+    def test_a_declaration_keeps_to_its_definition_in_another_file(self):
+        self.write("main.cpp", "int pick();\nint main() { return pick(); }\n")
+        self.write("pick.cpp", "int pick() { return STATUS; }\n")
+        build = ["nvcc", "-DSTATUS=3", "main.cpp", "pick.cpp", "-o", "app"]
+        self.assertIn("no device code", self.reduce("--run", "./app", "--good-flags=-DSTATUS=0", "--", *build)["said"])
+        sources = "".join(path.read_text() for path in self.folder.glob("main.repro/*.cpp"))
+        self.assertIn("int main", sources)
+        self.assertNotIn("void", sources)
+
+    @slow
+    def test_code_that_needs_the_whole_prelude_is_compiled_with_it(self):
+        self.write("a.cu", "int main(int n, char **) { return max(n, STATUS) - 1; }\nint spare;\n")
+        build = ["nvcc", "-DSTATUS=3", "a.cu", "-o", "app"]
+        self.reduce("--run", "./app", "--good-flags=-DSTATUS=0", "--", *build)
+        self.assertEqual(self.query("a.cureduce.db", "SELECT DISTINCT plan FROM steps"), [("objects",)])
+
+
 class KernelFaults(Test):
     def command(self, status):
         self.write("driver.c", DRIVER)

@@ -247,8 +247,9 @@ GPtrArray *recipe_of_build(const json_t *steps, const char *run, GPtrArray *word
 {
     g_autofree char *program = program_in(steps, run);
     if (!program) {
-        trouble(error, "the build did not link the program that --run names. If that was up to "
-                       "date, clean the build first.");
+        trouble(error,
+                "the build did not link the program that --run names. If that was up to "
+                "date, clean the build first; or to go on with a reduction, use cureduce resume.");
         return NULL;
     }
     g_autoptr(GPtrArray) parts = parts_new();

@@ -107,7 +107,7 @@ static bool still_holds(const struct cached *cached, const struct opinion *allow
     if (cached->verdict == VERDICT_SAME)
         return !allowed->known || cached->clang_errors == 0;
     if (cached->verdict == VERDICT_INVALID)
-        return allowed->known && cached->clang_errors > allowed->errors + allowed->hazards;
+        return allowed->known && cached->clang_errors > opinion_objections(allowed);
     return true;
 }
 

@@ -294,8 +294,7 @@ static void record(struct prober *prober, const struct task *task)
                                 probe->edits,
                                 task->key.text,
                                 cache_verdict_name(probe->verdict),
-                                task->opinion.known ? task->opinion.errors + task->opinion.hazards
-                                                    : -1,
+                                task->opinion.known ? opinion_objections(&task->opinion) : -1,
                                 task->started - history_epoch(prober->history),
                                 task->seconds };
     int64_t id = store_add_probe(prober->setup.store, &row);

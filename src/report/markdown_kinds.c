@@ -17,6 +17,10 @@ static void add_program_caveats(struct document *out, const struct facts *facts)
             document_own(out, program->works_as_one_source
                                   ? " It is also gone if the sources are compiled as one."
                                   : ""));
+    if (program->is_host_only)
+        document_write(out,
+                       "**This has no device code.** So the cause may be the host compiler, or "
+                       "what a flag such as -ffast-math allows it.\n\n");
     if (program->by_order)
         document_write(
             out,

@@ -58,6 +58,9 @@ static void tell_of_control(const struct original *original, const struct facts 
                                "one source uses that of another, which takes %s.\n",
                                facts->program.works_as_one_source ? "" : "probably ",
                                facts->program.missing_flag);
+    if (facts->program.is_host_only)
+        g_string_append(advice, "The result has no device code, so the cause may be the host "
+                                "compiler, or what a flag allows it.\n");
     if (!original || !original->stage || original->control.program)
         return;
     g_autofree char *flags =

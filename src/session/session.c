@@ -92,8 +92,9 @@ static struct reduction *begin_at_best_pace(const struct session *session,
     if (problem)
         g_propagate_error(error, problem);
     else if (!reduction && stop_requested())
-        refuse(error, ERROR_STOPPED,
-               "stopped without a result; the same command goes on from here");
+        refuse(
+            error, ERROR_STOPPED,
+            "stopped without a result; the same command goes on from here (clean a build first)");
     else if (!reduction)
         trouble(error, "the failure does not show outside your tree, so it cannot be reduced this "
                        "way. A script can: see --test.");

@@ -14,6 +14,8 @@
 /* After a stop request the user waits for the longer of these, less a moment to write the result
  * in. */
 enum { GRACE_SECONDS = 9, GRACE_COMPILES = 2 };
+/* Each word that a program must go on printing takes a build to find. */
+enum { PROGRAM_GRACE_SECONDS = 59 };
 
 enum { STRIDE_GROWTH = 3 }; /* in the search for a step to go back to */
 
@@ -229,7 +231,7 @@ static struct result *explained(struct result *result, GError *refusal, GError *
     if (!result && stopped)
         refuse(error, ERROR_STOPPED,
                "stopped without a result, since none could be scrubbed and verified in time; the "
-               "same command goes on from here");
+               "same command goes on from here (clean a build first), as does cureduce resume");
     else if (!result && refusal && refusal->code == ERROR_ORDINARY)
         refuse(error, ERROR_ORDINARY, "%s", refusal->message);
     else if (!result && refusal)
@@ -256,7 +258,8 @@ static double grace_deadline(const struct problem *problem)
         return 0;
     say("stopping with the best result so far%s",
         stop_signal() ? "; another signal quits without it" : "");
-    return stop_acknowledge() + MAX(GRACE_SECONDS, GRACE_COMPILES * problem_whole_seconds(problem));
+    double least = problem_recipe(problem)->run ? PROGRAM_GRACE_SECONDS : GRACE_SECONDS;
+    return stop_acknowledge() + MAX(least, GRACE_COMPILES * problem_whole_seconds(problem));
 }
 
 struct result *solve(struct reduction *reduction, GError **error)

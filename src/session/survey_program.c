@@ -37,6 +37,16 @@ static guint count_cuda_sources(const struct bundle *bundle)
     return count;
 }
 
+static bool has_device_code(const struct bundle *bundle)
+{
+    for (guint i = 0; i < bundle->texts->len; i++)
+        if (text_matches(
+                strings_at(bundle->texts, i),
+                "__(global|device|constant|managed|shared)__|#\\s*include\\s*<(cub|cuda|thrust)"))
+            return true;
+    return false;
+}
+
 static void note_misuse(struct facts *facts, const struct problem *problem,
                         const struct result *result, struct clearance *clearance)
 {
@@ -67,6 +77,7 @@ void survey_program(struct facts *facts, const struct problem *problem, const st
     struct run_facts *program = &facts->program;
     list_checks(program->checks, recipe, result);
     note_misuse(facts, problem, result, clearance);
+    program->is_host_only = result->finished && !has_device_code(result->bundle);
     program->by_order =
         recipe->stage && !strings_equal(recipe->build.inputs, recipe->control.inputs);
     if (recipe->stage && *recipe->stage)

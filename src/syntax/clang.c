@@ -344,6 +344,17 @@ static char *one_source(GBytes *text, const GArray *sections, guint index)
     return alone;
 }
 
+/* With all files read as one, there are other errors too, such as for a class that each defines. */
+static int count_conflicts(struct clang *clang, const char *text)
+{
+    g_auto(GStrv) lines = clang_ask(clang, text, false);
+    int conflicts = 0;
+    for (char **line = lines; line && *line; line++)
+        conflicts += text_matches(*line, "^error .*(differ only in their return type|conflicting "
+                                         "types for|with a different type)");
+    return conflicts;
+}
+
 struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_code)
 {
     struct opinion opinion = {
@@ -355,13 +366,17 @@ struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_c
         judge(clang, text, own_code, &opinion);
         return opinion;
     }
+    int sources = 0;
     for (guint i = 0; i < sections->len; i++) {
         const struct section *section = sections_at(sections, i);
         if (section->start == section->end || !text_matches(section->name, "\\.(cu|cc|cpp|cxx)\\z"))
             continue;
         g_autofree char *alone = one_source(bytes, sections, i);
         judge(clang, alone, own_code, &opinion);
+        sources++;
     }
+    if (sources > 1 && opinion.known)
+        opinion.conflicts = count_conflicts(clang, text);
     return opinion;
 }
 
@@ -371,7 +386,7 @@ bool opinion_no_worse(const struct opinion *after, const struct opinion *before)
     if (!after->known || after->errors > before->errors || (after->kinds & ~before->kinds))
         return false;
     bool were_hidden = before->errors + before->limits > 0;
-    return after->disputed <= before->disputed &&
+    return after->disputed <= before->disputed && after->conflicts <= before->conflicts &&
            (were_hidden || after->hazards <= before->hazards);
 }
 

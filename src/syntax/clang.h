@@ -42,6 +42,7 @@ struct opinion {
     int limits;     /* errors that come from what Clang does not support */
     int unread;     /* errors in the libraries, before the code that is judged */
     int hazards;    /* if it is watchful */
+    int conflicts;  /* names that two files declare with types that differ, which no linker sees */
     size_t offset;  /* of the first of `errors` */
     char message[300];
 };
@@ -50,9 +51,14 @@ struct opinion {
  * judged. */
 struct opinion clang_opinion(struct clang *clang, const char *text, size_t own_code);
 
+static inline int opinion_objections(const struct opinion *opinion)
+{
+    return opinion->errors + opinion->hazards + opinion->conflicts;
+}
 /* "accepts", "rejects" or "inconclusive". */
 const char *opinion_verdict(const struct opinion *opinion);
-/* Whether `after` has no more errors than `before`, none of a new kind, and no new hazard. */
+/* Whether `after` has no more errors than `before`, none of a new kind, and no new hazard or
+ * conflict. */
 bool opinion_no_worse(const struct opinion *after, const struct opinion *before);
 
 /* The helper's answer to a request (see clang_helper/main.c) in lines, or NULL. Its offsets are in

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "source/unit.h"
+#include "syntax/clang.h"
 #include "syntax/layout.h"
 #include "syntax/sections.h"
 #include "syntax/shapes.h"
@@ -174,6 +175,37 @@ static void test_unit(void)
     unit_release(&unit);
 }
 
+static struct opinion opinion_of_two(struct clang *clang, const char *first, const char *second)
+{
+    g_autofree char *source =
+        g_strdup_printf(BOUNDARY_MARK "a.cu\n%s\n" BOUNDARY_MARK "b.cu\n%s\n", first, second);
+    g_autoptr(GBytes) text = text_of(source);
+    return clang_opinion(clang, bytes_text(text), 0);
+}
+
+static void test_conflicts(void)
+{
+    static const struct {
+        const char *first, *second;
+        bool agree;
+    } cases[] = {
+        { "double f(double);", "double f(double x) { return x; }", true },
+        { "struct A {};", "struct A {};", true },
+        { "double f(double);", "void f(double) {}", false },
+        { "extern \"C\" void f(int);", "extern \"C\" void f() {}", false },
+        { "extern float x;", "int x;", false },
+        { "int x;", "extern float x;", false },
+    };
+    struct clang *clang = clang_new(&(struct clang_setup){ .standard = "gnu++17", .context = "" });
+    struct opinion before = opinion_of_two(clang, "int a;", "int b;");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct opinion after = opinion_of_two(clang, cases[i].first, cases[i].second);
+        g_assert_cmpint(after.errors, ==, 0);
+        g_assert_cmpint(opinion_no_worse(&after, &before), ==, cases[i].agree);
+    }
+    clang_free(clang);
+}
+
 void add_syntax_tests(void)
 {
     g_test_add_func("/syntax/tokens", test_tokens);
@@ -182,5 +214,6 @@ void add_syntax_tests(void)
     g_test_add_func("/syntax/odd-declarations", test_odd_declarations);
     g_test_add_func("/syntax/layout", test_layout);
     g_test_add_func("/syntax/random-tokens", test_random_tokens);
+    g_test_add_func("/syntax/conflicts", test_conflicts);
     g_test_add_func("/syntax/unit", test_unit);
 }
