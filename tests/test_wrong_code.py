@@ -94,6 +94,17 @@ class SeveralFiles(Test):
         self.assertIn("int main", sources)
         self.assertNotIn("void", sources)
 
+    def test_a_checked_run_does_not_meet_the_files_of_the_plain_one(self):
+        self.write("a.cpp", "int main() { return STATUS; }\n")
+        # The real checker needs a GPU.
+        self.script("bin/compute-sanitizer", f'touch {self.folder}/checked; shift 8; exec "$@"\n')
+        self.environment["PATH"] = f"{self.folder}/bin:{self.environment['PATH']}"
+        run = ["--run", "mkdir busy && sleep 0.1 && rmdir busy && ./app", "--good-flags=-DSTATUS=0"]
+        done = self.cureduce("--check", "--db", "a.db", *run, "--", "nvcc", "-DSTATUS=3", "a.cpp", "-o", "app")
+        if not (self.folder / "checked").exists():
+            self.skipTest("the toolkit has a checker of its own")
+        self.assertNotIn("cannot guard", done.stderr)
+
     @slow
     def test_code_that_needs_the_whole_prelude_is_compiled_with_it(self):
         self.write("a.cu", "int main(int n, char **) { return max(n, STATUS) - 1; }\nint spare;\n")

@@ -9,6 +9,7 @@
 #include "runner/program.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -138,7 +139,8 @@ static struct outcome *run_plainly(struct program_run program, _Atomic double *l
 struct runs {
     const struct cold_run *how;
     struct program_run program;
-    const char *folder, *said;
+    const GPtrArray *folders; /* one for each, since a program may write files */
+    const char *said;
     struct outcome **outcomes; /* NULL for those that a failure has spared */
     atomic_bool has_failed;
 };
@@ -152,7 +154,7 @@ static struct outcome *run_checked(const struct runs *runs, guint check)
     struct program_run program = runs->program;
     program.more_runs = 0;
     program.wrapper = wrapper;
-    return program_run(&program, runs->folder, runs->said);
+    return program_run(&program, strings_at(runs->folders, check + 1), runs->said);
 }
 
 static void make_run(void *data, guint index)
@@ -160,9 +162,9 @@ static void make_run(void *data, guint index)
     struct runs *runs = data;
     if (index > 0 && runs->has_failed)
         return;
-    runs->outcomes[index] =
-        index == 0 ? run_plainly(runs->program, runs->how->longest_run, runs->folder, runs->said)
-                   : run_checked(runs, index - 1);
+    runs->outcomes[index] = index == 0 ? run_plainly(runs->program, runs->how->longest_run,
+                                                     strings_at(runs->folders, 0), runs->said)
+                                       : run_checked(runs, index - 1);
     if (runs->outcomes[index]->kind != OUTCOME_SUCCESS)
         runs->has_failed = true;
 }
@@ -175,6 +177,20 @@ static guint count_checks(const struct cold_run *how)
     if (how->thorough)
         return g_strv_length((char **)how->recipe->build.compiler->wrong_code->checks);
     return how->recipe->compares ? 2 : 1;
+}
+
+/* A scratch folder with the same files. */
+static char *twin_of(const char *folder)
+{
+    char *twin = scratch_folder();
+    g_autoptr(GPtrArray) paths = folder_entries(folder);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *from = strings_at(paths, i);
+        g_autofree char *to = g_strconcat(twin, strrchr(from, '/'), NULL);
+        if (symlink(from, to) != 0)
+            die("cannot create %s: %s", to, strerror(errno));
+    }
+    return twin;
 }
 
 static struct outcome *run_program(const struct cold_run *how, const char *folder, const char *said)
@@ -190,7 +206,12 @@ static struct outcome *run_program(const struct cold_run *how, const char *folde
                                    .is_hurried = how->objects != NULL };
     guint count = 1 + count_checks(how);
     g_autofree struct outcome **outcomes = g_new0(struct outcome *, count);
-    spare_each(count, make_run, &(struct runs){ how, program, folder, said, outcomes, false });
+    g_autoptr(GPtrArray) folders = strings_of(folder, NULL);
+    while (folders->len < count)
+        g_ptr_array_add(folders, twin_of(folder));
+    spare_each(count, make_run, &(struct runs){ how, program, folders, said, outcomes, false });
+    for (guint i = 1; i < count; i++)
+        folder_remove(strings_at(folders, i));
     struct outcome *outcome = outcomes[0];
     if (recipe->launch && outcome->kind == OUTCOME_RUN &&
         outcome->number == 1) /* it checks itself */

@@ -205,7 +205,7 @@ static char *find_fault(const struct search *search, const struct attempt *contr
     } else if (!fault && checks_device) {
         fault = fault_in_launches(search->original, checked);
     }
-    /* With another control for a fault, contraction may have led to a stray address. */
+    /* A fault that linking cures is not worth the two builds that would show contraction. */
     bool is_of_linking = control && only_links(search, control) &&
                          outcome_is_kernel_fault(search->observation->outcome);
     if (!fault && has_failure && !is_of_linking && attempt_has_run(checked))
