@@ -278,8 +278,10 @@ static void add_edit(struct proposals *p, struct candidate *candidate, const str
     edits_add(candidate->edits, offset_of(p, range.first), offset_of(p, range.end),
               g_string_chunk_insert_const(p->strings, text->str));
     uint32_t from = offset_of(p, range.first - CONTEXT_TOKENS), to = offset_of(p, range.end + 1);
-    candidate->key =
-        mix(mix(candidate->key, bytes_text(p->s->text) + from, to - from), text->str, text->len);
+    /* At an end of the text, changes of several extents have the same surroundings. */
+    uint32_t margins[] = { offset_of(p, range.first) - from, to - offset_of(p, range.end) };
+    candidate->key = mix(candidate->key, bytes_text(p->s->text) + from, to - from);
+    candidate->key = mix(mix(candidate->key, margins, sizeof margins), text->str, text->len);
 }
 
 static bool frees_something(const struct proposals *p)

@@ -97,8 +97,8 @@ struct candidate {
     uint64_t key; /* equal for the same change in the same surroundings, wherever it has moved to */
     const char *word; /* the private word that it takes out, or NULL */
     /* The engine's own: */
-    bool refuted;   /* a probe of it alone ran to its end, and lost the failure */
-    bool was_built; /* its failure cost a whole build */
+    bool refuted; /* a probe of it alone ran to its end, and lost the failure */
+    bool is_dear; /* see prober_refusal_is_dear() */
     int status;
     guint longest_batch;
 };

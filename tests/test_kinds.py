@@ -166,6 +166,12 @@ class Kinds(Test):
         self.assertEqual(self.read("src.repro/src/a.cpp"), '#include "inc/a.h"\n')
         self.assertEqual(self.read("src.repro/src/inc/a.h"), "#pragma clang __debug crash\n")
 
+    def test_the_last_tokens_of_a_text_are_tried_one_by_one(self):
+        self.write("a.c", "int a;\nint needle;\nint b;\n")
+        self.script("test.sh", "grep -q needle a.c\n")
+        self.reduce("a.c", "--test", "test.sh")
+        self.assertEqual(self.read("a.repro/a.c"), "needle\n")
+
     def test_a_flaky_failure_is_measured_and_repeated(self):
         self.write("a.c", "int a;\nint needle;\nint b;\n")
         self.script(

@@ -266,7 +266,7 @@ static bool start_batch(struct pass *pass)
 static void give_up_on(struct pass *pass, struct candidate *candidate)
 {
     candidate->status = DONE;
-    setbacks_add(pass->setbacks, candidate->key, candidate->was_built);
+    setbacks_add(pass->setbacks, candidate->key, candidate->is_dear);
 }
 
 /* If the proven candidates are `upheld`, those that failed beside them have really failed.
@@ -323,7 +323,7 @@ static void note_refusal(const struct pass *pass, struct candidate *candidate,
                          const struct probe *probe)
 {
     candidate->refuted = probe->verdict != VERDICT_TIMEOUT;
-    candidate->was_built = prober_runner(pass->prober)->slow && probe->verdict != VERDICT_INVALID;
+    candidate->is_dear = prober_refusal_is_dear(pass->prober, probe);
 }
 
 /* The candidates that it carried do not hold together. */

@@ -390,6 +390,12 @@ struct probe *prober_wait_briefly(struct prober *prober)
     return wait_for_probe(prober, prober->runner->slow);
 }
 
+bool prober_refusal_is_dear(const struct prober *prober, const struct probe *probe)
+{
+    bool may_be_chance = prober->setup.predicate->repeats > 1 || probe->verdict == VERDICT_TIMEOUT;
+    return prober->runner->slow && probe->verdict != VERDICT_INVALID && !may_be_chance;
+}
+
 bool prober_is_current(const struct prober *prober, const struct probe *probe)
 {
     return probe->step == history_state(prober->history)->step;

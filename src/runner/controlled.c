@@ -71,7 +71,7 @@ static struct outcome *run_both(struct runner *runner, const struct draft *draft
     }
     g_autoptr(Outcome) outcome = pair.main;
     g_autoptr(Outcome) control = pair.control;
-    if (pair.control_is_needless)
+    if (!control || pair.control_is_needless)
         return g_steal_pointer(&outcome);
     if (control->kind != OUTCOME_SUCCESS)
         return blame_control(g_steal_pointer(&control));
