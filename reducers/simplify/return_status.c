@@ -1,7 +1,7 @@
 /* End a program with the status that its last statement checks, which frees the checking macro or
  * function:
- *     int main() { CHECK(cudaDeviceSynchronize()); }  ->  int main() { return
- * cudaDeviceSynchronize(); } */
+ *     int main() { CHECK(cudaDeviceSynchronize()); }
+ * ->  int main() { return cudaDeviceSynchronize(); } */
 #include "reducers/reducer.h"
 
 static void propose(const struct syntax *s, struct proposals *p)

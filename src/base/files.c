@@ -97,6 +97,14 @@ void file_write(const char *folder, const char *name, const char *text, size_t s
         die("cannot write %s: %s", path, strerror(errno));
 }
 
+char *file_link(const char *target, const char *folder, const char *name)
+{
+    char *link = g_build_filename(folder, name, NULL);
+    if (symlink(target, link) != 0)
+        die("cannot create %s: %s", link, strerror(errno));
+    return link;
+}
+
 bool file_exists(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_EXISTS);

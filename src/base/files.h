@@ -17,6 +17,8 @@ void file_replace(const char *path, const char *text, int mode);
 bool file_copy(const char *from, const char *to);
 /* Writes a scratch file, and the folders above it. */
 void file_write(const char *folder, const char *name, const char *text, size_t size);
+/* Makes a symbolic link in a scratch folder, and returns its path. */
+char *file_link(const char *target, const char *folder, const char *name);
 /* Writes it all, or returns false. */
 bool descriptor_write(int descriptor, const char *data, size_t size);
 bool file_exists(const char *path);

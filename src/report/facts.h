@@ -43,8 +43,8 @@ struct run_facts {
     bool by_order;  /* the control only links in another order */
     /* The flag that a program lacks whose device code reaches across sources; else NULL. */
     char *missing_flag;
+    bool works_as_one_source; /* which shows that it lacks that flag */
     bool is_host_only;        /* it has no device code */
-    bool works_as_one_source; /* which shows that it does */
 };
 
 /* The failing tool's CPU time, with a number in the source at some size. */

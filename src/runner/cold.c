@@ -2,11 +2,11 @@
 
 #include "base/files.h"
 #include "base/message.h"
-#include "base/spare.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "compiler/parts.h"
 #include "runner/program.h"
+#include "runner/series.h"
 
 #include <errno.h>
 #include <string.h>
@@ -141,8 +141,6 @@ struct runs {
     struct program_run program;
     const GPtrArray *folders; /* one for each, since a program may write files */
     const char *said;
-    struct outcome **outcomes; /* NULL for those that a failure has spared */
-    atomic_bool has_failed;
 };
 
 static struct outcome *run_checked(const struct runs *runs, guint check)
@@ -157,16 +155,17 @@ static struct outcome *run_checked(const struct runs *runs, guint check)
     return program_run(&program, strings_at(runs->folders, check + 1), runs->said);
 }
 
-static void make_run(void *data, guint index)
+static struct outcome *make_run(void *data, guint index)
 {
-    struct runs *runs = data;
-    if (index > 0 && runs->has_failed)
-        return;
-    runs->outcomes[index] = index == 0 ? run_plainly(runs->program, runs->how->longest_run,
-                                                     strings_at(runs->folders, 0), runs->said)
-                                       : run_checked(runs, index - 1);
-    if (runs->outcomes[index]->kind != OUTCOME_SUCCESS)
-        runs->has_failed = true;
+    const struct runs *runs = data;
+    if (index > 0)
+        return run_checked(runs, index - 1);
+    const struct recipe *recipe = runs->how->recipe;
+    struct outcome *plain = run_plainly(runs->program, runs->how->longest_run,
+                                        strings_at(runs->folders, 0), runs->said);
+    if (recipe->launch && plain->kind == OUTCOME_RUN && plain->number == 1) /* it checks itself */
+        program_blame(plain, recipe->stage);
+    return plain;
 }
 
 /* A number that is printed can come from memory that was never written, which the second finds. */
@@ -186,9 +185,7 @@ static char *twin_of(const char *folder)
     g_autoptr(GPtrArray) paths = folder_entries(folder);
     for (guint i = 0; i < paths->len; i++) {
         const char *from = strings_at(paths, i);
-        g_autofree char *to = g_strconcat(twin, strrchr(from, '/'), NULL);
-        if (symlink(from, to) != 0)
-            die("cannot create %s: %s", to, strerror(errno));
+        g_free(file_link(from, twin, strrchr(from, '/') + 1));
     }
     return twin;
 }
@@ -205,25 +202,15 @@ static struct outcome *run_program(const struct cold_run *how, const char *folde
                                    .stage = recipe->stage,
                                    .is_hurried = how->objects != NULL };
     guint count = 1 + count_checks(how);
-    g_autofree struct outcome **outcomes = g_new0(struct outcome *, count);
     g_autoptr(GPtrArray) folders = strings_of(folder, NULL);
     while (folders->len < count)
         g_ptr_array_add(folders, twin_of(folder));
-    spare_each(count, make_run, &(struct runs){ how, program, folders, said, outcomes, false });
+    g_autoptr(GPtrArray) outcomes =
+        series_run(count, make_run, &(struct runs){ how, program, folders, said });
     for (guint i = 1; i < count; i++)
         folder_remove(strings_at(folders, i));
-    struct outcome *outcome = outcomes[0];
-    if (recipe->launch && outcome->kind == OUTCOME_RUN &&
-        outcome->number == 1) /* it checks itself */
-        program_blame(outcome, recipe->stage);
-    for (guint i = 1; i < count; i++) {
-        g_autoptr(Outcome) checked = outcomes[i];
-        if (outcome->kind == OUTCOME_SUCCESS && checked && checked->kind != OUTCOME_SUCCESS) {
-            outcome_free(outcome);
-            outcome = g_steal_pointer(&checked);
-        }
-    }
-    return outcome;
+    struct outcome *failure = series_take_failure(outcomes);
+    return failure ? failure : g_steal_pointer(&outcomes->pdata[0]);
 }
 
 struct outcome *cold_run(const struct cold_run *how, const struct bundle *bundle)

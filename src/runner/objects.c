@@ -1,8 +1,8 @@
 #include "runner/objects.h"
 
 #include "base/files.h"
-#include "base/spare.h"
 #include "base/text.h"
+#include "runner/series.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -60,8 +60,6 @@ struct making {
     const GPtrArray *paths;
     const char *folder;
     const struct patience *patience;
-    struct outcome **outcomes; /* NULL for those that a failure has spared */
-    atomic_bool has_failed;
 };
 
 /* `flag` is optional. */
@@ -95,8 +93,9 @@ static struct outcome *compile_quickly(const char *output, const struct making *
 }
 
 /* What the compiler said is kept beside the object. */
-static struct outcome *make_object(const struct making *making, guint index)
+static struct outcome *make_object(void *data, guint index)
 {
+    const struct making *making = data;
     const char *object = strings_at(making->paths, index);
     g_autofree char *log = g_strconcat(object, ".log", NULL);
     if (file_exists(object)) {
@@ -114,16 +113,6 @@ static struct outcome *make_object(const struct making *making, guint index)
     return outcome;
 }
 
-static void make_one(void *data, guint index)
-{
-    struct making *making = data;
-    if (making->has_failed)
-        return;
-    making->outcomes[index] = make_object(making, index);
-    if (making->outcomes[index]->kind != OUTCOME_SUCCESS)
-        making->has_failed = true;
-}
-
 struct outcome *objects_compile(struct objects *objects, const GArray *compiles,
                                 const struct bundle *bundle, const char *folder,
                                 const struct patience *patience, GString *said, GPtrArray *paths)
@@ -132,17 +121,11 @@ struct outcome *objects_compile(struct objects *objects, const GArray *compiles,
     for (guint i = 0; i < compiles->len; i++)
         g_ptr_array_add(
             paths, object_path(objects, &g_array_index(compiles, struct invocation, i), bundle));
-    g_autofree struct outcome **outcomes = g_new0(struct outcome *, compiles->len);
-    spare_each(compiles->len, make_one,
-               &(struct making){ objects, compiles, paths, folder, patience, outcomes, false });
-    struct outcome *failure = NULL;
-    for (guint i = 0; i < compiles->len; i++) {
-        g_autoptr(Outcome) outcome = outcomes[i];
-        if (outcome && outcome->kind == OUTCOME_SUCCESS)
-            g_string_append(said, outcome->output);
-        else if (!failure)
-            failure = g_steal_pointer(&outcome);
-    }
+    g_autoptr(GPtrArray) outcomes = series_run(
+        compiles->len, make_object, &(struct making){ objects, compiles, paths, folder, patience });
+    struct outcome *failure = series_take_failure(outcomes);
+    for (guint i = 0; !failure && i < outcomes->len; i++)
+        g_string_append(said, ((struct outcome *)outcomes->pdata[i])->output);
     return failure;
 }
 

@@ -1,7 +1,6 @@
 #include "session/patching.h"
 
 #include "base/files.h"
-#include "base/machine.h"
 #include "base/message.h"
 #include "base/stop.h"
 #include "base/text.h"
@@ -264,8 +263,8 @@ struct finding search_patch(const struct patching *patching)
 {
     const struct original *original = patching->observation->original;
     struct reduction *reduction = patching->reduction;
-    int workers = reduction ? reduction_workers(reduction) : patching->options->workers;
-    g_autoptr(Patch) patch = patch_new(original, workers > 0 ? workers : machine_cores());
+    int workers = reduction ? reduction_workers(reduction) : options_workers(patching->options);
+    g_autoptr(Patch) patch = patch_new(original, workers);
     struct patcher patcher = { patching, patch, .present.observation = patching->observation,
                                .users_limit = stop_time() };
     say("looking for a patch");

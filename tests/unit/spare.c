@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "base/spare.h"
+#include "runner/series.h"
 
 #include <stdatomic.h>
 
@@ -60,8 +61,28 @@ static void test_at_once(void)
     g_async_queue_unref(letters[1]);
 }
 
+static struct outcome *fail_from(void *first, guint index)
+{
+    struct outcome *outcome =
+        outcome_new(index >= *(guint *)first ? OUTCOME_ERRORS : OUTCOME_SUCCESS, "tool", "");
+    outcome->number = (int)index;
+    return outcome;
+}
+
+static void test_series(void)
+{
+    spare_allow(3);
+    for (guint first = 0; first <= CHORES; first++) {
+        g_autoptr(GPtrArray) outcomes = series_run(CHORES, fail_from, &first);
+        g_assert_cmpuint(outcomes->len, ==, MIN(first + 1, CHORES));
+        g_autoptr(Outcome) failure = series_take_failure(outcomes);
+        g_assert_cmpint(failure ? failure->number : CHORES, ==, (int)first);
+    }
+}
+
 void add_spare_tests(void)
 {
+    g_test_add_func("/spare/series", test_series);
     g_test_add_func("/spare/limit", test_limit);
     g_test_add_func("/spare/at-once", test_at_once);
 }

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/message.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "compiler/nvcc/command.h"
@@ -13,9 +12,7 @@
 #include "compiler/pipeline.h"
 #include "compiler/run_line.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #define FIRST_WITH_HOST_VARIABLE "12.5"
 
@@ -25,14 +22,6 @@ enum { AS_GIVEN, FOR_THE_DEVICE };
 static bool is_preprocessed(const char *input)
 {
     return text_matches(input, "\\.(ii|cup)\\z");
-}
-
-static char *link_to(const char *target, const char *folder, const char *name)
-{
-    char *link = g_build_filename(folder, name, NULL);
-    if (symlink(target, link) != 0)
-        die("cannot create %s: %s", link, strerror(errno));
-    return link;
 }
 
 /* nvcc pastes names into shell lines, and splits them at commas. Those that would not survive get a
@@ -52,7 +41,7 @@ static void add_input(GPtrArray *words, const struct command *command, const cha
     g_autofree char *copy = g_build_filename(folder, name, NULL);
     g_autofree char *wrapper = g_strdup_printf("%s.folder", name);
     g_autofree char *parent = g_path_get_dirname(path);
-    g_autofree char *beside = link_to(parent, folder, wrapper);
+    g_autofree char *beside = file_link(parent, folder, wrapper);
     g_autoptr(GBytes) text = file_read(path);
     file_write(folder, name, bytes_text(text), g_bytes_get_size(text));
     strings_addf(words, "-Xcompiler=-iquote%s", beside);
@@ -70,7 +59,7 @@ static void add_flag(GPtrArray *words, const struct command *command, const char
     }
     g_autofree char *path = path_absolute(flag_value(flag), command->directory);
     g_autofree char *name = g_strdup_printf("%u.folder", words->len);
-    g_autofree char *link = link_to(path, folder, name);
+    g_autofree char *link = file_link(path, folder, name);
     strings_addf(words, "%s%s", g_str_has_prefix(flag, "-isystem") ? "-isystem=" : "-I", link);
 }
 
